@@ -1,0 +1,80 @@
+//! What a check reports.
+
+use serde::Serialize;
+use strum::{Display, EnumIter};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, EnumIter)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Rule {
+    AuditAppendOnly,
+    AuditOwnFile,
+    StateFile,
+    ApprovedChanged,
+    CodeInRecord,
+    Content,
+    CodeBeforeGate,
+    Checkbox,
+    Event,
+    BadSignature,
+    Unproven,
+    WorkChanged,
+    Incomplete,
+    NoIntent,
+}
+
+impl Rule {
+    /// A slip is about how the history went, so a person who has seen it can sign it off.
+    pub fn is_slip(self) -> bool {
+        matches!(self, Self::Content | Self::CodeBeforeGate | Self::Checkbox | Self::Event | Self::BadSignature)
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::AuditAppendOnly => "Audit entries are only ever added, at the end",
+            Self::AuditOwnFile => "An audit entry stands in its writer's file",
+            Self::StateFile => "The state view claims nothing that history doesn't show",
+            Self::ApprovedChanged => "Approved artifacts and the route stay as they were approved",
+            Self::CodeInRecord => "Application code stays out of the artifacts",
+            Self::Content => "Diagrams, question files and unit graphs are well formed",
+            Self::CodeBeforeGate => "Source changes only where the workflow allows it",
+            Self::Checkbox => "A source change names its step of the plan",
+            Self::Event => "Events are well formed, legal and linked",
+            Self::BadSignature => "A signature matches its event",
+            Self::Unproven => "A fresh, sufficient proof covers every event and change",
+            Self::WorkChanged => "The work is what the latest proof covers",
+            Self::Incomplete => "Source is approved as far as its route's merge point",
+            Self::NoIntent => "Every change has an intent or a waiver",
+        }
+    }
+}
+
+/// `message` and `path` may quote the branch under test: escape them for wherever they are shown.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub rule: Rule,
+    pub message: String,
+    pub commit: Option<String>,
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    /// A command that works in this state.
+    pub remedy: String,
+}
+
+impl Finding {
+    pub fn new(rule: Rule, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), commit: None, path: None, line: None, remedy: remedy.into() }
+    }
+
+    pub fn in_file(self, path: impl ToString) -> Self {
+        Self { path: Some(path.to_string()), ..self }
+    }
+
+    pub fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub fn in_commit(self, commit: impl ToString) -> Self {
+        Self { commit: Some(commit.to_string()), ..self }
+    }
+}

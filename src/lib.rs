@@ -1,0 +1,9 @@
+//! Staged workflows for coding agents: git holds the state, hooks hold the rules, and CI checks
+//! that a person approved exactly what is merged.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
+pub mod checks;
+pub mod error;
+pub mod limits;
+pub mod text;
+pub mod verify;

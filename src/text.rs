@@ -1,0 +1,62 @@
+//! Keeps other people's text as text.
+
+use std::borrow::Cow;
+
+/// Characters that move the cursor, reorder text or take no space, so can hide what is around them.
+pub fn is_deceptive(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// One line that is safe to show at a terminal.
+pub fn printable(text: &str) -> String {
+    escape_where(text, |c| is_deceptive(c) && c != '\t')
+}
+
+/// Like [`printable`], but line breaks stay.
+pub fn printable_block(text: &str) -> String {
+    escape_where(text, |c| is_deceptive(c) && !matches!(c, '\t' | '\n'))
+}
+
+fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if needs_escape(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// At most `limit` characters, with an ellipsis where some were cut.
+pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// `text` as one word of a shell command.
+pub fn shell_word(text: &str) -> String {
+    let text = printable(text);
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
+}
+
+/// The text of a file that a person saved: UTF-8, or whatever its byte order mark says.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// "1 step", "2 steps".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The items, with commas between them.
+pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

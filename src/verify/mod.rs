@@ -1,0 +1,3 @@
+//! The pull-request check.
+
+pub mod report;

@@ -1,0 +1,54 @@
+//! The verdict on a pull request, as data for every output format.
+
+use serde::Serialize;
+
+use crate::checks::Finding;
+
+/// Its strings may come from the branch under test.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Report {
+    pub ok: bool,
+    /// The trunk's policy asks for findings to be shown without failing the job.
+    pub report_only: bool,
+    pub base: String,
+    pub head: String,
+    pub findings: Vec<Finding>,
+    /// Slips that a proof covers.
+    pub notes: Vec<Finding>,
+    pub decisions: Vec<DecisionRow>,
+    pub proofs: Vec<ProofRow>,
+    pub waivers: Vec<WaiverRow>,
+}
+
+/// A decision or a rejection that the branch adds.
+#[derive(Debug, Clone, Serialize)]
+pub struct DecisionRow {
+    /// The intent's label.
+    pub intent: String,
+    /// Such as "approve code-generation (plan)".
+    pub what: String,
+    /// Who signed it, or else who signed the proof that covers it.
+    pub who: Vec<String>,
+    /// As the clone that recorded it claims.
+    pub time: String,
+    pub evidence: String,
+    pub words: Option<String>,
+}
+
+/// A fresh proof of the whole pull request.
+#[derive(Debug, Clone, Serialize)]
+pub struct ProofRow {
+    pub who: String,
+    /// `key`, `touch`, `review` or `bot`.
+    pub evidence: String,
+    pub time: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct WaiverRow {
+    pub reason: String,
+    pub who: Option<String>,
+    pub time: String,
+    /// Records that it removes.
+    pub removes: Vec<String>,
+}
