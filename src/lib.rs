@@ -3,6 +3,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod checks;
+pub mod documents;
 pub mod error;
 pub mod limits;
 pub mod text;

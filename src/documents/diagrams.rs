@@ -1,0 +1,83 @@
+//! Diagrams: broken Mermaid is a problem; the conventions for ASCII art are advice.
+
+use super::Problem;
+use super::markdown::{Document, Fence, words};
+
+pub fn problems(text: &str) -> Vec<Problem> {
+    Document::parse(text).fences.iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
+}
+
+fn broken(fence: &Fence) -> Option<Problem> {
+    let problem = |message: &str| Some(Problem::new(fence.line, format!("this Mermaid diagram {message}")));
+    let code: Vec<&str> = fence.content.lines().map(str::trim).filter(|line| !line.starts_with("%%")).collect();
+    let code = code.join("\n");
+    let Some(kind) = code.split_whitespace().next() else { return problem("is empty") };
+    let unquoted: String = code.split('"').step_by(2).collect();
+    let is_unclosed = |(open, close)| unquoted.matches(open).count() > unquoted.matches(close).count();
+    if matches!(kind, "graph" | "flowchart") && [('[', ']'), ('(', ')'), ('{', '}')].into_iter().any(is_unclosed) {
+        return problem("has a bracket that is never closed");
+    }
+    None
+}
+
+pub fn advice(text: &str) -> Vec<Problem> {
+    let document = Document::parse(text);
+    let drawings = document.fences.iter().filter(|fence| matches!(fence.language.as_str(), "" | "text" | "ascii"));
+    let mut advice: Vec<Problem> = drawings.filter_map(drawing_advice).collect();
+    let diagram = document.fences.iter().find(|fence| fence.language == "mermaid");
+    if let Some(diagram) = diagram.filter(|_| !has_text_alternative(&document)) {
+        advice.push(Problem::new(diagram.line, "add a text alternative for readers who can't see this diagram"));
+    }
+    advice
+}
+
+fn has_text_alternative(document: &Document) -> bool {
+    const NAMES: [&str; 7] =
+        ["text alternative", "text fallback", "text version", "in words", "テキスト", "文本", "텍스트"];
+    document.fences.iter().any(|fence| fence.content.contains("accDescr"))
+        || document.prose.iter().map(|line| words(line.text).join(" ")).any(|l| NAMES.iter().any(|n| l.contains(n)))
+}
+
+fn drawing_advice(fence: &Fence) -> Option<Problem> {
+    let advise = |index: usize, message| Some(Problem::new(fence.line + 1 + index, message));
+    let lines: Vec<&str> = fence.content.lines().map(str::trim_end).collect();
+    // A listing of folders uses `├` and `└`, but never a top corner.
+    if let Some(index) = lines.iter().position(|line| line.contains(['┌', '╔', '╭', '┏'])) {
+        return advise(index, "draw boxes with + - | ^ v < >: box-drawing characters vary in width between fonts");
+    }
+    let is_border = |line: &str| line.trim_start().starts_with("+-") && line.ends_with("-+");
+    let first_border = lines.iter().position(|line| is_border(line))?;
+    if let Some(index) = lines.iter().position(|line| line.contains('\t')) {
+        return advise(index, "use spaces in a diagram: tabs vary in width between editors");
+    }
+    let mut width = 0;
+    for (index, line) in lines.iter().enumerate().skip(first_border) {
+        let is_side = line.is_ascii() && line.ends_with('|') && line.contains(char::is_alphanumeric);
+        if is_border(line) {
+            width = line.len();
+        } else if is_side && line.trim_start().starts_with('|') && line.len() != width {
+            return advise(index, "this line of the box is not as wide as its border");
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_names_the_line() {
+        for (text, expected) in [
+            ("```\n+---+\n| a |\n+---+\n```", &[][..]),
+            ("```\n+---+\n| ab |\n+---+\n```", &[3]),
+            ("```\n+---+\n|\ta |\n+---+\n```", &[3]),
+            ("```\n┌─┐\n```", &[2]),
+            ("```\nsrc\n└── a\n```", &[]),
+            ("```mermaid\ngraph TD\n```", &[1]),
+            ("```mermaid\ngraph TD\n```\n### Text Alternative", &[]),
+        ] {
+            assert_eq!(advice(text).iter().map(|problem| problem.line).collect::<Vec<_>>(), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Audit files that other tools write: AI-DLC v1's `audit.md` and v2's shards.
+//!
+//! An entry runs from one heading to the next. Fences are not honoured: one stray fence in a quoted
+//! prompt would swallow every later entry. Blank lines, rules and line ends don't count.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::Problem;
+use super::markdown::{self, Line};
+use crate::text;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Comparison {
+    /// Entries edited or removed, by their lines in the old text.
+    pub lost: Vec<Problem>,
+    /// Entries or lines put anywhere but the end, by their lines in the new text.
+    pub misplaced: Vec<Problem>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry<'a> {
+    pub line: usize,
+    /// The lines that say something, the heading first.
+    pub content: Vec<&'a str>,
+    raw: &'a str,
+}
+
+impl Entry<'_> {
+    fn problem(&self, what: &str) -> Problem {
+        let title = text::shortened(self.content[0].trim_start_matches(['#', ' ']), 60);
+        Problem::new(self.line, format!("the entry \"{}\" {what}", text::printable(&title)))
+    }
+
+    /// Whether `self` is `earlier` with lines added.
+    fn grew_from(&self, earlier: &Entry) -> bool {
+        let mut lines = self.content.iter();
+        earlier.content.iter().all(|wanted| lines.any(|line| line == wanted))
+    }
+}
+
+/// Whether a file at this path is an audit log. This tool's own audit files have v2's paths too.
+pub fn is_audit_path(path: &str) -> bool {
+    let parts: Vec<&str> = path.split('/').collect();
+    match parts[..] {
+        [.., "aidlc", "spaces", _, "intents", _, "audit", file] => file.ends_with(".md"),
+        [.., "aidlc-docs", "audit.md"] | [.., "aidlc-docs" | "aidlc", _, "audit.md"] => true,
+        _ => false,
+    }
+}
+
+fn starts_entry(line: &Line) -> bool {
+    line.text.starts_with("## ") || line.text.starts_with("### ")
+}
+
+fn says_something(line: &&Line) -> bool {
+    let is_conflict_marker = line.text.starts_with("<<<<<<<") || line.text.starts_with(">>>>>>>");
+    !line.is_blank() && !line.is_rule() && !is_conflict_marker
+}
+
+/// The text before the first entry, and the entries. Before the first heading, each list item or
+/// row that holds a date is an entry, for a log may have no headings at all.
+pub fn entries(text: &str) -> (&str, Vec<Entry<'_>>) {
+    let lines: Vec<Line> = markdown::lines(text).collect();
+    let first_heading = lines.iter().position(starts_entry).unwrap_or(lines.len());
+    let is_dated_item = |line: &Line| {
+        (line.item().is_some() || line.cells().is_some() || line.text.starts_with("**Timestamp"))
+            && super::pattern!(r"\d{4}-\d\d-\d\d").is_match(line.text)
+    };
+    let starts = |line: &Line| starts_entry(line) || (line.number <= first_heading && is_dated_item(line));
+    let first = lines.iter().position(starts).unwrap_or(lines.len());
+    let start_of = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
+    let entries = lines[first..].chunk_by(|_, next| !starts(next)).map(|entry| Entry {
+        line: entry[0].number,
+        content: entry.iter().filter(says_something).map(|line| line.text.trim_end()).collect(),
+        raw: &text[entry[0].start..start_of(entry[0].number - 1 + entry.len())],
+    });
+    (&text[..start_of(first)], entries.collect())
+}
+
+/// For each old entry, the index of the new one that keeps all of it.
+fn survivors(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
+    // Bounds the work where many entries share a heading.
+    const CANDIDATES: usize = 16;
+    let mut unclaimed: HashMap<&[&str], VecDeque<usize>> = HashMap::new();
+    for (index, entry) in new.iter().enumerate() {
+        unclaimed.entry(&entry.content).or_default().push_back(index);
+    }
+    let mut found: Vec<_> = old.iter().map(|entry| unclaimed.get_mut(&entry.content[..])?.pop_front()).collect();
+    let mut by_heading: HashMap<&str, VecDeque<usize>> = HashMap::new();
+    for index in others(&found, new.len()) {
+        by_heading.entry(new[index].content[0]).or_default().push_back(index);
+    }
+    for (entry, found) in old.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
+        let Some(candidates) = by_heading.get_mut(entry.content[0]) else { continue };
+        let grown = candidates.iter().take(CANDIDATES).position(|&index| new[index].grew_from(entry));
+        *found = grown.and_then(|position| candidates.remove(position));
+    }
+    found
+}
+
+/// The indices below `count` that are no survivor's.
+fn others(survivors: &[Option<usize>], count: usize) -> impl Iterator<Item = usize> + use<> {
+    let mut is_other = vec![true; count];
+    survivors.iter().flatten().for_each(|&index| is_other[index] = false);
+    (0..count).filter(move |&index| is_other[index])
+}
+
+fn merely_extends(old: &str, new: &str) -> bool {
+    let added = new.strip_prefix(old);
+    added.is_some_and(|added| added.is_empty() || old.ends_with('\n') || added.starts_with(['\r', '\n']))
+}
+
+pub fn compare(old: &str, new: &str) -> Comparison {
+    if merely_extends(old, new) {
+        return Comparison::default();
+    }
+    let (old, new) = (entries(old).1, entries(new).1);
+    let survivors = survivors(&old, &new);
+    let last_kept = survivors.iter().flatten().copied().max().unwrap_or(0);
+    let (mut comparison, mut previous) = (Comparison::default(), 0);
+    for (entry, survivor) in old.iter().zip(&survivors) {
+        let Some(index) = *survivor else {
+            comparison.lost.push(entry.problem("was changed or removed"));
+            continue;
+        };
+        if index < previous {
+            comparison.misplaced.push(new[index].problem("was moved"));
+        } else if index < last_kept && new[index].content != entry.content {
+            comparison.misplaced.push(new[index].problem("has new lines, though later entries follow it"));
+        }
+        previous = index;
+    }
+    let early = others(&survivors, new.len()).take_while(|&index| index < last_kept);
+    comparison.misplaced.extend(early.map(|index| new[index].problem("is new but not at the end")));
+    comparison.misplaced.sort_by_key(|problem| problem.line);
+    comparison
+}
+
+/// Every entry that any version held, in the order in which they first appeared. An edited entry
+/// is there in both wordings, so that restoring loses nothing either.
+pub fn restored(versions_oldest_first: &[&str]) -> String {
+    let (mut title, mut all, mut latest) = ("", Vec::new(), "");
+    for (position, version) in versions_oldest_first.iter().enumerate() {
+        if versions_oldest_first.get(position + 1).is_some_and(|next| merely_extends(version, next)) {
+            continue;
+        }
+        let (preamble, entries) = entries(version);
+        let survivors = survivors(&all, &entries);
+        for (entry, survivor) in all.iter_mut().zip(&survivors) {
+            survivor.iter().for_each(|&index| entry.clone_from(&entries[index]));
+        }
+        all.extend(others(&survivors, entries.len()).map(|index| entries[index].clone()));
+        if !version.is_empty() {
+            (title, latest) = (preamble, version);
+        }
+    }
+    if all.iter().map(|entry| entry.raw).eq(entries(latest).1.iter().map(|entry| entry.raw)) {
+        return latest.to_owned();
+    }
+    let line_end = if latest.contains("\r\n") { "\r\n" } else { "\n" };
+    let blocks = std::iter::once(title).chain(all.iter().map(|entry| entry.raw)).filter(|raw| !raw.trim().is_empty());
+    let blocks = blocks.map(|raw| raw.trim_end().lines().flat_map(|line| [line, line_end]).collect::<String>());
+    blocks.collect::<Vec<_>>().join(line_end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::documents::as_saved;
+
+    /// A log with one entry for each word: its first letter is the heading, and each other a line.
+    fn log(entries: &str) -> String {
+        let entry = |word: &str| format!("\n## {}", word.chars().flat_map(|c| [c, '\n']).collect::<String>());
+        format!("# Audit\n{}", entries.split_whitespace().map(entry).collect::<String>())
+    }
+
+    #[test]
+    fn losses_are_told_from_misplacements() {
+        for (old, new, lost, misplaced) in [
+            ("a1 b2", "a1 b2 c3", 0, 0),
+            ("a1 b2", "a1 b23", 0, 0),
+            ("a1 b2", "c3 a1 b2", 0, 1),
+            ("a1 b2", "b2 a1", 0, 1),
+            ("a1 b2", "a13 b2", 0, 1),
+            ("a1 b2", "a1 b3", 1, 0),
+            ("a1 a1", "a1", 1, 0),
+            ("a1 b2", "", 2, 0),
+        ] {
+            for saved in as_saved(&log(new)) {
+                let found = compare(&log(old), &saved);
+                assert_eq!((found.lost.len(), found.misplaced.len()), (lost, misplaced), "{old} -> {new}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_log_without_headings_is_guarded_too() {
+        assert_eq!(compare("- 2026-01-05 a\n- 2026-01-06 b\n", "- 2026-01-06 b\n").lost.len(), 1);
+        assert_eq!(compare("## a\nrejected", "## a\nrejected, not").lost.len(), 1);
+    }
+
+    #[test]
+    fn restoring_keeps_every_entry_in_order_of_appearance() {
+        for (versions, expected) in [
+            (&["a1", "a1 b2", "c3"][..], "a1 b2 c3"),
+            (&["a1", "b2 a1", "c3 b2 a1"], "a1 b2 c3"),
+            (&["a1 b2", "a9 b23"], "a1 b23 a9"),
+            (&["a1 b2", "a1", "a1 b2"], "a1 b2"),
+        ] {
+            let logs: Vec<String> = versions.iter().map(|version| log(version)).collect();
+            assert_eq!(restored(&logs.iter().map(String::as_str).collect::<Vec<_>>()), log(expected));
+        }
+    }
+
+    #[test]
+    fn audit_files_are_known_by_their_paths() {
+        let audits = ["aidlc-docs/audit.md", "app/aidlc-docs/login/audit.md", "aidlc/spaces/s/intents/i/audit/h.md"];
+        assert!(audits.into_iter().all(is_audit_path));
+        assert!(!["docs/audit.md", "aidlc-docs/security-audit.md"].into_iter().any(is_audit_path));
+    }
+}
