@@ -6,5 +6,6 @@ pub mod checks;
 pub mod documents;
 pub mod error;
 pub mod limits;
+pub mod setup;
 pub mod text;
 pub mod verify;

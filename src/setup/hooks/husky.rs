@@ -1,0 +1,49 @@
+//! Shims under husky 9.
+//!
+//! Only the project's own scripts outlast `npm install`, so each gets a first line that hands over to this clone's
+//! shim. The shim runs the rest of the script, then git-aidlc. In a clone with no shim the line does nothing.
+
+use std::path::Path;
+
+use super::private_folder;
+use super::shim::{self, Hook, Theirs};
+use crate::error::Result;
+use crate::setup::files;
+use crate::setup::site::Site;
+
+const HANDOVER: &str = include_str!("../../../hooks/husky.sh").trim_ascii_end();
+
+/// The folder of the project's scripts, if `hooks_path` is the one that husky generates inside it.
+pub fn scripts_folder(site: &Site, hooks_path: &str) -> Option<String> {
+    let scripts = hooks_path.strip_suffix("/_")?;
+    let is_inside = site.root.join(scripts).canonicalize().ok()?.starts_with(site.root.canonicalize().ok()?);
+    is_inside.then(|| scripts.to_owned())
+}
+
+pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>> {
+    for &hook in hooks {
+        let script = Path::new(scripts).join(hook.to_string());
+        let theirs = Theirs {
+            path: shim::word(&script)?,
+            when: r#"[ -f "$theirs" ]"#.into(),
+            run: r#"AIDLC_CHAINED=1 sh -e "$theirs""#,
+        };
+        files::write_script(&private_folder(site).join(hook.to_string()), &shim::script(hook, Some(&theirs))?)?;
+        files::insert_line(&site.root.join(script), HANDOVER)?;
+    }
+    Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])
+}
+
+/// A committed line stays, since other clones rely on it.
+pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
+    let mut note = None;
+    for hook in hooks {
+        let script = format!("{scripts}/{hook}");
+        if site.is_committed_with(&script, HANDOVER)? {
+            note = Some(format!("The lines committed in {} stay, and do nothing here", site.shown(Path::new(scripts))));
+        } else {
+            files::remove_line(&site.root.join(script), HANDOVER)?;
+        }
+    }
+    Ok(note)
+}

@@ -1,0 +1,77 @@
+//! Shims in front of a hooks folder that isn't this repository's to change.
+//!
+//! The repository's own `core.hooksPath` points at a private folder, whose scripts run the original hooks from where
+//! they are. Only hooks that exist get a script, because each one costs git a process.
+
+use std::path::Path;
+
+use super::private_folder;
+use super::shim::{self, Hook, Theirs};
+use crate::error::Result;
+use crate::setup::files;
+use crate::setup::site::Site;
+
+const HOOKS_PATH: &str = "core.hooksPath";
+/// The repository's own earlier value, if it had one.
+const PREVIOUS: &str = "aidlc.previousHooksPath";
+
+/// `core.hooksPath` as it would be without the redirect.
+pub fn original_hooks_path(site: &Site) -> Result<Option<String>> {
+    let mut values = site.stored_paths(HOOKS_PATH)?;
+    if values.pop_if(|value| is_redirect(value)).is_some() {
+        values.extend(site.stored_paths(PREVIOUS)?);
+    }
+    Ok(values.pop())
+}
+
+/// Goes by the ending, so that it still holds after the repository has moved.
+fn is_redirect(value: &str) -> bool {
+    Path::new(value).ends_with("aidlc/hooks")
+}
+
+pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String>> {
+    let private = private_folder(site);
+    for script in files::entries(&private)? {
+        if shim::is_ours(&script)? {
+            files::remove(&script)?;
+        }
+    }
+    for name in hook_names_in(site, original)? {
+        files::write_script(&private.join(&name), &shim::forwarder(&Path::new(original).join(&name))?)?;
+    }
+    for &hook in hooks {
+        let theirs = Theirs::program(shim::word(&Path::new(original).join(hook.to_string()))?);
+        let theirs = Some(&theirs).filter(|_| !original.is_empty());
+        files::write_script(&private.join(hook.to_string()), &shim::script(hook, theirs)?)?;
+    }
+    match site.local_setting(HOOKS_PATH)? {
+        Some(value) if is_redirect(&value) => {}
+        Some(value) => site.set(PREVIOUS, &value)?,
+        None => site.unset(PREVIOUS)?,
+    }
+    site.set(HOOKS_PATH, &private.to_string_lossy())?;
+    Ok(vec![
+        format!("The hooks in {} are unchanged and run first", site.shown(Path::new(original))),
+        "After adding a new kind of hook there, run `git aidlc init` again".to_owned(),
+    ])
+}
+
+pub fn uninstall(site: &Site) -> Result<()> {
+    if site.local_setting(HOOKS_PATH)?.is_some_and(|value| is_redirect(&value)) {
+        match site.local_setting(PREVIOUS)? {
+            Some(previous) => site.set(HOOKS_PATH, &previous)?,
+            None => site.unset(HOOKS_PATH)?,
+        }
+    }
+    site.unset(PREVIOUS)
+}
+
+/// No hook's name has a dot, which leaves out samples and most helpers.
+fn hook_names_in(site: &Site, folder: &str) -> Result<Vec<String>> {
+    if folder.is_empty() {
+        return Ok(Vec::new());
+    }
+    let entries = files::entries(&site.root.join(folder))?;
+    let names = entries.iter().filter(|path| path.is_file()).filter_map(|path| path.file_name()?.to_str());
+    Ok(names.filter(|name| !name.contains('.')).map(str::to_owned).collect())
+}
