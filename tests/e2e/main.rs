@@ -1,0 +1,4 @@
+//! End-to-end tests on real git and OpenSSH: one module per behaviour, all on the rig in `room`.
+
+#[allow(dead_code, unused_imports)]
+mod room;
