@@ -1,0 +1,25 @@
+# shellcheck shell=sh
+# Shared by the scripts in .ci/, which run from the top of the checkout.
+
+target=${CARGO_TARGET_DIR:-$PWD/target}
+tools=$target/ci-tools
+
+step() {
+    printf '\n==> %s\n' "$*"
+    "$@"
+}
+
+# need PROGRAM DEBIAN_PACKAGE
+need() {
+    command -v "$1" >/dev/null && return
+    sudo=
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$2"
+}
+
+# from_conda PROGRAM VERSION: puts conda-forge's build on PATH, unless the program is there already.
+from_conda() {
+    PATH=$PATH:$tools/$1/bin
+    command -v "$1" >/dev/null || micromamba create -q -y -p "$tools/$1" -c conda-forge "$1=$2"
+}
