@@ -6,6 +6,7 @@ pub mod checks;
 pub mod documents;
 pub mod error;
 pub mod limits;
+pub mod proof;
 pub mod setup;
 pub mod text;
 pub mod verify;

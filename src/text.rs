@@ -25,6 +25,9 @@ fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> String {
     for c in text.chars() {
         if needs_escape(c) {
             escaped.extend(c.escape_default());
+        } else if c == '[' && escaped.trim_end_matches(char::is_alphabetic).ends_with("##") {
+            // CI runners obey `##[command]` and `##vso[command]` anywhere in a line of a log.
+            escaped.push_str("\\[");
         } else {
             escaped.push(c);
         }

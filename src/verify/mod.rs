@@ -1,3 +1,5 @@
 //! The pull-request check.
 
+pub mod ci;
+pub mod formats;
 pub mod report;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::checks::Finding;
+use crate::text;
 
 /// Its strings may come from the branch under test.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -51,4 +52,42 @@ pub struct WaiverRow {
     pub time: String,
     /// Records that it removes.
     pub removes: Vec<String>,
+}
+
+impl Report {
+    /// One sentence, with nothing of the branch's in it.
+    pub fn verdict(&self) -> String {
+        let findings = text::counted(self.findings.len(), "finding");
+        match self {
+            Self { ok: true, waivers, .. } if !waivers.is_empty() => {
+                format!("Passed, with {}.", text::counted(waivers.len(), "waiver"))
+            }
+            Self { ok: true, .. } => "Passed.".into(),
+            Self { report_only: true, .. } => format!("Would fail with {findings}, but the policy is report-only."),
+            _ => format!("Failed with {findings}."),
+        }
+    }
+}
+
+impl DecisionRow {
+    pub fn short_words(&self) -> Option<String> {
+        self.words
+            .as_deref()
+            .map(|words| text::shortened(&words.split_whitespace().collect::<Vec<_>>().join(" "), 200).into())
+    }
+}
+
+impl ProofRow {
+    pub fn sentence(&self) -> String {
+        format!("{} ({})", self.who, text::listed([&self.evidence].into_iter().chain(&self.time)))
+    }
+}
+
+impl WaiverRow {
+    pub fn sentence(&self) -> String {
+        let who = self.who.as_deref().unwrap_or("no approver");
+        let removes =
+            if self.removes.is_empty() { String::new() } else { format!("; removes {}", text::listed(&self.removes)) };
+        format!("\"{}\", signed by {who} at {}{removes}", self.reason, self.time)
+    }
 }

@@ -1,0 +1,3 @@
+//! What shows that a person approved the work.
+
+pub mod forge;

@@ -1,0 +1,85 @@
+//! GitHub- and GitLab-flavoured Markdown. No line starts with the branch's text, where it could
+//! open a block or be taken for a quick action.
+
+use super::remark::place;
+use crate::checks::Finding;
+use crate::text;
+use crate::verify::report::{DecisionRow, Report};
+
+/// GitHub drops a step summary over 1 MiB without a word, so all sections together stay below that.
+const SECTION_BYTES: usize = 150 << 10;
+const LONGEST_TEXT: usize = 1000;
+
+pub fn render(report: &Report) -> String {
+    let waivers = report.waivers.iter().map(|waiver| format!("> - **Waiver** {}\n", literal(&waiver.sentence())));
+    let findings = report.findings.iter().map(|it| row(&[rule(it), described(it), literal(&it.remedy)]));
+    let proofs = report.proofs.iter().map(|proof| format!("- Proof: {}\n", literal(&proof.sentence())));
+    let notes = report.notes.iter().map(|note| row(&[rule(note), described(note)]));
+    [
+        format!("## git aidlc verify\n\n**{}**\n", report.verdict()),
+        section("> [!WARNING]\n", waivers),
+        section(&table("Findings", &["Rule", "What", "To fix"]), findings),
+        section("", proofs),
+        section(
+            &table("Gates", &["Intent", "Decision", "Who", "When (as claimed)", "Evidence", "Their words"]),
+            report.decisions.iter().map(decision),
+        ),
+        section(&table("Slips that a proof covers", &["Rule", "What"]), notes),
+    ]
+    .concat()
+}
+
+fn section(opening: &str, mut lines: impl ExactSizeIterator<Item = String>) -> String {
+    if lines.len() == 0 {
+        return String::new();
+    }
+    let mut section = format!("\n{opening}");
+    while section.len() < SECTION_BYTES {
+        let Some(line) = lines.next() else { break };
+        section.push_str(&line);
+    }
+    match lines.len() {
+        0 => section,
+        left => format!("{section}\n…and {left} more, which `git aidlc verify` prints.\n"),
+    }
+}
+
+fn table(title: &str, columns: &[&str]) -> String {
+    format!("### {title}\n\n| {} |\n|{}\n", columns.join(" | "), "---|".repeat(columns.len()))
+}
+
+fn row(cells: &[String]) -> String {
+    format!("| {} |\n", cells.join(" | "))
+}
+
+fn rule(finding: &Finding) -> String {
+    format!("`{}`", finding.rule)
+}
+
+fn described(finding: &Finding) -> String {
+    let place = place(finding).map(|place| format!(" ({})", literal(&place))).unwrap_or_default();
+    format!("{}{place}", literal(&finding.message))
+}
+
+fn decision(it: &DecisionRow) -> String {
+    let who = if it.who.is_empty() { "unproven".into() } else { text::listed(&it.who) };
+    let words = it.short_words().unwrap_or_default();
+    row(&[&it.intent, &it.what, &who, &it.time, &it.evidence, &words].map(|cell| literal(cell)))
+}
+
+/// Text that renders as itself, within a line: no markup, link, emoji, formula or mention.
+fn literal(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text::printable(&text::shortened(text, LONGEST_TEXT)).chars() {
+        let is_syntax = r"\`*_[]<>|~&#!$:{}".contains(c) || (c == '.' && escaped.ends_with("www"));
+        let mentions = c == '@' && !escaped.ends_with(|before: char| before.is_ascii_alphanumeric());
+        if is_syntax {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+        if mentions {
+            escaped.push_str("<!---->");
+        }
+    }
+    escaped
+}

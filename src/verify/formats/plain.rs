@@ -1,0 +1,46 @@
+//! For a terminal or a CI log. No line starts with the branch's text, where a runner would look for a command.
+
+use anstyle::{AnsiColor, Style};
+
+use super::remark::place;
+use crate::checks::Finding;
+use crate::text::printable;
+use crate::verify::report::{DecisionRow, ProofRow, Report};
+
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const LOUD: Style = AnsiColor::Yellow.on_default().bold();
+const NOTE: Style = AnsiColor::Cyan.on_default().bold();
+const QUIET: Style = Style::new().dimmed();
+
+pub fn render(report: &Report) -> String {
+    let (label, style) = if report.report_only { ("warning", LOUD) } else { ("error", BAD) };
+    let verdict = if report.ok { GOOD } else { style };
+    let mut blocks: Vec<String> = vec![report.decisions.iter().map(decision).collect()];
+    blocks.extend(report.notes.iter().map(|note| heading("note", NOTE, note)));
+    blocks.extend(
+        report.findings.iter().map(|it| format!("{}  fix: {}\n", heading(label, style, it), printable(&it.remedy))),
+    );
+    blocks.push(
+        report.waivers.iter().map(|it| format!("{LOUD}WAIVER{LOUD:#} {}\n", printable(&it.sentence()))).collect(),
+    );
+    blocks
+        .push(report.proofs.iter().map(proof).chain([format!("{verdict}{}{verdict:#}\n", report.verdict())]).collect());
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n")
+}
+
+fn heading(label: &str, style: Style, finding: &Finding) -> String {
+    let place = place(finding).map(|place| format!("  {QUIET}at {}{QUIET:#}\n", printable(&place)));
+    format!("{style}{label}[{}]{style:#}: {}\n{}", finding.rule, printable(&finding.message), place.unwrap_or_default())
+}
+
+fn decision(row: &DecisionRow) -> String {
+    let words = row.short_words().map(|words| format!(" \"{words}\"")).unwrap_or_default();
+    let details = printable(&format!("{}, {}{words}", row.evidence, row.time));
+    format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.what)))
+}
+
+fn proof(row: &ProofRow) -> String {
+    format!("Proof: {}\n", printable(&row.sentence()))
+}

@@ -1,0 +1,53 @@
+//! SARIF 2.1.0, with the properties that GitHub's code scanning asks for.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use strum::IntoEnumIterator;
+
+use super::remark::{Level, Remark, WAIVER, remarks};
+use crate::checks::Rule;
+use crate::verify::report::Report;
+
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn document(report: &Report) -> Value {
+    let rules: Vec<Value> = Rule::iter()
+        .map(|it| rule(&it.to_string(), it.summary()))
+        .chain([rule(WAIVER, "A change is merged on a signature alone, with no intent")])
+        .collect();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "git-aidlc", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
+            "results": remarks(report).iter().map(result).collect::<Value>(),
+        }],
+    })
+}
+
+fn rule(id: &str, summary: &str) -> Value {
+    let text = json!({"text": summary});
+    json!({"id": id, "shortDescription": text, "fullDescription": text, "help": text})
+}
+
+fn result(remark: &Remark) -> Value {
+    json!({
+        "ruleId": remark.rule,
+        "level": match remark.level {
+            Level::Error => "error",
+            Level::Warning => "warning",
+            Level::Note => "note",
+        },
+        "message": {"text": literal(&remark.text)},
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": utf8_percent_encode(remark.file(), NOT_IN_A_PATH).to_string()},
+            "region": {"startLine": remark.first_line()},
+        }}],
+        "partialFingerprints": {"aidlc/v1": remark.fingerprint},
+    })
+}
+
+/// Even a plain-text message has syntax: `{0}` is a placeholder and `[a](b)` a link.
+fn literal(text: &str) -> String {
+    text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}")
+}
