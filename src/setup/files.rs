@@ -63,7 +63,7 @@ pub fn remove_line(path: &Path, line: &str) -> Result<()> {
     }
 }
 
-fn rewrite(path: &Path, content: &[u8]) -> Result<()> {
+pub fn rewrite(path: &Path, content: &[u8]) -> Result<()> {
     match path.metadata() {
         Ok(old) => replace(path, content, Some(old.permissions())),
         Err(_) => create_parent(path)

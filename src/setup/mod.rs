@@ -1,5 +1,6 @@
 //! Sets a clone up, and takes the set-up away again.
 
+pub mod ci;
 mod files;
 mod hooks;
 mod merge_driver;

@@ -1,0 +1,42 @@
+spec:
+  inputs:
+    repository:
+      description: The URL of git-aidlc's repository.
+    revision:
+      description: A release tag or a full commit id there.
+      regex: ^(v[0-9][0-9A-Za-z.+-]*|[0-9a-f]{40})$
+---
+# Checks that a person approved exactly what is being merged. Turn on "Pipelines must succeed".
+aidlc:
+  image: rust:1
+  needs: []
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  # The project's defaults are for running the branch's code, and this job runs none of it.
+  inherit:
+    default: [tags]
+    variables: false
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - |
+      export AIDLC_REPOSITORY='$[[ inputs.repository ]]' AIDLC_REVISION='$[[ inputs.revision ]]'
+      cd "$(mktemp -d)"
+      git init --quiet source
+      git -C source fetch --quiet --depth 1 "$AIDLC_REPOSITORY" "$AIDLC_REVISION"
+      git -C source checkout --quiet FETCH_HEAD
+      sh source/integrations/install.sh verifier
+    - |
+      git clone --quiet --bare --no-tags --config 'remote.origin.fetch=+refs/heads/*:refs/remotes/origin/*' \
+        "$CI_REPOSITORY_URL" project.git
+      cd project.git
+      export GIT_DIR="$PWD"
+      git fetch --quiet --no-tags origin "${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA}"
+    - |
+      # The second run's exit status is the verdict.
+      ../verifier/bin/git-aidlc verify --format gitlab >"$CI_PROJECT_DIR/aidlc-code-quality.json" || true
+      ../verifier/bin/git-aidlc verify
+  artifacts:
+    when: always
+    reports:
+      codequality: aidlc-code-quality.json
