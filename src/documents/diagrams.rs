@@ -1,23 +1,31 @@
 //! Diagrams: broken Mermaid is a problem; the conventions for ASCII art are advice.
 
+use merman_core::{Error, SemanticParser};
+
 use super::Problem;
 use super::markdown::{Document, Fence, words};
+use crate::text;
 
 pub fn problems(text: &str) -> Vec<Problem> {
     Document::parse(text).fences.iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
 }
 
+/// Only a syntax error counts. A type or a feature that the parser was built without passes.
 fn broken(fence: &Fence) -> Option<Problem> {
-    let problem = |message: &str| Some(Problem::new(fence.line, format!("this Mermaid diagram {message}")));
-    let code: Vec<&str> = fence.content.lines().map(str::trim).filter(|line| !line.starts_with("%%")).collect();
-    let code = code.join("\n");
-    let Some(kind) = code.split_whitespace().next() else { return problem("is empty") };
-    let unquoted: String = code.split('"').step_by(2).collect();
-    let is_unclosed = |(open, close)| unquoted.matches(open).count() > unquoted.matches(close).count();
-    if matches!(kind, "graph" | "flowchart") && [('[', ']'), ('(', ')'), ('{', '}')].into_iter().any(is_unclosed) {
-        return problem("has a bracket that is never closed");
+    if fence.content.trim().is_empty() {
+        return Some(Problem::new(fence.line, "this Mermaid diagram is empty"));
     }
-    None
+    let Err(Error::DiagramParse { diagnostic, .. }) = SemanticParser::new().parse_diagram_sync(&fence.content) else {
+        return None;
+    };
+    // How many edges a diagram may have is a setting of the viewer.
+    if diagnostic.message().contains("maxEdges") {
+        return None;
+    }
+    let before = diagnostic.span().and_then(|span| fence.content.get(..span.start)).unwrap_or_default();
+    let line = fence.line + before.trim_end().lines().count().max(1);
+    let cause = text::printable(&text::shortened(diagnostic.message(), 120));
+    Some(Problem::new(line, format!("this Mermaid diagram is broken: {cause}")))
 }
 
 pub fn advice(text: &str) -> Vec<Problem> {
@@ -65,6 +73,28 @@ fn drawing_advice(fence: &Fence) -> Option<Problem> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::documents::as_saved;
+
+    #[test]
+    fn only_a_syntax_error_is_a_problem() {
+        let many_edges = format!("graph TD\n{}", "a --> b\n".repeat(600));
+        for (diagram, expected) in [
+            ("graph TD\n  A --> B\n  B[open --> C", &[4][..]),
+            ("flowchart TD\n  A[\"a<br/>b\"] --> B\n  style A fill:#fff\n  B --> C[call (x)]", &[5]),
+            ("sequenceDiagram\n  A->>B", &[3]),
+            ("", &[1]),
+            ("graph TD\n  A>odd] --> B{{\"x<br/>y\"}} -.-> 在庫[在庫（x）]\n  click A \"https://example.com\"", &[]),
+            ("---\ntitle: x\n---\nflowchart LR\n  a & b --> c@{ shape: rect }", &[]),
+            ("sequenceDiagram\n  A->>+B: (hi\n  Note over A: [x", &[]),
+            ("erDiagram\n  A ||--o{ B : has", &[]),
+            ("someFutureDiagram\n  ((", &[]),
+            (&many_edges, &[]),
+        ] {
+            for text in as_saved(&format!("```mermaid\n{diagram}\n```\n")) {
+                assert_eq!(problems(&text).iter().map(|problem| problem.line).collect::<Vec<_>>(), expected, "{text}");
+            }
+        }
+    }
 
     #[test]
     fn advice_names_the_line() {

@@ -17,7 +17,7 @@ fn is_label(line: &Line) -> bool {
 
 fn introduces_criteria(line: &Line) -> bool {
     let label = words(line.content()).join(" ");
-    let names = ["acceptance criteria", "受け入れ基準", "受入基準", "受け入れ条件", "受入条件"];
+    let names = ["acceptance criteria", "受け入れ基準", "受入基準", "受け入れ条件", "受入条件", "验收标准"];
     is_label(line) && names.iter().any(|name| label.contains(name))
 }
 

@@ -14,7 +14,7 @@ pub fn requirement_ids(text: &str) -> Vec<String> {
     for line in Document::parse(text).prose {
         let content = plain(line.content());
         if let Some((level, _)) = line.heading() {
-            let number = pattern!(r"(?i)^(?:requirement|要件) ?(\d+)").captures(&content);
+            let number = pattern!(r"(?i)^(?:requirement|要件|需求|요구사항) ?(\d+)").captures(&content);
             let enclosing = requirement.filter(|(outer, _)| level > *outer);
             requirement = number.map(|found| (level, found[1].to_owned())).or(enclosing);
         }

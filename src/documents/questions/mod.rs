@@ -91,7 +91,10 @@ fn answer_below(lines: &[Line]) -> Option<usize> {
     if let Some(tag) = Tag::of(line) {
         return (!tag.is_bracketed).then_some(index);
     }
-    if line.is_rule() || line.heading().is_some() || syntax::is_question_label(line) || syntax::is_remark(line) {
+    // "Question 1 covers this" is an answer: no tag of its own follows it.
+    let mut own_lines = lines[index + 1..].iter().take_while(|line| !ends_question(line));
+    let is_label = syntax::is_question_label(line) && own_lines.any(|line| Tag::of(line).is_some());
+    if line.is_rule() || line.heading().is_some() || is_label || syntax::is_remark(line) {
         return None;
     }
     // Text that leads straight to options or to a tag is the next question.
@@ -101,6 +104,10 @@ fn answer_below(lines: &[Line]) -> Option<usize> {
         Tag::of(next).is_some() || letter(next) == Some('A') || (letter(line), letter(next)) == (Some('A'), Some('B'))
     });
     (!asks).then_some(index)
+}
+
+fn ends_question(line: &Line) -> bool {
+    line.is_rule() || syntax::is_question_label(line)
 }
 
 /// What makes a question file malformed. A blank answer doesn't.

@@ -43,6 +43,11 @@ fn text_under_a_blank_tag_is_not_always_an_answer() {
 }
 
 #[test]
+fn an_answer_may_point_to_another_question() {
+    check("[Answer]:\nQ3 covers it\n\n## Q2\n[Answer]:", &[Some("Q3 covers it"), None]);
+}
+
+#[test]
 fn a_mention_of_the_tag_is_no_question() {
     assert_eq!(parse("Fill each [Answer]: tag.\n`[Answer]:` is it.\n```\n[Answer]:\n```\nAnswer:\n"), []);
 }
