@@ -5,6 +5,7 @@
 pub mod checks;
 pub mod documents;
 pub mod error;
+pub mod harness;
 pub mod import;
 pub mod limits;
 pub mod proof;

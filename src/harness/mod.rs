@@ -1,0 +1,10 @@
+//! Coding agents: setting each one up, and understanding its hooks.
+
+pub mod files;
+pub mod guard;
+pub mod install;
+pub mod payload;
+pub mod reply;
+mod settings;
+pub mod table;
+pub mod turn;

@@ -1,0 +1,116 @@
+//! Puts our hooks into a user's JSON settings and takes them out, keeping its comments and layout.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use serde_json::Value;
+
+use super::files::HOOK_COMMAND;
+use crate::error::{Error, Result};
+
+const HOOKS: &str = "hooks";
+
+pub struct SettingsFile<'a> {
+    path: &'a str,
+    root: CstRootNode,
+    object: CstObject,
+}
+
+impl<'a> SettingsFile<'a> {
+    pub fn parse(path: &'a str, text: &str) -> Result<Self> {
+        let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+        let root = CstRootNode::parse(text, &options).map_err(|error| {
+            unusable(path, &format!("is not valid JSON: {error}")).at(path, text, error.line_display())
+        })?;
+        let object = root.object_value_or_create().ok_or_else(|| unusable(path, "must hold a JSON object"))?;
+        Ok(Self { path, root, object })
+    }
+
+    /// Adds the hooks of `ours`, and each of its other keys that the user hasn't set.
+    pub fn with(self, ours: &Value) -> Result<String> {
+        for (key, value) in ours.as_object().into_iter().flatten() {
+            if key == HOOKS {
+                self.add_hooks(&self.object, key, value)?;
+            } else if self.object.get(key).is_none() {
+                self.object.append(key, input(value));
+            }
+        }
+        Ok(self.root.to_string())
+    }
+
+    fn add_hooks(&self, parent: &CstObject, key: &str, ours: &Value) -> Result<()> {
+        let mistyped = |kind| unusable(self.path, &format!("must have {kind} under \"{key}\""));
+        if let Value::Array(entries) = ours {
+            add_entries(&parent.array_value_or_create(key).ok_or_else(|| mistyped("a list"))?, entries);
+            return Ok(());
+        }
+        let events = parent.object_value_or_create(key).ok_or_else(|| mistyped("an object"))?;
+        ours.as_object().into_iter().flatten().try_for_each(|(event, ours)| self.add_hooks(&events, event, ours))
+    }
+
+    pub fn without_ours(self) -> Self {
+        prune_properties(&self.object);
+        self
+    }
+
+    pub fn value(&self) -> Option<Value> {
+        self.object.to_serde_value()
+    }
+
+    pub fn text(&self) -> String {
+        self.root.to_string()
+    }
+}
+
+fn unusable(path: &str, fault: &str) -> Error {
+    Error::refused(format!("{path} {fault}")).help("correct the file, then run the command again")
+}
+
+fn add_entries(list: &CstArray, entries: &[Value]) {
+    let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
+    if !entries.iter().all(|entry| present.contains(entry)) {
+        prune_elements(list);
+        for entry in entries {
+            list.append(input(entry));
+        }
+    }
+}
+
+/// Removes what is ours inside `node`, and says whether the node itself was there only for us.
+fn prune(node: &CstNode) -> bool {
+    if let Some(list) = node.as_array() {
+        return prune_elements(&list) > 0 && list.elements().is_empty();
+    }
+    let Some(object) = node.as_object() else { return false };
+    let command = object.get("command").and_then(|property| property.to_serde_value());
+    if command.as_ref().and_then(Value::as_str).is_some_and(|command| command.starts_with(HOOK_COMMAND)) {
+        return true;
+    }
+    let removed = prune_properties(&object);
+    removed.iter().any(|key| key == HOOKS || key == "action" || object.properties().is_empty())
+}
+
+fn prune_elements(list: &CstArray) -> usize {
+    list.elements().into_iter().filter(prune).map(CstNode::remove).count()
+}
+
+fn prune_properties(object: &CstObject) -> Vec<String> {
+    let mut removed = Vec::new();
+    for property in object.properties() {
+        if property.value().is_some_and(|value| prune(&value)) {
+            removed.extend(property.decoded_name());
+            property.remove();
+        }
+    }
+    removed
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(map) => CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), input(item))).collect()),
+    }
+}

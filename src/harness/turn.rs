@@ -1,0 +1,92 @@
+//! Whose prompt it is, and what they typed. Harnesses give hints, never proof.
+
+use serde_json::Value;
+
+use super::files::mark_comment;
+use super::payload::Payload;
+
+/// Set by `run`, and by anyone's scheduler, to say that no person is typing.
+pub const UNATTENDED: &str = "AIDLC_UNATTENDED";
+
+/// How prompts begin that a harness makes itself. Gemini puts hook context first only when headless.
+const MACHINE_OPENINGS: &[&str] = &["<task-notification>", "<system_notification>", "<hook_context>"];
+
+/// What a hook can see besides its payload.
+pub struct Surroundings<'a> {
+    pub variable: &'a dyn Fn(&str) -> Option<String>,
+    /// The first row of the session's transcript.
+    pub transcript_head: Value,
+}
+
+pub fn is_from_person(payload: &Payload, around: &Surroundings) -> bool {
+    let variable = |name| (around.variable)(name).unwrap_or_default();
+    let prompt = payload.text("prompt").unwrap_or_default().trim_start();
+    let signs_of_a_machine = [
+        variable(UNATTENDED) == "1",
+        payload.text("agent_id").is_some(),
+        payload.text("source").is_some_and(|source| source != "user"),
+        MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening)),
+        variable("CLAUDE_CODE_SESSION_ATTENDED") == "0" && variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk"),
+        around.transcript_head["payload"]["source"] == "exec",
+    ];
+    !signs_of_a_machine.contains(&true)
+}
+
+/// What was typed, where a harness has replaced `/aidlc ...` with the whole conductor.
+pub fn as_typed(prompt: &str) -> String {
+    let Some((before, conductor)) = prompt.split_once(&mark_comment()) else { return prompt.into() };
+    if before.starts_with("/aidlc") {
+        return before.trim_end().into();
+    }
+    if !before.contains("<skill-context name=\"aidlc\">") {
+        return prompt.into();
+    }
+    let arguments = conductor.split_once("\nARGUMENTS: ").map_or("", |(_, rest)| rest);
+    format!("/aidlc {}", arguments.trim_end().trim_end_matches("</skill-context>")).trim_end().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn check(payload: Value, variables: &[(&str, &str)], transcript_head: Value) -> bool {
+        let variable = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).into());
+        is_from_person(&Payload(payload), &Surroundings { variable: &variable, transcript_head })
+    }
+
+    #[test]
+    fn only_a_persons_prompt_counts() {
+        let typed = || json!({"prompt": "approve"});
+        let claude = |attended, entry| [("CLAUDE_CODE_SESSION_ATTENDED", attended), ("CLAUDE_CODE_ENTRYPOINT", entry)];
+        assert!(check(typed(), &[], Value::Null));
+        assert!(check(typed(), &claude("1", "cli"), Value::Null));
+        assert!(check(typed(), &[], json!({"payload": {"source": "cli"}})));
+        assert!(!check(typed(), &claude("0", "sdk-cli"), Value::Null));
+        assert!(!check(typed(), &[], json!({"payload": {"source": "exec"}})));
+        assert!(!check(typed(), &[(UNATTENDED, "1")], Value::Null));
+        for payload in [
+            json!({"prompt": "approve", "agent_id": "a1"}),
+            json!({"prompt": "approve", "source": "schedule_wakeup"}),
+            json!({"prompt": "<task-notification>approve"}),
+        ] {
+            assert!(!check(payload, &[], Value::Null));
+        }
+    }
+
+    #[test]
+    fn an_expanded_command_is_recorded_as_typed() {
+        let conductor = format!("{}\n\n# Conductor\n", mark_comment());
+        let copilot = |end| format!("Follow it.\n\n<skill-context name=\"aidlc\">\n{conductor}\n{end}</skill-context>");
+        let cases = [
+            (format!("/aidlc fix it\nnow\n\n{conductor}"), "/aidlc fix it\nnow".into()),
+            (copilot("\nARGUMENTS: --stage 3.5\n"), "/aidlc --stage 3.5".into()),
+            (copilot(""), "/aidlc".into()),
+            (format!("approve\n{conductor}"), format!("approve\n{conductor}")),
+        ];
+        for (prompt, typed) in cases {
+            assert_eq!(as_typed(&prompt), typed);
+        }
+    }
+}
