@@ -42,6 +42,14 @@ impl Error {
         Self::new(ErrorKind::CannotRun, message)
     }
 
+    pub fn newer_format(place: &str, format: impl fmt::Display) -> Self {
+        Self::cannot_run(format!(
+            "{place} has AIDLC-Format {format}, and this git-aidlc reads format {}",
+            crate::FORMAT
+        ))
+        .help("upgrade git-aidlc")
+    }
+
     fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = text::printable_block(&message.to_string());
         Self(Box::new(Details { kind, message, help: None, excerpt: None }))

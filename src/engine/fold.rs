@@ -1,0 +1,214 @@
+//! From a set of events to a state. Only the `Prev` links and the ids give the order.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::event::{Action, Event, EventId};
+use super::legality::Illegal;
+use super::state::{Pause, State};
+use crate::workflow::Route;
+
+/// A set of events, each after all that it names.
+#[derive(Debug, Default)]
+pub struct History {
+    events: Vec<(EventId, Event)>,
+    positions: HashMap<EventId, usize>,
+}
+
+/// Why an event has no effect.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ignored {
+    /// An event that it follows is missing.
+    Unlinked,
+    Illegal(Illegal),
+    /// Nobody's fault: another clone decided at the same time, and that decision stands.
+    Overruled,
+}
+
+pub struct Fold {
+    pub state: State,
+    pub ignored: HashMap<EventId, Ignored>,
+}
+
+impl History {
+    /// Of two events with one id, the first given is kept.
+    pub fn new(events: impl IntoIterator<Item = (EventId, Event)>) -> Self {
+        let mut waiting: HashMap<EventId, Event> = HashMap::new();
+        for (id, event) in events {
+            waiting.entry(id).or_insert(event);
+        }
+        let order = order(&waiting);
+        let positions = order.iter().enumerate().map(|(position, id)| (*id, position)).collect();
+        Self { events: order.into_iter().filter_map(|id| Some((id, waiting.remove(&id)?))).collect(), positions }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (EventId, &Event)> {
+        self.events.iter().map(|(id, event)| (*id, event))
+    }
+
+    pub fn into_events(self) -> Vec<(EventId, Event)> {
+        self.events
+    }
+
+    pub fn get(&self, id: EventId) -> Option<&Event> {
+        self.positions.get(&id).map(|position| &self.events[*position].1)
+    }
+
+    pub fn is_linked(&self, event: &Event) -> bool {
+        event.prev.iter().all(|id| self.positions.contains_key(id))
+    }
+
+    /// The events that nothing follows, sorted.
+    pub fn heads(&self) -> Vec<EventId> {
+        let followed: HashSet<_> = self.iter().flat_map(|(_, event)| &event.prev).collect();
+        let mut heads: Vec<_> = self.iter().map(|(id, _)| id).filter(|id| !followed.contains(id)).collect();
+        heads.sort();
+        heads
+    }
+
+    /// Whether the writer of `later` had seen `earlier`.
+    pub fn follows(&self, later: EventId, earlier: EventId) -> bool {
+        let Some(floor) = self.positions.get(&earlier) else { return false };
+        let mut seen = HashSet::new();
+        let mut stack = vec![later];
+        while let Some(id) = stack.pop() {
+            let prev = self.get(id).map_or([].as_slice(), |event| &event.prev);
+            if prev.contains(&earlier) {
+                return true;
+            }
+            stack.extend(prev.iter().filter(|id| self.positions.get(id) > Some(floor) && seen.insert(**id)));
+        }
+        false
+    }
+
+    /// `id` and everything built on it.
+    fn built_on(&self, id: EventId) -> HashSet<EventId> {
+        let mut built = HashSet::from([id]);
+        for (later, event) in &self.events[self.positions[&id]..] {
+            if event.prev.iter().any(|earlier| built.contains(earlier)) {
+                built.insert(*later);
+            }
+        }
+        built
+    }
+
+    /// The cautious decision wins: where one clone passed a gate while another withdrew it, the
+    /// approval is void, with all that was built on it without seeing the withdrawal.
+    fn voided(&self) -> HashSet<EventId> {
+        let mut approvals: HashMap<EventId, Vec<EventId>> = HashMap::new();
+        for (id, event) in self.iter() {
+            if let Some(gate) = event.action.passed_gate() {
+                approvals.entry(gate).or_default().push(id);
+            }
+        }
+        let mut void = HashSet::new();
+        for (id, event) in self.iter().filter(|(_, event)| self.is_linked(event)) {
+            let Some(rivals) = event.action.withdrawn_gate().and_then(|gate| approvals.get(&gate)) else { continue };
+            if !rivals.iter().any(|approval| self.follows(id, *approval)) {
+                let informed = self.built_on(id);
+                void.extend(
+                    rivals.iter().flat_map(|approval| self.built_on(*approval)).filter(|id| !informed.contains(id)),
+                );
+            }
+        }
+        void
+    }
+}
+
+/// Events with a gap in their past go after the rest; other ties go by id.
+fn order(events: &HashMap<EventId, Event>) -> Vec<EventId> {
+    struct Waiting {
+        unmet: usize,
+        has_gap: bool,
+    }
+    let mut followers: HashMap<EventId, Vec<EventId>> = HashMap::new();
+    let mut waiting = HashMap::with_capacity(events.len());
+    let mut ready = BinaryHeap::new();
+    for (id, event) in events {
+        let present = event.prev.iter().filter(|earlier| events.contains_key(earlier));
+        let unmet = present.map(|earlier| followers.entry(*earlier).or_default().push(*id)).count();
+        let has_gap = unmet < event.prev.len();
+        waiting.insert(*id, Waiting { unmet, has_gap });
+        if unmet == 0 {
+            ready.push(Reverse((has_gap, *id)));
+        }
+    }
+    let mut order = Vec::with_capacity(events.len());
+    while let Some(Reverse((has_gap, id))) = ready.pop() {
+        order.push(id);
+        for follower in followers.get(&id).into_iter().flatten() {
+            let Some(next) = waiting.get_mut(follower) else { continue };
+            next.unmet -= 1;
+            next.has_gap |= has_gap;
+            if next.unmet == 0 {
+                ready.push(Reverse((next.has_gap, *follower)));
+            }
+        }
+    }
+    order
+}
+
+pub fn fold(route: Arc<Route>, history: &History) -> Fold {
+    let mut state = State::new(route);
+    let mut ignored = HashMap::new();
+    let void = history.voided();
+    for (id, event) in history.iter() {
+        let verdict = if !history.is_linked(event) {
+            Err(Ignored::Unlinked)
+        } else if void.contains(&id) {
+            Err(Ignored::Overruled)
+        } else {
+            judge(&state, history, id, event)
+        };
+        state.link(id, event);
+        match verdict {
+            Ok(()) => state.apply(id, event),
+            Err(why) => {
+                if let (Ignored::Overruled, Action::Approve { at, .. } | Action::AcceptAsIs { at, .. }) =
+                    (&why, &event.action)
+                {
+                    state.progress_mut(at).was_done = true;
+                }
+                ignored.insert(id, why);
+            }
+        }
+    }
+    Fold { state, ignored }
+}
+
+fn judge(state: &State, history: &History, id: EventId, event: &Event) -> Result<(), Ignored> {
+    // A pause binds only those who had seen it.
+    let is_bound =
+        state.pause.is_some_and(|(Pause::Parked(pause) | Pause::Abandoned(pause))| history.follows(id, pause));
+    let paused = if is_bound { state.check_pause(&event.action) } else { Ok(()) };
+    let saw_everything = || state.heads.iter().all(|head| event.prev.contains(head));
+    paused.and_then(|()| state.check_event(event)).map_err(|illegal| match event.prev.is_empty() || saw_everything() {
+        true => Ignored::Illegal(illegal),
+        false => Ignored::Overruled,
+    })
+}
+
+impl State {
+    fn check_event(&self, event: &Event) -> Result<(), Illegal> {
+        if event.intent != self.route.intent {
+            return Err(Illegal(format!("it belongs to the intent {}", event.intent)));
+        }
+        if event.prev.is_empty() != matches!(event.action, Action::Start { .. }) {
+            return Err(Illegal("every event but the first names the one before it".into()));
+        }
+        self.check_running(&event.action, event.evidence)
+    }
+
+    /// Whether `event` comes after every event so far, so that [`State::extend`] may take it.
+    pub fn is_extended_by(&self, event: &Event) -> bool {
+        self.heads.iter().eq(&event.prev)
+    }
+
+    /// The same as folding again with one more event, for an event that extends this state.
+    pub fn extend(&mut self, id: EventId, event: &Event) -> Result<(), Illegal> {
+        let verdict = self.check_pause(&event.action).and_then(|()| self.check_event(event));
+        self.link(id, event);
+        verdict.map(|()| self.apply(id, event))
+    }
+}

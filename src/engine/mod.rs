@@ -1,0 +1,15 @@
+//! Events, the fold to a state, and what may happen next. Pure.
+
+mod apply;
+mod event;
+mod fold;
+mod legality;
+mod next;
+mod state;
+pub mod words;
+
+pub use event::*;
+pub use fold::{Fold, History, Ignored, fold};
+pub use legality::Illegal;
+pub use next::{GateOption, Next};
+pub use state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};

@@ -1,0 +1,329 @@
+//! Where an intent stands, and the questions that can be asked of that.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Artifacts, Autonomy, EventId, Evidence, Submission, Time};
+use crate::digest::Digest;
+use crate::documents::units::{Unit, UnitKind, UnitName};
+use crate::workflow::{Level, Part, Place, Route, Slug, Stage};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub route: Arc<Route>,
+    /// The events that nothing follows yet, ignored ones too, so that the next event comes after all.
+    pub heads: BTreeSet<EventId>,
+    /// Absent until the first event.
+    pub started: Option<Time>,
+    pub updated: Option<Time>,
+    pub description: String,
+    pub scope: Option<Slug>,
+    pub depth: Level,
+    pub test_strategy: Level,
+    pub autonomy: Autonomy,
+    pub on_route: BTreeSet<Slug>,
+    /// In dependency order.
+    pub units: Vec<Unit>,
+    pub unit_branches: BTreeMap<UnitName, String>,
+    pub(super) progress: BTreeMap<Place, Progress>,
+    pub(super) pause: Option<Pause>,
+    /// How many decisions follow the last signature, and the latest few of them.
+    pub unsigned: usize,
+    pub latest_unsigned: Vec<String>,
+    /// The last event carries a signature. Only `verify` knows what that proves.
+    pub ends_signed: bool,
+    /// The latest feedback that a person gave with a rejection, for `learn` to offer.
+    pub corrections: Vec<String>,
+    pub redacted: BTreeSet<Digest>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Pause {
+    Parked(EventId),
+    Abandoned(EventId),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub mark: Mark,
+    pub gate: Option<OpenGate>,
+    pub plan_approved: bool,
+    pub rejections: u32,
+    pub feedback: Option<String>,
+    /// The artifacts that must now stay as they are.
+    pub approved: Artifacts,
+    pub approval: Option<Approval>,
+    /// The artifacts that later stages were built on.
+    pub(super) delivered: Artifacts,
+    pub was_submitted: bool,
+    /// A view written earlier may still show these two.
+    pub was_done: bool,
+    pub was_skipped: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    #[default]
+    Open,
+    Revising,
+    Done,
+    Skipped,
+    Stale,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OpenGate {
+    pub id: EventId,
+    pub part: Part,
+    pub submission: Submission,
+    pub source: Digest,
+    pub summary: Option<String>,
+}
+
+/// The decision by which a stage's result stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Approval {
+    pub event: EventId,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Status {
+    Running,
+    Parked,
+    Completed,
+    Abandoned,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum StageState {
+    Pending,
+    Active,
+    Awaiting,
+    Revising,
+    Done,
+    Skipped,
+    Stale,
+}
+
+impl StageState {
+    pub fn is_passed(self) -> bool {
+        matches!(self, Self::Done | Self::Skipped)
+    }
+}
+
+impl State {
+    pub fn new(route: Arc<Route>) -> Self {
+        Self {
+            heads: BTreeSet::new(),
+            started: None,
+            updated: None,
+            description: String::new(),
+            scope: route.scope.clone(),
+            depth: route.depth,
+            test_strategy: route.test_strategy,
+            autonomy: Autonomy::Gated,
+            on_route: route.execute.iter().cloned().collect(),
+            units: Vec::new(),
+            unit_branches: BTreeMap::new(),
+            progress: BTreeMap::new(),
+            pause: None,
+            unsigned: 0,
+            latest_unsigned: Vec::new(),
+            ends_signed: false,
+            corrections: Vec::new(),
+            redacted: BTreeSet::new(),
+            route,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.pause {
+            Some(Pause::Parked(_)) => Status::Parked,
+            Some(Pause::Abandoned(_)) => Status::Abandoned,
+            None if self.places().all(|(stage, place)| self.is_finished(stage, &place)) => Status::Completed,
+            None => Status::Running,
+        }
+    }
+
+    pub fn progress(&self, place: &Place) -> &Progress {
+        static UNTOUCHED: LazyLock<Progress> = LazyLock::new(Progress::default);
+        self.progress.get(place).unwrap_or(&UNTOUCHED)
+    }
+
+    /// Every place that an event has touched, on the route or not.
+    pub fn visited(&self) -> impl Iterator<Item = (&Stage, &Place, &Progress)> {
+        self.progress.iter().filter_map(|(place, progress)| Some((self.route.stage(&place.stage)?, place, progress)))
+    }
+
+    pub fn is_on_route(&self, stage: &Stage) -> bool {
+        self.on_route.contains(&stage.slug)
+    }
+
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.route.stages().iter().filter(|stage| self.is_on_route(stage))
+    }
+
+    pub fn unit(&self, name: &UnitName) -> Option<&Unit> {
+        self.units.iter().find(|unit| unit.name == *name)
+    }
+
+    pub fn unit_kind(&self, place: &Place) -> Option<UnitKind> {
+        self.unit(place.unit.as_ref()?)?.kind
+    }
+
+    /// Without a graph, per-unit stages run once, for no unit.
+    fn unit_names(&self) -> impl Iterator<Item = Option<&UnitName>> {
+        self.units.iter().map(|unit| Some(&unit.name)).chain(self.units.is_empty().then_some(None))
+    }
+
+    pub fn places_of<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Place> + 'a {
+        self.unit_names().take(if stage.per_unit { usize::MAX } else { 1 }).map(|unit| stage.place(unit))
+    }
+
+    /// The route in working order: each unit goes through the per-unit stages before the next.
+    pub fn places(&self) -> impl Iterator<Item = (&Stage, Place)> {
+        let once = |stage| (stage, Stage::place(stage, None));
+        let before = self.stages().take_while(|stage| !stage.per_unit).map(once);
+        let after = self.stages().skip_while(|stage| !stage.per_unit).filter(|stage| !stage.per_unit).map(once);
+        before.chain(self.unit_names().flat_map(|unit| self.unit_places(unit))).chain(after)
+    }
+
+    fn unit_places<'a>(&'a self, unit: Option<&'a UnitName>) -> impl Iterator<Item = (&'a Stage, Place)> {
+        self.route
+            .stages()
+            .iter()
+            .filter(|stage| stage.per_unit && self.is_on_route(stage))
+            .map(move |stage| (stage, stage.place(unit)))
+    }
+
+    pub(super) fn is_finished(&self, stage: &Stage, place: &Place) -> bool {
+        stage.is_automatic() || matches!(self.progress(place).mark, Mark::Done | Mark::Skipped)
+    }
+
+    pub fn is_unit_finished(&self, unit: &UnitName) -> bool {
+        self.unit_places(Some(unit)).all(|(stage, place)| self.is_finished(stage, &place))
+    }
+
+    /// Whether `place` is on the route and all that it waits for is finished. Units wait only for
+    /// their dependencies, so independent ones can go on at once, in any order.
+    pub fn is_reached(&self, place: &Place) -> bool {
+        let Some(stage) = self.stages().find(|stage| stage.slug == place.stage) else { return false };
+        let dependencies = match &place.unit {
+            Some(name) => self.unit(name).filter(|_| stage.per_unit).map(|unit| unit.depends_on.as_slice()),
+            None => (!stage.per_unit || self.units.is_empty()).then_some([].as_slice()),
+        };
+        let is_behind = |earlier: &Stage| match stage.per_unit {
+            true => self.is_finished(earlier, &earlier.place(place.unit.as_ref())),
+            false => self.places_of(earlier).all(|place| self.is_finished(earlier, &place)),
+        };
+        dependencies.is_some_and(|units| units.iter().all(|unit| self.is_unit_finished(unit)))
+            && self.stages().take_while(|earlier| earlier.slug != stage.slug).all(is_behind)
+    }
+
+    /// The unit that `unit` gave this branch to.
+    pub fn unit_of_branch(&self, branch: Option<&str>) -> Option<&UnitName> {
+        let given = self.unit_branches.iter().find(|(_, name)| Some(name.as_str()) == branch);
+        given.map(|(unit, _)| unit).filter(|unit| self.unit(unit).is_some())
+    }
+
+    /// Where work goes on: in `unit` on that unit's branch; elsewhere at the first place that can
+    /// be worked on, leaving for last the units that have a branch.
+    pub fn cursor(&self, unit: Option<&UnitName>) -> Option<(&Stage, Place)> {
+        let unfinished = || self.places().filter(|(stage, place)| !self.is_finished(stage, place));
+        let first = unfinished().next()?;
+        let workable = |wanted: &dyn Fn(&UnitName) -> bool| {
+            unfinished().find(|(_, place)| place.unit.as_ref().is_some_and(wanted) && self.is_reached(place))
+        };
+        match (unit, &first.1.unit) {
+            (Some(own), _) if self.is_unit_finished(own) => None,
+            (_, None) => Some(first),
+            (Some(own), _) => workable(&|unit| unit == own).or(Some(first)),
+            (None, _) => workable(&|unit| !self.unit_branches.contains_key(unit)).or(Some(first)),
+        }
+    }
+
+    pub fn stage_state(&self, stage: &Stage, place: &Place, cursor: Option<&Place>) -> StageState {
+        let progress = self.progress(place);
+        match progress.mark {
+            _ if stage.is_automatic() && self.is_reached(place) => StageState::Done,
+            Mark::Done => StageState::Done,
+            Mark::Skipped => StageState::Skipped,
+            Mark::Stale => StageState::Stale,
+            _ if progress.gate.is_some() => StageState::Awaiting,
+            Mark::Revising => StageState::Revising,
+            Mark::Open if cursor == Some(place) => StageState::Active,
+            Mark::Open => StageState::Pending,
+        }
+    }
+
+    /// The state of a stage as a whole: that of its unit at the cursor, else of its first unfinished one.
+    pub fn overall_state(&self, stage: &Stage, cursor: Option<&Place>) -> StageState {
+        if let Some(place) = cursor.filter(|place| place.stage == stage.slug) {
+            return self.stage_state(stage, place, cursor);
+        }
+        let rank = |state: &StageState| (state.is_passed(), *state == StageState::Skipped);
+        let states = self.places_of(stage).map(|place| self.stage_state(stage, &place, cursor));
+        states.min_by_key(rank).unwrap_or(StageState::Pending)
+    }
+
+    /// How many of the route's stages that `counts` accepts are behind us, and how many there are.
+    pub fn tally(&self, counts: impl Fn(&Stage) -> bool) -> (usize, usize) {
+        let stages = self.stages().filter(|stage| counts(stage));
+        stages.fold((0, 0), |(done, total), stage| {
+            (done + usize::from(self.overall_state(stage, None).is_passed()), total + 1)
+        })
+    }
+
+    /// The gate that the stage's next submission opens.
+    pub fn part(&self, stage: &Stage, place: &Place) -> Part {
+        if stage.plan.is_empty() || self.progress(place).plan_approved { Part::Result } else { Part::Plan }
+    }
+
+    /// The path of the approved plan that the stage works through.
+    pub fn steps_path(&self, stage: &Stage, place: &Place) -> Option<String> {
+        let (owner, path) = self.route.steps_path(stage, place.unit.as_ref())?;
+        (!self.progress(&owner).approved.0.is_empty()).then_some(path)
+    }
+
+    /// Every approved artifact's path, with its place and content digest.
+    pub fn approved_artifacts(&self) -> BTreeMap<String, (&Place, Digest)> {
+        let of_place = |(stage, place, progress): (&Stage, _, &Progress)| {
+            let place: &Place = place;
+            let files = progress.approved.resolved(&self.route.folder(stage, place.unit.as_ref()));
+            files.into_iter().map(move |(path, content)| (path, (place, content)))
+        };
+        self.visited().flat_map(of_place).collect()
+    }
+
+    /// The first place that keeps the route from being approved as far as `stage`.
+    pub fn unfinished_through(&self, stage: Option<&Slug>) -> Option<Place> {
+        let position = |slug| self.route.workflow.position(slug);
+        let last = stage.filter(|slug| self.on_route.contains(slug)).and_then(position).unwrap_or(usize::MAX);
+        let due = self.places().filter(|(stage, _)| position(&stage.slug).is_some_and(|index| index <= last));
+        due.into_iter().find(|(stage, place)| !self.is_finished(stage, place)).map(|(_, place)| place)
+    }
+
+    /// The places that can be worked on now: several, where units are independent.
+    pub fn workable(&self) -> impl Iterator<Item = (&Stage, Place)> {
+        self.places().filter(|(stage, place)| !self.is_finished(stage, place) && self.is_reached(place))
+    }
+
+    /// Whether source may change at `cursor`, which is absent past the end of the route.
+    pub fn allows_code_at(&self, cursor: Option<&(&Stage, Place)>) -> bool {
+        let position = |slug: &Slug| self.route.workflow.position(slug);
+        let is_free = |stage: &Stage| {
+            self.route.workflow.code_from.as_ref().is_some_and(|from| position(&stage.slug) >= position(from))
+        };
+        let writes = |stage: &Stage, place| {
+            stage.writes_code && self.part(stage, place) == Part::Result && self.progress(place).mark != Mark::Stale
+        };
+        self.pause.is_none() && cursor.is_none_or(|(stage, place)| is_free(stage) || writes(stage, place))
+    }
+}

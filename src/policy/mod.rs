@@ -1,0 +1,168 @@
+//! `.aidlc/config.yaml`. Pure.
+
+mod globs;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+pub use globs::Globs;
+
+use crate::engine::words::APPROVING;
+use crate::error::{Error, Result};
+use crate::record::RecordPath;
+use crate::record::layout::{self, CONFIG};
+use crate::workflow::{Route, Slug};
+use crate::{text, yaml};
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    pub trunk: Option<String>,
+    /// Paths that need no intent and no proof.
+    pub exempt: Globs,
+    /// The least evidence that lets work merge.
+    pub proof: Option<Strength>,
+    /// `verify` shows its findings and exits 0.
+    pub report_only: bool,
+    /// The people in each role, by their names in `approvers`.
+    pub roles: BTreeMap<Slug, Vec<String>>,
+    /// Who must sign where a pull request decides a stage.
+    pub stages: BTreeMap<Slug, Signers>,
+    pub paths: Vec<PathRule>,
+    /// The scopes that may merge; by default any.
+    pub scopes: Option<Vec<Slug>>,
+    /// A stage, or `unit`; by default the workflow's own.
+    pub merge_point: Option<Slug>,
+    /// Who must sign a change under `.aidlc/`.
+    pub policy_changes: Option<Signers>,
+    /// The authors of a pull request don't count as its signers.
+    pub independent_signer: bool,
+    pub prompts: Prompts,
+    /// In place of the built-in ones.
+    pub approving_phrases: Option<Vec<String>>,
+    /// What `submit` runs before a stage's last gate opens, besides the stage's own commands.
+    pub commands: BTreeMap<Slug, Vec<String>>,
+}
+
+/// Kinds of proof, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Strength {
+    Review,
+    Key,
+    Touch,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Prompts {
+    #[default]
+    Verbatim,
+    Digest,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Signers {
+    pub role: Option<Slug>,
+    /// How many distinct people; by default one.
+    pub people: Option<NonZeroUsize>,
+}
+
+/// What a change to certain paths needs.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PathRule {
+    #[serde(rename = "match")]
+    pub paths: Globs,
+    /// A stage that a person must have approved.
+    pub stage: Option<Slug>,
+    pub role: Option<Slug>,
+    pub people: Option<NonZeroUsize>,
+}
+
+impl PathRule {
+    pub fn signers(&self) -> Signers {
+        Signers { role: self.role.clone(), people: self.people }
+    }
+}
+
+impl Policy {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let policy = yaml::parse::<Option<Self>>(CONFIG, bytes)?.unwrap_or_default();
+        let signers = policy.stages.values().chain(&policy.policy_changes).map(|signers| &signers.role);
+        let mut named = signers.chain(policy.paths.iter().map(|rule| &rule.role)).flatten();
+        let Some(role) = named.find(|role| !policy.roles.contains_key(role)) else { return Ok(policy) };
+        let content = text::decode(bytes);
+        let line = content
+            .lines()
+            .position(|line| line.contains("role:") && line.contains(role.as_str()))
+            .map_or(1, |index| index + 1);
+        let error = Error::cannot_run(format!("{CONFIG}: there is no role `{role}`")).at(CONFIG, &content, line);
+        Err(error.help(format!("list its people under `roles:`, as in `{role}: [name@example.com]`")))
+    }
+
+    pub fn least_proof(&self) -> Strength {
+        self.proof.unwrap_or(Strength::Key)
+    }
+
+    pub fn approving_phrases(&self) -> Vec<String> {
+        self.approving_phrases.clone().unwrap_or_else(|| APPROVING.map(String::from).into())
+    }
+
+    pub fn has_role(&self, role: &Slug, name: &str) -> bool {
+        self.roles.get(role).is_some_and(|people| people.iter().any(|person| person.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn merges_by_unit(&self) -> bool {
+        self.merge_point.as_ref().is_some_and(|point| point.as_str() == "unit")
+    }
+
+    /// Policy and records are never exempt.
+    pub fn is_exempt(&self, path: &str) -> bool {
+        !layout::is_setting(path) && RecordPath::containing(path).is_none() && self.exempt.matches(path)
+    }
+
+    pub fn is_source<'a>(&self, path: &str, routes: impl IntoIterator<Item = &'a Route>) -> bool {
+        let is_ours = layout::is_setting(path) || layout::is_under(path, "aidlc");
+        !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.exempt.matches(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_is_optional() {
+        for content in ["", "# nothing yet\r\n", "\u{feff}exempt:\n"] {
+            assert_eq!(Policy::parse(content.as_bytes()).unwrap(), Policy::default());
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (content, cause) in [
+            ("trunk: main\nexmpt: []", "unknown field `exmpt`"),
+            ("proof: chat", "unknown variant `chat`"),
+            ("stages: {nfr-design: {role: security}}", "no role `security`"),
+            ("stages: {nfr-design: {people: 0}}", "nonzero"),
+            ("exempt: ['!docs/**']", "negated"),
+        ] {
+            let error = Policy::parse(content.as_bytes()).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn policy_and_records_are_never_exempt() {
+        let policy = Policy::parse(b"exempt: ['**']").unwrap();
+        assert!(policy.is_exempt("src/a.rs"));
+        for path in [".aidlc/approvers", ".AIDLC/config.yaml", "aidlc/spaces/default/intents/270102-x/route.yaml"] {
+            assert!(!policy.is_exempt(path), "{path}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Where records live in a repository.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::engine::Writer;
+use crate::text::serde_as_text;
+use crate::workflow::{IntentId, Slug, is_safe_path};
+
+pub const SETTINGS: &str = ".aidlc";
+pub const CONFIG: &str = ".aidlc/config.yaml";
+pub const APPROVERS: &str = ".aidlc/approvers";
+pub const SPACES: &str = "aidlc/spaces";
+pub const DEFAULT_SPACE: &str = "default";
+
+pub fn is_under(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Case aside, since on some file systems `.AIDLC/` is the same folder.
+pub fn is_setting(path: &str) -> bool {
+    path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SETTINGS))
+}
+
+pub fn space_folder(space: &str) -> String {
+    format!("{SPACES}/{space}")
+}
+
+/// The folder of one intent or one waiver.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RecordPath(String);
+
+impl RecordPath {
+    pub fn of_intent(space: &Slug, date: &str, label: &Slug) -> Self {
+        Self(format!("{SPACES}/{space}/intents/{date}-{label}"))
+    }
+
+    pub fn of_waiver(space: &Slug, id: IntentId) -> Self {
+        Self(format!("{SPACES}/{space}/waivers/{id}"))
+    }
+
+    /// The record that `path` lies in, and the path inside it.
+    pub fn containing(path: &str) -> Option<(Self, &str)> {
+        let (end, _) = path.strip_prefix(SPACES).and(path.match_indices('/').nth(4))?;
+        Some((path[..end].parse().ok()?, &path[end + 1..]))
+    }
+
+    fn part(&self, index: usize) -> &str {
+        self.0.split('/').nth(index).unwrap_or_default()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn space(&self) -> &str {
+        self.part(2)
+    }
+
+    /// The last folder: `<YYMMDD>-<label>`, or a waiver's id.
+    pub fn name(&self) -> &str {
+        self.part(4)
+    }
+
+    pub fn label(&self) -> &str {
+        self.name().split_once('-').map_or(self.name(), |(_, label)| label)
+    }
+
+    pub fn is_waiver(&self) -> bool {
+        self.part(3) == "waivers"
+    }
+
+    pub fn route(&self) -> String {
+        format!("{self}/route.yaml")
+    }
+
+    pub fn view(&self) -> String {
+        format!("{self}/aidlc-state.md")
+    }
+
+    pub fn audit_folder(&self) -> String {
+        format!("{self}/audit")
+    }
+
+    /// A writer's files count from 1, and sort in that order.
+    pub fn audit_file(&self, writer: &Writer, number: usize) -> String {
+        match number {
+            1 => format!("{self}/audit/{writer}.md"),
+            _ => format!("{self}/audit/{writer}_{number:04}.md"),
+        }
+    }
+
+    /// The writer and number of the audit file at `path`, if it is one of this record's.
+    pub fn audit_owner(&self, path: &str) -> Option<(Writer, usize)> {
+        let stem = path.strip_prefix(&self.0)?.strip_prefix("/audit/")?.strip_suffix(".md")?;
+        let (writer, number) = stem.split_once('_').unwrap_or((stem, "1"));
+        let (writer, number) = (writer.parse().ok()?, number.parse().ok()?);
+        (self.audit_file(&writer, number) == path).then_some((writer, number))
+    }
+}
+
+impl FromStr for RecordPath {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let path = text.trim_end_matches('/');
+        match path.split('/').collect::<Vec<_>>().as_slice() {
+            ["aidlc", "spaces", _, "intents" | "waivers", _] if is_safe_path(path) => Ok(Self(path.into())),
+            _ => Err(format!(
+                "`{text}` is not a record: that is a folder such as {SPACES}/default/intents/270102-fix-add"
+            )),
+        }
+    }
+}
+
+impl fmt::Display for RecordPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+serde_as_text!(RecordPath);

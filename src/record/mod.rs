@@ -1,0 +1,18 @@
+//! The stored forms: an event as trailers and as an audit entry, the views, and where they live.
+//! Pure.
+
+pub mod audit;
+pub mod content;
+pub mod entry;
+mod escape;
+pub mod fields;
+pub mod layout;
+pub mod ledger;
+pub mod secrets;
+pub mod spec_json;
+pub mod trailers;
+pub mod view;
+
+pub use entry::{Entry, Note, NoteKind};
+pub use fields::Malformed;
+pub use layout::RecordPath;

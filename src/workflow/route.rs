@@ -1,0 +1,240 @@
+//! A workflow as it was resolved for one intent, and where its artifacts go.
+
+use serde::{Deserialize, Serialize};
+
+use super::definition::{Artifact, ArtifactKind, Gate, Phase, Stage, Workflow};
+use super::names::{IntentId, Level, Place, Slug};
+use crate::documents::units::{UnitKind, UnitName};
+use crate::error::{Context, Error, Result};
+use crate::{FORMAT, text, yaml};
+
+/// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
+/// disturbs an intent, and a stage left out can still be added.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Route {
+    pub format: u32,
+    pub intent: IntentId,
+    pub label: Slug,
+    pub record: String,
+    /// The workflow's `root`, filled in.
+    pub root: String,
+    /// Where this intent's scan of the code goes.
+    pub codekb: String,
+    /// The branch that the work is meant to merge into.
+    pub target: String,
+    pub project: ProjectType,
+    pub scope: Option<Slug>,
+    pub depth: Level,
+    pub test_strategy: Level,
+    /// The stages on the route at the start.
+    pub execute: Vec<Slug>,
+    /// Stages of the scope that a fact about the project took off the route.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<Slug>,
+    /// Earlier stages count as skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub begins_at: Option<Slug>,
+    /// The branch already held source changes when the intent started.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
+    pub workflow: Workflow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProjectType {
+    Greenfield,
+    Brownfield,
+}
+
+/// Which of a stage's gates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Part {
+    Plan,
+    Result,
+}
+
+impl Route {
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+        let route: Self = yaml::parse(name, bytes).map_err(|error| {
+            #[derive(Deserialize)]
+            struct Version {
+                format: u32,
+            }
+            match yaml::parse(name, bytes) {
+                Ok(Version { format }) if format != FORMAT => Error::newer_format(name, format),
+                _ => error.help("run `git aidlc repair` to restore it"),
+            }
+        })?;
+        if route.format != FORMAT {
+            return Err(Error::newer_format(name, route.format));
+        }
+        route.validate().map_err(|flaw| flaw.in_file(name, &text::decode(bytes)))?;
+        Ok(route)
+    }
+
+    pub fn to_yaml(&self) -> Result<String> {
+        let body = serde_yaml::to_string(self).could_not("write the route")?;
+        Ok(format!("# Written by `git aidlc start`. It never changes.\n{body}"))
+    }
+
+    pub fn stages(&self) -> &[Stage] {
+        &self.workflow.stages
+    }
+
+    pub fn stage(&self, slug: &Slug) -> Option<&Stage> {
+        self.workflow.stage(slug)
+    }
+
+    /// The stage's folder.
+    pub fn folder(&self, stage: &Stage, unit: Option<&UnitName>) -> String {
+        match &stage.folder {
+            Some(folder) => self.fill(folder, unit),
+            None => match unit.filter(|_| stage.per_unit) {
+                Some(unit) => format!("{}/{}/{unit}/{}", self.root, stage.phase, stage.slug),
+                None => format!("{}/{}/{}", self.root, stage.phase, stage.slug),
+            },
+        }
+    }
+
+    /// Whether undeclared files in the stage's folder are its artifacts too.
+    pub fn owns_folder(&self, stage: &Stage) -> bool {
+        let inside = format!("{}/", self.folder(stage, None));
+        let mut others = self.stages().iter().filter(|other| other.slug != stage.slug);
+        inside != format!("{}/", self.record)
+            && !others
+                .any(|other| other.artifacts().any(|artifact| self.path(other, artifact, None).starts_with(&inside)))
+    }
+
+    pub fn path(&self, stage: &Stage, artifact: &Artifact, unit: Option<&UnitName>) -> String {
+        let folder = || self.folder(stage, unit);
+        match (&artifact.file, artifact.kind) {
+            (Some(file), _) if file.starts_with("{root}") => self.fill(file, unit),
+            (Some(file), _) => format!("{}/{}", folder(), self.fill(file, unit)),
+            (None, ArtifactKind::Traceability) => format!("{}/{}.json", folder(), artifact.name),
+            (None, _) => format!("{}/{}.md", folder(), artifact.name),
+        }
+    }
+
+    fn fill(&self, template: &str, unit: Option<&UnitName>) -> String {
+        let template = match unit {
+            Some(unit) => template.replace("{unit}", unit.as_str()),
+            None => template.replace("{unit}/", "").replace("{unit}-", "").replace("/{unit}", ""),
+        };
+        template.replace("{root}", &self.root).replace("{record}", &self.record).replace("{codekb}", &self.codekb)
+    }
+
+    /// The place and path of the plan whose steps the stage works through.
+    pub fn steps_path(&self, stage: &Stage, unit: Option<&UnitName>) -> Option<(Place, String)> {
+        let (owner, artifacts) = match &stage.steps_from {
+            Some(slug) => self.stage(slug).map(|owner| (owner, &owner.produces))?,
+            None => (stage, &stage.plan),
+        };
+        let plan = artifacts.iter().find(|artifact| artifact.kind == ArtifactKind::Plan)?;
+        Some((owner.place(unit), self.path(owner, plan, unit)))
+    }
+
+    /// What kind of artifact a file of this name is, in whichever unit's folder.
+    pub fn kind_of(&self, path: &str) -> ArtifactKind {
+        let special = self.stages().iter().flat_map(|stage| stage.artifacts().map(move |artifact| (stage, artifact)));
+        let mut special = special.filter(|(_, artifact)| artifact.kind != ArtifactKind::Document);
+        let is_named = |(stage, artifact): &(&Stage, &Artifact)| {
+            let declared = self.path(stage, artifact, None);
+            let name = declared.rsplit('/').next().unwrap_or_default();
+            path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/') || (stage.per_unit && rest.ends_with('-')))
+        };
+        let undeclared = if path.ends_with("-questions.md") { ArtifactKind::Questions } else { ArtifactKind::Document };
+        special.find(is_named).map_or(undeclared, |(_, artifact)| artifact.kind)
+    }
+
+    /// Whether `path` lies among this workflow's artifacts or guidance.
+    pub fn holds(&self, path: &str) -> bool {
+        let under =
+            |folder: &String| path.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'));
+        [&self.root, &self.record, &self.codekb].into_iter().any(under) || self.workflow.guidance.iter().any(under)
+    }
+}
+
+impl Workflow {
+    pub fn stage(&self, slug: &Slug) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.slug == *slug)
+    }
+
+    pub fn position(&self, slug: &Slug) -> Option<usize> {
+        self.stages.iter().position(|stage| stage.slug == *slug)
+    }
+
+    pub fn phase_of(&self, stage: &Stage) -> Option<&Phase> {
+        self.phases.iter().find(|phase| phase.slug == stage.phase)
+    }
+
+    /// The stage that a person means by a slug, alias, number or name, or else the first stage
+    /// of the phase so named that `on_route` accepts.
+    pub fn find(&self, name: &str, on_route: impl Fn(&Stage) -> bool) -> Result<&Stage> {
+        let wanted = name.trim().to_lowercase();
+        let is = |slug: &Slug| slug.as_str() == wanted.replace(' ', "-");
+        let named = |stage: &&Stage| {
+            is(&stage.slug)
+                || stage.aliases.iter().any(is)
+                || stage.number == wanted
+                || stage.name.to_lowercase() == wanted
+        };
+        if let Some(stage) = self.stages.iter().find(named) {
+            return Ok(stage);
+        }
+        let usable = || self.stages.iter().filter(|stage| on_route(stage) && !stage.is_automatic());
+        let phase =
+            self.phases.iter().find(|phase| is(&phase.slug) || phase.number.is_some_and(|n| n.to_string() == wanted));
+        let problem = match phase {
+            Some(phase) => match usable().find(|stage| stage.phase == phase.slug) {
+                Some(stage) => return Ok(stage),
+                None => format!("the route has no stage to work on in {}", phase.name),
+            },
+            None => format!("{} has no stage or phase `{name}`", self.title),
+        };
+        let choices = text::listed(usable().map(|stage| format!("{} {}", stage.number, stage.slug)));
+        Err(Error::refused(problem).help(format!("the route has {choices}")))
+    }
+
+    /// The stage that produces the artifact called `name`.
+    pub fn producer(&self, name: &Slug) -> Option<(&Stage, &Artifact)> {
+        self.stages.iter().find_map(|stage| Some((stage, stage.artifacts().find(|artifact| artifact.name == *name)?)))
+    }
+}
+
+impl Stage {
+    pub fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.plan.iter().chain(&self.produces)
+    }
+
+    /// What the gate covers: the result's gate covers the plan too.
+    pub fn artifacts_of(&self, part: Part) -> impl Iterator<Item = &Artifact> {
+        self.plan.iter().chain(self.produces.iter().filter(move |_| part == Part::Result))
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Slug> {
+        self.consumes.iter().chain(&self.may_consume)
+    }
+
+    /// Nothing to do and nobody to ask: it is done as soon as it is reached.
+    pub fn is_automatic(&self) -> bool {
+        self.gate == Gate::None && self.artifacts().next().is_none() && !self.writes_code && self.commands.is_empty()
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.execute_if.is_some() || self.skip_if.is_some()
+    }
+
+    pub fn place(&self, unit: Option<&UnitName>) -> Place {
+        Place { stage: self.slug.clone(), unit: unit.filter(|_| self.per_unit).cloned() }
+    }
+}
+
+impl Artifact {
+    pub fn is_owed_by(&self, kind: Option<UnitKind>) -> bool {
+        !self.optional && kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
+    }
+}
