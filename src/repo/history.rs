@@ -1,0 +1,66 @@
+//! Questions about ancestry.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Commit, ObjectId, Repo};
+use crate::error::{Context, Result};
+
+impl Repo {
+    /// Whether `ancestor` is a parent of one of the latest commits on `tip`'s first-parent line. That
+    /// is the usual case, and unlike a merge base it doesn't cost more as the other side grows.
+    fn is_near_ancestor(&self, ancestor: ObjectId, tip: ObjectId) -> Result<bool> {
+        let mut next = Some(tip);
+        for _ in 0..32 {
+            let Some(id) = next else { break };
+            let parents = self.commit(id)?.parents;
+            if id == ancestor || parents.contains(&ancestor) {
+                return Ok(true);
+            }
+            next = parents.first().copied();
+        }
+        Ok(false)
+    }
+
+    /// The best common ancestors of `one` and any of `others`.
+    pub fn merge_bases(&self, one: ObjectId, others: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        if let [other] = others
+            && self.is_near_ancestor(*other, one)?
+        {
+            return Ok(vec![*other]);
+        }
+        if !self.shallow_edge.is_empty() {
+            let found = self
+                .git(["merge-base", "--all", &one.to_string()])
+                .args(others.iter().map(ObjectId::to_string))
+                .ask()?;
+            return Ok(found.unwrap_or_default().lines().filter_map(|line| line.parse().ok()).collect());
+        }
+        let mut graph = gix::revwalk::Graph::new(&self.objects, None);
+        let bases = gix::revision::plumbing::merge_base(one, others, &mut graph).could_not("find a merge base")?;
+        Ok(bases.into_iter().flatten().filter(|_| !others.is_empty()).collect())
+    }
+
+    pub fn is_ancestor(&self, ancestor: ObjectId, tip: ObjectId) -> Result<bool> {
+        Ok(self.merge_bases(tip, &[ancestor])?.contains(&ancestor))
+    }
+
+    /// The commits of `head` that none of `bases` has, parents first.
+    pub fn commits_between(&self, bases: &[ObjectId], head: ObjectId) -> Result<Vec<Commit>> {
+        // Grafts would hide commits, as replace refs would.
+        let git =
+            self.git(["--no-replace-objects", "-c", "core.commitGraph=false", "rev-list", &head.to_string(), "--not"]);
+        let ids = git.args(bases.iter().map(ObjectId::to_string)).env("GIT_GRAFT_FILE", "").run()?;
+        let read = |line: &str| {
+            self.commit(line.parse().could_not("read git's list of commits")?).map(|commit| (commit.id, commit))
+        };
+        let mut commits = ids.lines().map(read).collect::<Result<HashMap<_, _>>>()?;
+        let (mut ordered, mut entered, mut stack) = (Vec::new(), HashSet::new(), vec![head]);
+        while let Some(&id) = stack.last() {
+            match commits.get(&id) {
+                Some(commit) if entered.insert(id) => stack.extend(commit.parents.iter().rev()),
+                _ => ordered.extend(stack.pop().and_then(|id| commits.remove(&id))),
+            }
+        }
+        Ok(ordered)
+    }
+}

@@ -1,0 +1,113 @@
+//! The only door to git. gix reads and writes objects; git itself runs for what gix lacks and for
+//! whatever touches refs, the index or the working tree.
+
+mod commit;
+mod git;
+mod history;
+mod index;
+mod merge;
+mod objects;
+mod refs;
+mod tree;
+mod worktree;
+
+use std::path::{Path, PathBuf};
+
+pub use commit::Commit;
+pub use git::Git;
+pub use gix::ObjectId;
+pub use refs::Branch;
+pub use tree::{Change, Edit, File, Mode, Snapshot};
+
+use crate::error::{Context, Error, Result};
+
+pub struct Repo {
+    inner: gix::Repository,
+    objects: objects::Objects,
+    /// The commits whose parents a shallow clone lacks.
+    shallow_edge: Vec<ObjectId>,
+}
+
+impl Repo {
+    /// The repository around the current directory, as git's environment variables describe it.
+    pub fn discover() -> Result<Self> {
+        Self::open(|options| {
+            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(".", Default::default(), options)
+        })
+    }
+
+    /// The repository around `directory`.
+    pub fn at(directory: &Path) -> Result<Self> {
+        Self::open(|options| gix::ThreadSafeRepository::discover_opts(directory, Default::default(), options))
+    }
+
+    fn open(discover: impl FnOnce(Configure) -> gix::Result<gix::ThreadSafeRepository>) -> Result<Self> {
+        // Replace refs would let a clone show other objects than the ones that get merged.
+        let configure: Configure = |options, _| options.config_overrides(["core.useReplaceRefs=false"]);
+        let found = discover(configure).could_not("open a git repository here");
+        let mut inner = found
+            .map_err(|error| error.help("go to your project's repository, or run `git init` first"))?
+            .to_thread_local();
+        inner.make_paths_absolute().could_not("find the repository")?;
+        let shallow = inner.shallow_commits().could_not("read the shallow clone's edge")?;
+        let shallow_edge = shallow.map(|edge| edge.iter().copied().collect()).unwrap_or_default();
+        Ok(Self { objects: objects::Objects::new(&inner), shallow_edge, inner })
+    }
+
+    /// The top of the working tree.
+    pub fn root(&self) -> Result<&Path> {
+        self.inner
+            .workdir()
+            .ok_or_else(|| Error::cannot_run("this command needs a working tree").help("run it in a clone"))
+    }
+
+    /// The git folder of this working tree.
+    pub fn git_dir(&self) -> &Path {
+        self.inner.git_dir()
+    }
+
+    /// The git folder that all working trees share.
+    pub fn common_dir(&self) -> &Path {
+        self.inner.common_dir()
+    }
+
+    /// A file of this working tree's own, which is never committed.
+    pub fn local_file(&self, name: &str) -> PathBuf {
+        self.git_dir().join("aidlc").join(name)
+    }
+
+    pub fn config(&self, key: &str) -> Option<String> {
+        self.inner.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    pub fn config_flag(&self, key: &str) -> bool {
+        self.inner.config_snapshot().boolean(key).unwrap_or(false)
+    }
+
+    pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
+        self.git(["config", "--local", key, value]).run().map(drop)
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        !self.shallow_edge.is_empty()
+    }
+
+    pub fn git<A: AsRef<std::ffi::OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Git {
+        Git::new(self.git_dir(), self.inner.workdir(), arguments)
+    }
+}
+
+type Configure = fn(gix::open::Options, gix::sec::Trust) -> gix::open::Options;
+
+/// Stores an object id as hex, for `#[serde(with)]`.
+pub mod as_hex {
+    use super::ObjectId;
+
+    pub fn serialize<S: serde::Serializer>(id: &ObjectId, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(id)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<ObjectId, D::Error> {
+        deserializer.deserialize_str(crate::text::Parsing(std::marker::PhantomData))
+    }
+}
