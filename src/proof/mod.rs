@@ -1,3 +1,7 @@
-//! What shows that a person approved the work.
+//! What proves that a person decided: approvers, signatures, the work digest and forge reviews.
 
+pub mod approvers;
 pub mod forge;
+pub mod keys;
+pub mod signature;
+pub mod work;

@@ -1,5 +1,132 @@
-//! The pull-request check.
+//! The pull-request check: a change outside `exempt` needs a fresh proof that covers all of its
+//! events and all of its work.
 
 pub mod ci;
 pub mod formats;
+mod proofs;
+mod proposal;
 pub mod report;
+mod requirements;
+mod rows;
+pub mod signing;
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+
+pub use proposal::Proposal;
+use report::Report;
+
+use crate::checks::unproven::{Proof, Standard};
+use crate::error::{Error, Result};
+use crate::limits::CONFIGURATION;
+use crate::policy::Policy;
+use crate::proof::approvers::Approvers;
+use crate::record::layout::{APPROVERS, CONFIG};
+use crate::repo::{ObjectId, Repo};
+
+/// The policy and the approvers. They never come from the branch under test.
+pub struct Trust {
+    pub policy: Policy,
+    pub approvers: Approvers,
+}
+
+impl Trust {
+    /// `name` is how the person knows `commit`.
+    pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
+        let snapshot = repo.snapshot(repo.tree_of(commit)?);
+        let read = |path| snapshot.read(path, CONFIGURATION).map_err(Error::cannot_run);
+        match (read(CONFIG)?, read(APPROVERS)?) {
+            (None, None) => Err(Error::cannot_run(format!(
+                "{name} has no policy yet, so nothing can be proven against it"
+            ))
+            .help(format!(
+                "an administrator runs `git aidlc init` and `git aidlc keys add` on {name}, and pushes the result"
+            ))),
+            (config, approvers) => Ok(Self {
+                policy: Policy::parse(&config.unwrap_or_default())?,
+                approvers: Approvers::parse(&approvers.unwrap_or_default())?,
+            }),
+        }
+    }
+}
+
+pub struct Request {
+    pub base: ObjectId,
+    pub head: ObjectId,
+    /// The name of the branch that is merged into, where it is known.
+    pub target: Option<String>,
+    /// Decides which keys are within their dates.
+    pub now: DateTime<Utc>,
+    pub forge: Attested,
+}
+
+/// What the forge vouches for.
+#[derive(Default)]
+pub struct Attested {
+    /// Approving reviews of this very head.
+    pub proofs: Vec<Proof>,
+    /// Names of the pull request's author, besides those that its commits claim.
+    pub authors: BTreeSet<String>,
+}
+
+/// Findings are data. An error means that no verdict could be reached.
+pub fn verify(repo: &Repo, trust: &Trust, request: &Request) -> Result<Report> {
+    let merged = merged_tree(repo, request)?;
+    let proposal = Proposal::new(repo, request.base, request.head, merged)?;
+    judge(&proposal, trust, request)
+}
+
+fn merged_tree(repo: &Repo, &Request { base, head, .. }: &Request) -> Result<ObjectId> {
+    require_whole_history(repo)?;
+    match repo.merge_bases(head, &[base])?[..] {
+        [] => Err(Error::cannot_run("the base and the head share no history")
+            .help("pass the branch that this one merges into as --base")),
+        [common] if common == head => {
+            Err(Error::cannot_run("the base already holds the head, so there is nothing to judge")
+                .help("pass the pull request's branch as --head, or its target as --base"))
+        }
+        [common] if common == base => repo.tree_of(head),
+        _ => repo.merge_commits(base, head)?.ok_or_else(|| {
+            Error::cannot_run("the head conflicts with the base")
+                .help(format!("run `git merge {base}`, resolve the conflict, then `git aidlc sign`"))
+        }),
+    }
+}
+
+pub fn require_whole_history(repo: &Repo) -> Result<()> {
+    match repo.is_shallow() {
+        true => Err(Error::cannot_run("this clone is shallow, and a verdict needs the whole history")
+            .help("run `git fetch --unshallow`; in CI, set `fetch-depth: 0` or `GIT_DEPTH: 0`")),
+        false => Ok(()),
+    }
+}
+
+fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Report> {
+    let policy = &trust.policy;
+    let authors = request.forge.authors.iter().cloned().chain(proposal.authors()).collect();
+    let standard = Standard { policy, authors: &authors };
+    let proofs = proofs::assess(proposal, trust, request)?;
+    let mut findings = proposal.faults(policy)?;
+    let mut slips = proposal.slips(policy)?;
+    slips.extend(proofs.bad_signatures.iter().cloned());
+    let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
+    if proposal.changes.iter().any(|change| !policy.is_exempt(&change.path)) {
+        findings.extend(requirements::check(proposal, &standard, &proofs));
+    }
+    if !is_covered {
+        findings.append(&mut slips);
+    }
+    findings.sort_by_key(|finding| finding.rule);
+    Ok(Report {
+        ok: findings.is_empty(),
+        report_only: policy.report_only,
+        base: request.base.to_string(),
+        head: request.head.to_string(),
+        findings,
+        notes: slips,
+        decisions: rows::decisions(proposal, &proofs),
+        proofs: rows::proofs(&proofs),
+        waivers: rows::waivers(proposal, &proofs),
+    })
+}

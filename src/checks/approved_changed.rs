@@ -1,0 +1,68 @@
+//! An approved artifact changed, ticks aside; a changed `route.yaml`.
+
+use std::collections::BTreeMap;
+
+use super::{Finding, REPAIR, Rule};
+use crate::digest::Digest;
+use crate::engine::{Mark, State};
+use crate::record::RecordPath;
+use crate::text;
+use crate::workflow::Place;
+
+/// The paths that approvals have fixed.
+pub struct Approved<'a> {
+    files: BTreeMap<String, (&'a Place, Digest)>,
+    /// Folders of finished stages, with a final slash. They take no new file.
+    folders: Vec<(String, &'a Place)>,
+}
+
+impl<'a> Approved<'a> {
+    pub fn of(state: &'a State) -> Self {
+        let finished = state.visited().filter(|(_, _, progress)| matches!(progress.mark, Mark::Done | Mark::Stale));
+        let owners: Vec<_> = state
+            .route
+            .stages()
+            .iter()
+            .filter(|stage| state.route.owns_folder(stage))
+            .map(|stage| &stage.slug)
+            .collect();
+        let folders = finished.filter(|(stage, ..)| owners.contains(&&stage.slug));
+        let folders =
+            folders.map(|(stage, place, _)| (format!("{}/", state.route.folder(stage, place.unit.as_ref())), place));
+        Self { files: state.approved_artifacts(), folders: folders.collect() }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.files.keys()
+    }
+
+    /// The stage whose approval covers `path`.
+    pub fn place_of(&self, path: &str) -> Option<&'a Place> {
+        let by_folder = || self.folders.iter().find(|(folder, _)| path.starts_with(folder)).map(|(_, place)| *place);
+        self.files.get(path).map(|(place, _)| *place).or_else(by_folder)
+    }
+
+    /// `content` is the digest of what is now at `path`.
+    pub fn check(&self, path: &str, content: Option<Digest>) -> Option<Finding> {
+        let place = self.place_of(path)?;
+        let what = match (self.files.get(path).map(|(_, approved)| *approved), content) {
+            (approved, content) if approved == content => return None,
+            (None, _) => "was added",
+            (_, None) => "was removed",
+            _ => "changed",
+        };
+        let message = format!(
+            "this artifact {what} after {place} was approved; undo that, or have a person approve the correction"
+        );
+        Some(
+            Finding::new(Rule::ApprovedChanged, message, format!("git aidlc amend {}", text::shell_word(path)))
+                .in_file(path),
+        )
+    }
+}
+
+pub fn route_changed(record: &RecordPath) -> Finding {
+    let message =
+        "the route is not the one that the intent started with; `git aidlc set` and `compose` change it by an event";
+    Finding::new(Rule::ApprovedChanged, message, REPAIR).in_file(record.route())
+}

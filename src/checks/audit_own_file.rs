@@ -1,0 +1,15 @@
+//! An entry in a file that isn't its writer's.
+
+use super::{Finding, REPAIR, Rule};
+use crate::record::ledger::Filed;
+use crate::record::{RecordPath, entry};
+
+pub fn check(record: &RecordPath, path: &str, filed: &Filed) -> Option<Finding> {
+    let (owner, _) = record.audit_owner(path)?;
+    let message = match entry::claimed(&filed.text, "Writer") {
+        Some(writer) if writer == owner.as_str() => return None,
+        Some(writer) => format!("an entry by {writer} stands in the file of {owner}"),
+        None => format!("an entry that names no writer stands in the file of {owner}; only git-aidlc writes there"),
+    };
+    Some(Finding::new(Rule::AuditOwnFile, message, REPAIR).in_file(path).on_line(filed.line))
+}

@@ -1,0 +1,106 @@
+//! A source change that names no step while the plan has open ones; a step named as done but not
+//! ticked; a step unticked.
+
+use std::collections::HashSet;
+
+use super::{Finding, Rule};
+use crate::documents::plan::{Plan, Step, StepId};
+use crate::record::trailers::{self, Trailer};
+
+/// An approved plan, before and after one commit.
+pub struct PlanChange {
+    pub path: String,
+    pub before: Plan,
+    pub after: Plan,
+}
+
+impl PlanChange {
+    fn done_only_in<'a>(plan: &'a Plan, other: &Plan) -> Vec<&'a Step> {
+        let done: HashSet<_> = other.steps.iter().filter(|step| step.done).map(|step| &step.id).collect();
+        plan.steps.iter().filter(|step| step.done && !done.contains(&step.id)).collect()
+    }
+
+    /// Without the parents that were ticked along with them.
+    pub fn ticked(&self) -> Vec<&StepId> {
+        let ticked = Self::done_only_in(&self.after, &self.before);
+        let parents: HashSet<_> = ticked.iter().filter_map(|step| step.parent.as_ref()).collect();
+        ticked.iter().map(|step| &step.id).filter(|id| !parents.contains(id)).collect()
+    }
+
+    fn unticked(&self) -> Option<Finding> {
+        let undone = Self::done_only_in(&self.before, &self.after);
+        let step = undone.into_iter().find_map(|step| self.after.find(step.id.as_str()))?;
+        Some(tick_it(&self.path, step, format!("step {} was unticked", step.id)))
+    }
+}
+
+fn tick_it(path: &str, step: &Step, message: String) -> Finding {
+    Finding::new(Rule::Checkbox, message, format!("git aidlc tick {}", step.id)).in_file(path).on_line(step.line)
+}
+
+/// A step that a commit's trailers name.
+pub struct Named<'a> {
+    pub step: &'a str,
+    pub is_wip: bool,
+}
+
+pub fn named(trailers: &[Trailer]) -> Vec<Named<'_>> {
+    let values =
+        trailers.iter().filter(|trailer| trailer.is(trailers::STEP)).flat_map(|trailer| trailer.value.split(','));
+    let parse = |value| {
+        let value = str::trim(value);
+        let wip = value.rsplit_once(' ').filter(|(_, last)| last.eq_ignore_ascii_case("wip"));
+        Named { step: wip.map_or(value, |(step, _)| step.trim()), is_wip: wip.is_some() }
+    };
+    values.map(parse).collect()
+}
+
+/// Whether a commit has to say which step its work belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    Required,
+    Optional,
+}
+
+pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding> {
+    if ["fixup! ", "squash! ", "amend! "].iter().any(|start| message.starts_with(start)) {
+        return Vec::new();
+    }
+    let trailers = trailers::parse(message);
+    let named = named(&trailers);
+    let mut findings: Vec<_> = plans.iter().filter_map(PlanChange::unticked).collect();
+    findings.extend(named.iter().filter_map(|named| check_named(named, plans)));
+    let is_told =
+        !named.is_empty() || plans.iter().any(|plan| !plan.ticked().is_empty() || plan.after.open().next().is_none());
+    let open =
+        plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
+    if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {
+        let message = format!(
+            "this source change names no step; tick the one that it finishes, or commit with --trailer \"{}: {} wip\"",
+            trailers::STEP,
+            step.id
+        );
+        findings.push(tick_it(&plan.path, step, message));
+    }
+    findings
+}
+
+fn has_children(plan: &Plan, step: &Step) -> bool {
+    plan.open().any(|other| other.parent.as_ref() == Some(&step.id))
+}
+
+fn check_named(named: &Named<'_>, plans: &[PlanChange]) -> Option<Finding> {
+    let found: Vec<_> = plans.iter().filter_map(|plan| Some((&plan.path, plan.after.find(named.step)?))).collect();
+    match found.first() {
+        None => Some(
+            Finding::new(Rule::Checkbox, format!("the plan has no step {}", named.step), "git aidlc next")
+                .in_file(&plans.first()?.path),
+        ),
+        Some(_) if named.is_wip || found.iter().any(|(_, step)| step.done) => None,
+        Some((path, step)) => Some(tick_it(
+            path,
+            step,
+            format!("step {} is named as done but isn't ticked; tick it, or add `wip` to the trailer", step.id),
+        )),
+    }
+}

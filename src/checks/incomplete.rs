@@ -1,0 +1,83 @@
+//! A source change whose route isn't approved as far as its merge point.
+
+use super::{Finding, Rule};
+use crate::engine::{Evidence, Mark, State, Status};
+use crate::policy::{PathRule, Policy};
+use crate::text;
+use crate::workflow::{Place, Slug};
+
+fn finding(state: &State, message: String, remedy: String) -> Finding {
+    Finding::new(Rule::Incomplete, format!("{}: {message}", state.route.label), remedy)
+        .in_file(format!("{}/aidlc-state.md", state.route.record))
+}
+
+/// For an intent of a pull request that changes source.
+pub fn check(state: &State, policy: &Policy) -> Option<Finding> {
+    if state.status() == Status::Abandoned {
+        return Some(finding(state, "source changed under an abandoned intent".into(), "git aidlc resume".into()));
+    }
+    let workflow = &state.route.workflow;
+    let point =
+        policy.merge_point.as_ref().filter(|slug| workflow.stage(slug).is_some()).or(workflow.merge_point.as_ref());
+    let open = match policy.merges_by_unit() && state.units.iter().any(|unit| state.is_unit_finished(&unit.name)) {
+        true => half_built_unit(state),
+        false => state.unfinished_through(point),
+    };
+    Some(finding(
+        state,
+        format!("source can't merge before {} is approved", open?),
+        state.next_command(&state.next(None)),
+    ))
+}
+
+/// Finished units may merge while the others haven't begun to write code.
+fn half_built_unit(state: &State) -> Option<Place> {
+    let has_begun = |(stage, place): &(&crate::workflow::Stage, Place)| {
+        let progress = state.progress(place);
+        match place.unit {
+            Some(_) => stage.writes_code && (progress.plan_approved || progress.was_done || stage.plan.is_empty()),
+            None => state.stages().take_while(|earlier| !earlier.per_unit).any(|earlier| earlier == *stage),
+        }
+    };
+    state.places().filter(has_begun).map(|(_, place)| place).find(|place| {
+        !matches!(state.progress(place).mark, Mark::Done | Mark::Skipped)
+            && !state.route.stage(&place.stage).is_some_and(|stage| stage.is_automatic())
+    })
+}
+
+pub fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
+    let allowed = policy.scopes.as_ref()?;
+    // A workflow without scopes goes by its own name.
+    let scope = state.scope.as_ref().unwrap_or(&state.route.workflow.name);
+    let remedy = allowed.first().map_or("git aidlc abandon".into(), |scope| format!("git aidlc set --scope {scope}"));
+    (!allowed.contains(scope))
+        .then(|| finding(state, format!("policy allows {}, not {scope}", text::listed(allowed)), remedy))
+}
+
+/// Whether a person approved the stage, for every unit that has been built: skipped, stale,
+/// self-approved and ungated don't count.
+pub fn is_approved(state: &State, slug: &Slug) -> bool {
+    let Some(stage) = state.stages().find(|stage| stage.slug == *slug) else { return false };
+    let is_untouched =
+        |place: &Place| place.unit.is_some() && !state.visited().any(|(_, visited, _)| visited.unit == place.unit);
+    let mut due = state.places_of(stage).filter(|place| !is_untouched(place)).peekable();
+    due.peek().is_some()
+        && due.all(|place| {
+            let progress = state.progress(&place);
+            progress.mark == Mark::Done && progress.approval.is_some_and(|approval| approval.evidence != Evidence::Auto)
+        })
+}
+
+/// For an intent of a pull request that changes `path`, which `rule` matches.
+pub fn check_required_stage(state: &State, rule: &PathRule, path: &str) -> Option<Finding> {
+    let slug = rule.stage.as_ref().filter(|slug| !is_approved(state, slug))?;
+    let remedy = match state.route.stage(slug) {
+        None => "git aidlc start \"TEXT\" --here".into(),
+        Some(stage) if !state.is_on_route(stage) => format!("git aidlc add-stage {slug}"),
+        Some(stage) if state.overall_state(stage, None).is_passed() => format!("git aidlc jump {slug}"),
+        Some(_) => state.next_command(&state.next(None)),
+    };
+    Some(
+        finding(state, format!("a change to {} needs a person's approval of {slug}", rule.paths), remedy).in_file(path),
+    )
+}

@@ -1,0 +1,13 @@
+//! A stage ticked in the state view that history doesn't show done, or text outside its layout.
+
+use super::{Finding, REPAIR, Rule};
+use crate::engine::State;
+use crate::record::view;
+use crate::text;
+
+/// `content` is absent where the view was deleted, or is no longer a plain file.
+pub fn check(state: &State, path: &str, content: Option<&[u8]>) -> Option<Finding> {
+    let finding = |message: String| Finding::new(Rule::StateFile, message, REPAIR).in_file(path);
+    let Some(content) = content else { return Some(finding("the state view is gone".into())) };
+    view::first_flaw(state, &text::decode(content)).map(|flaw| finding(flaw.message).on_line(flaw.line))
+}

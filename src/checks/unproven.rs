@@ -1,0 +1,60 @@
+//! A decision, an event or a change that no fresh, sufficient proof covers.
+
+use std::collections::BTreeSet;
+
+use super::{Finding, Rule, SIGN};
+use crate::engine::Time;
+use crate::policy::{Policy, Signers, Strength};
+use crate::proof::approvers::Person;
+use crate::text;
+
+/// Someone's word for the whole pull request as it stands, or for one gate of it.
+#[derive(Debug, Clone)]
+pub struct Proof {
+    pub person: Person,
+    pub strength: Strength,
+    pub time: Option<Time>,
+}
+
+pub fn finding(message: impl Into<String>) -> Finding {
+    Finding::new(Rule::Unproven, message, SIGN)
+}
+
+/// Decides which proofs count.
+pub struct Standard<'a> {
+    pub policy: &'a Policy,
+    /// The names of those who wrote the pull request.
+    pub authors: &'a BTreeSet<String>,
+}
+
+impl Standard<'_> {
+    /// Why a proof doesn't count, if it doesn't.
+    pub fn objection(&self, proof: &Proof) -> Option<String> {
+        let (name, least) = (proof.person.name(), self.policy.least_proof());
+        if proof.strength < least {
+            return Some(format!("{name} gave `{}` evidence, and policy asks for `{least}`", proof.strength));
+        }
+        let is_author =
+            self.policy.independent_signer && self.authors.iter().any(|author| proof.person.is_called(author));
+        is_author.then(|| format!("{name} is an author, and policy asks for someone else"))
+    }
+
+    /// `subject` is what needs these signers, such as "a change to src/auth/**".
+    pub fn check<'p>(
+        &self,
+        subject: &str,
+        signers: &Signers,
+        proofs: impl IntoIterator<Item = &'p Proof>,
+    ) -> Option<Finding> {
+        let has_role = |person: &&Person| {
+            signers.role.as_ref().is_none_or(|role| person.names.iter().any(|name| self.policy.has_role(role, name)))
+        };
+        let counted = proofs.into_iter().filter(|proof| self.objection(proof).is_none());
+        let people: BTreeSet<_> = counted.map(|proof| &proof.person).filter(has_role).collect();
+        let needed = signers.people.map_or(1, usize::from);
+        let role = signers.role.as_ref().map(|role| format!(" in the role {role}")).unwrap_or_default();
+        (people.len() < needed).then(|| {
+            finding(format!("{subject} needs {}{role}, and has {}", text::counted(needed, "signer"), people.len()))
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! Applies the checks to commits: to the one being made, for the hooks, and to each of a branch,
+//! for `verify`, `sign` and `repair`.
+
+mod candidate;
+pub mod hooks;
+pub mod outcome;
+mod passage;
+pub mod repair;
+mod slips;
+pub mod trail;
+
+pub use candidate::Candidate;

@@ -1,0 +1,86 @@
+//! Runs the hooks' rules over each commit of a branch, since hooks can be skipped.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::candidate::Additions;
+use super::passage::{self, filed_state};
+use super::trail::{Step, Trail};
+use crate::checks::{Finding, SIGN, code_before_gate};
+use crate::engine::State;
+use crate::error::Result;
+use crate::policy::Policy;
+use crate::record::RecordPath;
+use crate::repo::ObjectId;
+use crate::workflow::Route;
+
+impl Trail<'_> {
+    /// `intents` are those that the branch works on; `records` are all that it changes.
+    pub fn slips(
+        &self,
+        policy: &Policy,
+        intents: &[(&RecordPath, &Arc<Route>)],
+        records: &[&RecordPath],
+    ) -> Result<Vec<Finding>> {
+        let mut children: HashMap<ObjectId, usize> = HashMap::new();
+        self.steps
+            .iter()
+            .filter_map(|step| step.commit.parents.first())
+            .for_each(|parent| *children.entry(*parent).or_default() += 1);
+        let mut states_after: HashMap<ObjectId, Vec<State>> = HashMap::new();
+        let mut slips = Vec::new();
+        for step in &self.steps {
+            // The last child takes its parent's states instead of copying them.
+            let inherited = step.commit.parents.first().and_then(|parent| {
+                let waiting = children.get_mut(parent)?;
+                *waiting -= 1;
+                if *waiting == 0 { states_after.remove(parent) } else { states_after.get(parent).cloned() }
+            });
+            let load =
+                || intents.iter().map(|(record, route)| filed_state(step.candidate.before(), record, route)).collect();
+            let mut states = inherited.map_or_else(load, Ok)?;
+            let found = judge(step, policy, intents, records, &mut states)?;
+            slips.extend(
+                found.into_iter().map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }),
+            );
+            states_after.insert(step.commit.id, states);
+        }
+        Ok(slips)
+    }
+}
+
+/// A commit that spans several events passes if any of their states allows it.
+fn judge(
+    step: &Step<'_>,
+    policy: &Policy,
+    intents: &[(&RecordPath, &Arc<Route>)],
+    records: &[&RecordPath],
+    states: &mut [State],
+) -> Result<Vec<Finding>> {
+    let Step { commit, candidate, additions } = step;
+    let mut findings: Vec<_> = additions.values().flat_map(passage::check_entries).collect();
+    findings.extend(
+        candidate.check_trailers(&commit.message, records.iter().map(|record| (*record, additions.get(*record))))?,
+    );
+    let paths = candidate.own.iter().map(|change| change.path.as_str());
+    let source: Vec<_> =
+        paths.filter(|path| policy.is_source(path, intents.iter().map(|(_, route)| &***route))).collect();
+    let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
+    for ((record, route), state) in intents.iter().zip(states.iter_mut()) {
+        let collect = |state: &State| {
+            permits.extend(source.first().into_iter().flat_map(|_| code_before_gate::permits(state, None)))
+        };
+        findings.extend(candidate.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
+        findings.extend(candidate.check_content(route)?);
+    }
+    if !intents.is_empty() {
+        findings.extend(code_before_gate::check(
+            states.iter().rfind(|state| state.started.is_some()),
+            &permits,
+            &source,
+        ));
+        let plans = candidate.plans(&permits, &states.iter().collect::<Vec<_>>())?;
+        findings.extend(passage::check_steps(&commit.message, &plans, &permits, &source));
+    }
+    Ok(findings)
+}

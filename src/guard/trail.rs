@@ -1,0 +1,85 @@
+//! The commits of a branch, with what each did to the records.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::candidate::{Additions, Candidate};
+use crate::checks::audit_append_only::Past;
+use crate::error::Result;
+use crate::intent::load;
+use crate::record::RecordPath;
+use crate::record::ledger::Ledger;
+use crate::repo::{Commit, ObjectId, Repo};
+use crate::workflow::Route;
+
+pub struct Step<'a> {
+    pub commit: Commit,
+    pub candidate: Candidate<'a>,
+    pub additions: BTreeMap<RecordPath, Additions>,
+}
+
+pub struct Trail<'a> {
+    pub repo: &'a Repo,
+    /// The tree whose entries are settled.
+    base: ObjectId,
+    /// Parents first.
+    pub steps: Vec<Step<'a>>,
+}
+
+/// What history says that a record must hold.
+pub struct Owed {
+    pub ledger: Ledger,
+    /// The route that the intent started with, and a tree that has it.
+    pub route: Option<(Arc<Route>, ObjectId)>,
+}
+
+impl<'a> Trail<'a> {
+    /// The commits that `heads` have and `bases` haven't. The first base is the settled one.
+    pub fn walk(repo: &'a Repo, bases: &[ObjectId], heads: &[ObjectId]) -> Result<Self> {
+        let mut steps = Vec::new();
+        for (index, head) in heads.iter().enumerate() {
+            for commit in repo.commits_between(&[bases, &heads[..index]].concat(), *head)? {
+                let candidate = Candidate::of_commit(repo, &commit)?;
+                let mut additions = BTreeMap::new();
+                for record in candidate.records() {
+                    let is_known = steps.last().is_some_and(|last: &Step<'_>| last.additions.contains_key(&record));
+                    if is_known || candidate.is_ours(&record)? {
+                        additions.insert(record.clone(), candidate.additions(&record)?);
+                    }
+                }
+                steps.push(Step { commit, candidate, additions });
+            }
+        }
+        Ok(Self { repo, base: bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?, steps })
+    }
+
+    /// The records that the branch itself has changed.
+    pub fn records(&self) -> impl Iterator<Item = &RecordPath> {
+        self.steps.iter().flat_map(|step| {
+            let is_own = |record: &&RecordPath| {
+                step.candidate.own.iter().any(|change| crate::record::layout::is_under(&change.path, record.as_str()))
+            };
+            step.additions.keys().filter(is_own)
+        })
+    }
+
+    /// `others` are further trees whose entries must be kept, such as a merge's parents.
+    pub fn owed(&self, record: &RecordPath, others: &[ObjectId]) -> Result<Owed> {
+        let mut past = Past::new(&load::ledger(self.repo.snapshot(self.base), record)?);
+        let additions = self.steps.iter().filter_map(|step| step.additions.get(record));
+        additions.flat_map(|additions| &additions.entries).for_each(|(path, filed)| past.add(path, filed));
+        for tree in others {
+            load::ledger(self.repo.snapshot(*tree), record)?.iter().for_each(|(path, filed)| past.add(path, filed));
+        }
+        let (history, path) = (past.history(), record.route());
+        let writers = self.steps.iter().filter(|step| step.candidate.changes.iter().any(|change| change.path == path));
+        let mut trees =
+            std::iter::once(self.base).chain(writers.map(|step| step.commit.tree)).chain(others.iter().copied());
+        let route = trees
+            .find_map(|tree| {
+                load::route(self.repo.snapshot(tree), record, &history).map(|route| Some((route?, tree))).transpose()
+            })
+            .transpose()?;
+        Ok(Owed { ledger: past.required(record, &history, route.as_ref().map(|(route, _)| route)), route })
+    }
+}

@@ -1,0 +1,213 @@
+//! `.aidlc/approvers`, in OpenSSH's allowed_signers syntax.
+
+use chrono::{DateTime, NaiveDateTime, Utc};
+use ssh_key::public::KeyData;
+use ssh_key::{Algorithm, PublicKey};
+
+use super::signature::NAMESPACE;
+use crate::error::{Error, Result};
+use crate::record::layout::APPROVERS;
+use crate::{limits, text};
+
+#[derive(Debug, Clone, Default)]
+pub struct Approvers(pub Vec<Approver>);
+
+#[derive(Debug, Clone)]
+pub struct Approver {
+    pub line: usize,
+    pub names: Vec<String>,
+    pub key: PublicKey,
+    is_for_us: bool,
+    valid_after: Option<DateTime<Utc>>,
+    valid_before: Option<DateTime<Utc>>,
+}
+
+/// Someone, with every name that their keys are listed under.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Person {
+    pub names: Vec<String>,
+}
+
+impl Person {
+    pub fn name(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Approvers {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        limits::CONFIGURATION.check(APPROVERS, bytes.len() as u64)?;
+        let content = text::decode(bytes);
+        let lines =
+            (1..).zip(content.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let parse = |(number, line)| {
+            parse_line(number, line).map_err(|why| {
+                let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
+                error.help("a line reads `name@example.com ssh-ed25519 AAAA...`; correct it, or delete it and run `git aidlc keys add`")
+            })
+        };
+        lines.map(parse).collect::<Result<_>>().map(Self)
+    }
+
+    /// Whose key this is at `now`, which is the verifier's time and never one that a signer chose.
+    pub fn owner(&self, key: &KeyData, now: DateTime<Utc>) -> Option<Person> {
+        let is_valid = |line: &Approver| {
+            line.is_for_us
+                && line.valid_after.is_none_or(|start| start <= now)
+                && line.valid_before.is_none_or(|end| now <= end)
+        };
+        let line = self.0.iter().find(|line| line.key.key_data() == key && is_valid(line))?;
+        Some(self.person(line.names.first()?))
+    }
+
+    /// Lines that share a name or a key are one person, who counts once.
+    pub fn person(&self, name: &str) -> Person {
+        let mut person = Person { names: vec![name.into()] };
+        let mut own: Vec<&Approver> = Vec::new();
+        let is_new = |line: &&Approver, person: &Person, own: &[&Approver]| {
+            let is_theirs = line.names.iter().any(|name| person.is_called(name))
+                || own.iter().any(|known| known.key.key_data() == line.key.key_data());
+            is_theirs && own.iter().all(|known| known.line != line.line)
+        };
+        while let Some(line) = self.0.iter().find(|line| is_new(line, &person, &own)) {
+            person.names.extend(line.names.iter().cloned());
+            own.push(line);
+        }
+        own.sort_by_key(|line| line.line);
+        if own.is_empty() {
+            person
+        } else {
+            Person { names: own.iter().flat_map(|line| line.names.iter().cloned()).collect() }
+        }
+    }
+}
+
+/// The line that enrols `key`.
+pub fn line_for(name: &str, key: &PublicKey) -> Result<String> {
+    if name.is_empty()
+        || name.starts_with('#')
+        || name.contains(|c: char| c.is_whitespace() || text::is_deceptive(c) || ",\"*?!".contains(c))
+    {
+        return Err(Error::refused(format!("`{name}` can't be an approver's name"))
+            .help("pass one word, such as --name you@example.com"));
+    }
+    let bare = PublicKey::from(key.key_data().clone()).to_openssh().map_err(Error::cannot_run)?;
+    Ok(format!("{name} namespaces=\"{NAMESPACE}\" {bare}"))
+}
+
+/// Splits where `is_gap` holds outside double quotes.
+fn split_unquoted(text: &str, is_gap: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    let pieces = text.split(move |c| {
+        is_quoted ^= c == '"';
+        !is_quoted && is_gap(c)
+    });
+    pieces.filter(|piece| !piece.is_empty())
+}
+
+fn parse_line(line: usize, text: &str) -> Result<Approver, String> {
+    let words: Vec<_> = split_unquoted(text, char::is_whitespace).collect();
+    let is_key_type =
+        |word: &str| Algorithm::new(word).is_ok_and(|algorithm| !matches!(algorithm, Algorithm::Other(_)));
+    let (names, options, kind, data) = match words[..] {
+        [kind, ..] if is_key_type(kind) => return Err("the key has no name before it".into()),
+        [names, kind, data, ..] if is_key_type(kind) => (names, "", kind, data),
+        [names, options, kind, data, ..] if is_key_type(kind) => (names, options, kind, data),
+        _ => return Err("the line holds no key of a known type".into()),
+    };
+    let mut approver = Approver {
+        line,
+        names: names.trim_matches('"').split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+        key: PublicKey::from_openssh(&format!("{kind} {data}"))
+            .map_err(|error| format!("the key is damaged ({error})"))?,
+        is_for_us: true,
+        valid_after: None,
+        valid_before: None,
+    };
+    for option in split_unquoted(options, |c| c == ',') {
+        let (name, value) =
+            option.split_once('=').map_or((option, ""), |(name, value)| (name, value.trim_matches('"')));
+        match name.to_lowercase().as_str() {
+            "namespaces" => approver.is_for_us = admits_our_namespace(value),
+            "valid-after" => approver.valid_after = Some(parse_time(value)?),
+            "valid-before" => approver.valid_before = Some(parse_time(value)?),
+            "cert-authority" => {
+                return Err("certificate authorities are not supported: list each person's own key".into());
+            }
+            _ => return Err(format!("there is no option `{name}`")),
+        }
+    }
+    Ok(approver)
+}
+
+fn admits_our_namespace(patterns: &str) -> bool {
+    let fits =
+        |pattern: &str| gix::glob::wildmatch(pattern.into(), NAMESPACE.into(), gix::glob::wildmatch::Mode::empty());
+    patterns.split(',').any(fits) && !patterns.split(',').filter_map(|pattern| pattern.strip_prefix('!')).any(fits)
+}
+
+/// Always UTC, so that every verifier agrees.
+fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
+    let digits = text.trim_end_matches(['Z', 'z']);
+    let time = NaiveDateTime::parse_from_str(&format!("{digits:0<14}"), "%Y%m%d%H%M%S")
+        .ok()
+        .filter(|_| [8, 12, 14].contains(&digits.len()));
+    time.map(|time| time.and_utc()).ok_or_else(|| format!("`{text}` is not a time such as 20270131 or 202701311800"))
+}
+
+#[cfg(test)]
+mod tests {
+    use ssh_key::public::Ed25519PublicKey;
+
+    use super::*;
+
+    fn key(seed: u8) -> PublicKey {
+        KeyData::Ed25519(Ed25519PublicKey([seed; 32])).into()
+    }
+
+    fn parse(content: &str) -> Result<Approvers> {
+        let with = |content: String, seed| content.replace(&format!("KEY{seed}"), &key(seed).to_openssh().unwrap());
+        Approvers::parse([1, 2].into_iter().fold(content.into(), with).as_bytes())
+    }
+
+    fn owner(content: &str, seed: u8) -> Option<String> {
+        let now = "2027-01-02T10:00:00Z".parse().unwrap();
+        parse(content).unwrap().owner(key(seed).key_data(), now).map(|person| person.name().into())
+    }
+
+    #[test]
+    fn options_decide_whether_a_key_counts() {
+        for (line, counts) in [
+            ("\u{feff}# team\r\n\r\n  ann KEY1 her laptop\r\n", true),
+            ("ann namespaces=\"git,git-aidlc\",valid-after=20270102 KEY1", true),
+            ("ann NAMESPACES=\"git*\" KEY1", true),
+            ("ann namespaces=\"git\" KEY1", false),
+            ("ann namespaces=\"*,!git-aidlc\" KEY1", false),
+            ("ann valid-before=\"202701020959Z\" KEY1", false),
+            ("ann KEY2", false),
+        ] {
+            assert_eq!(owner(line, 1).is_some(), counts, "{line}");
+        }
+    }
+
+    #[test]
+    fn two_keys_of_one_person_are_one_person() {
+        assert_eq!(owner("ann KEY1\nann@home,Ann KEY2", 2).as_deref(), Some("ann"));
+    }
+
+    #[test]
+    fn a_broken_line_is_named() {
+        for (content, cause) in [
+            ("\nKEY1", ":2: the key has no name"),
+            ("ann ssh-ed25519 AAAA", "damaged"),
+            ("ann cert-authority KEY1", "not supported"),
+        ] {
+            let error = parse(content).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

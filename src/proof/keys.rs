@@ -1,0 +1,125 @@
+//! An approval key on this machine. Its secret half is only ever touched by `ssh-keygen`.
+
+use std::fs;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use ssh_key::{PrivateKey, PublicKey};
+
+use super::signature::{self, NAMESPACE};
+use crate::error::{Context, Error, Result};
+use crate::repo::Repo;
+use crate::text;
+
+/// The git setting that holds this clone's default key.
+pub const DEFAULT_KEY: &str = "aidlc.key";
+
+pub struct Key {
+    /// The private key, or a public one whose secret half is in an agent.
+    pub path: PathBuf,
+    pub public: PublicKey,
+}
+
+impl Key {
+    pub fn load(path: &Path) -> Result<Self> {
+        let path = std::path::absolute(path).could_not("find the key")?;
+        let public_at = |path: &Path| PublicKey::from_openssh(text::decode(&fs::read(path).ok()?).trim()).ok();
+        let content = fs::read(&path).could_not(format_args!("read the key {}", path.display()));
+        let content =
+            content.map_err(|error| error.help("name a key with --key, or make one with `git aidlc keys add`"))?;
+        let embedded = PrivateKey::from_openssh(content).ok().map(|private| private.public_key().clone());
+        let public = embedded.or_else(|| public_at(&path)).or_else(|| public_at(&path.with_added_extension("pub")));
+        let public = public.ok_or_else(|| {
+            Error::refused(format!("{} is not an SSH key", path.display()))
+                .help("pass an OpenSSH key, or its .pub file")
+        })?;
+        Ok(Self { path, public })
+    }
+
+    /// The key that was named, else this clone's default.
+    pub fn choose(repo: &Repo, named: Option<&Path>) -> Result<Self> {
+        let path = named.map(Path::to_owned).or_else(|| repo.config(DEFAULT_KEY).map(PathBuf::from));
+        Self::load(&path.ok_or_else(|| {
+            Error::refused("this clone has no approval key").help("run `git aidlc keys add`, or pass --key FILE")
+        })?)
+    }
+
+    /// Makes a key at `path`; `ssh-keygen` asks for its passphrase.
+    pub fn generate(path: &Path, comment: &str) -> Result<Self> {
+        path.parent().map_or(Ok(()), fs::create_dir_all).could_not("make a folder for the key")?;
+        let mut keygen = Command::new("ssh-keygen");
+        run(keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path))
+            .map_err(|why| Error::refused(format!("no key was made: {why}")))?;
+        let key = Self::load(path)?;
+        if key.unprotected_copy().is_some() {
+            [path.to_owned(), path.with_added_extension("pub")]
+                .iter()
+                .try_for_each(|file| crate::disk::remove(file))?;
+            return Err(Error::refused("an approval key needs a passphrase, so none was kept")
+                .help("run `git aidlc keys add` at a terminal, and type one"));
+        }
+        Ok(key)
+    }
+
+    /// A file beside this key or in `~/.ssh` that holds its secret half in the clear, which any
+    /// agent could then use. A security key's file is only a handle.
+    pub fn unprotected_copy(&self) -> Option<PathBuf> {
+        let home = std::env::home_dir().map(|home| home.join(".ssh"));
+        let in_home =
+            home.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let beside = [self.path.clone(), self.path.with_extension("")];
+        let is_in_the_clear = |path: &PathBuf| {
+            let Some(content) = path.is_file().then(|| fs::read_to_string(path).ok()).flatten() else { return false };
+            match PrivateKey::from_openssh(&content) {
+                Ok(private) => !private.is_encrypted() && private.public_key().key_data() == self.public.key_data(),
+                // The older PEM forms don't show whose they are.
+                Err(_) => {
+                    beside.contains(path) && content.contains("PRIVATE KEY-----") && !content.contains("ENCRYPTED")
+                }
+            }
+        };
+        beside
+            .iter()
+            .cloned()
+            .chain(in_home)
+            .find(is_in_the_clear)
+            .filter(|_| !signature::is_security_key(self.public.key_data()))
+    }
+
+    /// The signature in the form that an event stores.
+    pub fn sign(&self, repo: &Repo, message: &str) -> Result<String> {
+        // The repository's own setting is the agent's to write.
+        let program = repo.git(["config", "--global", "--includes", "--type=path", "gpg.ssh.program"]).ask()?;
+        let folder = tempfile::tempdir().could_not("make a temporary folder")?;
+        // Without an extension, since some signers replace it rather than add to it.
+        let file = folder.path().join("approval");
+        fs::write(&file, message).could_not("write what is to be signed")?;
+        let mut signer = Command::new(program.as_deref().unwrap_or("ssh-keygen"));
+        let failed = |why: String| {
+            let error = Error::refused(format!("nothing was signed with {}: {why}", self.path.display()));
+            error.help("the key's owner runs this in their own terminal and gives the passphrase")
+        };
+        run(signer.args(["-Y", "sign", "-n", NAMESPACE, "-f"]).arg(&self.path).arg(&file)).map_err(failed)?;
+        let armor = fs::read(file.with_extension("sig")).ok();
+        armor
+            .and_then(|armor| signature::from_armor(&armor))
+            .ok_or_else(|| failed("the signer wrote no signature".into()))
+    }
+}
+
+/// At a terminal the program speaks for itself, as it must to ask for a touch.
+fn run(command: &mut Command) -> Result<(), String> {
+    let is_attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    let stream = |otherwise: fn() -> Stdio| if is_attended { Stdio::inherit() } else { otherwise() };
+    let output = command.stdin(stream(Stdio::null)).stderr(stream(Stdio::piped)).output();
+    let output = output
+        .map_err(|error| format!("{} could not start ({error}); install OpenSSH", command.get_program().display()))?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let cause = said
+        .lines()
+        .map(str::trim)
+        .rfind(|line| !line.is_empty())
+        .map_or_else(|| output.status.to_string(), str::to_owned);
+    if output.status.success() { Ok(()) } else { Err(cause) }
+}

@@ -1,0 +1,102 @@
+//! What a pull request that changes anything outside `exempt` must have.
+
+use super::proofs::Proofs;
+use super::proposal::{Proposal, RecordChange};
+use crate::checks::unproven::{self, Proof, Standard};
+use crate::checks::{Finding, incomplete, no_intent};
+use crate::engine::{State, Status};
+use crate::record::layout;
+use crate::text;
+use crate::workflow::Slug;
+
+pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs) -> Vec<Finding> {
+    let policy = standard.policy;
+    let paths: Vec<_> =
+        proposal.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path)).collect();
+    let mut findings = proofs.uncovered.clone();
+    if !proposal.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver())
+        && proposal.waivers().next().is_none()
+    {
+        findings.extend(no_intent::finding(&paths));
+    }
+    let has_proof = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
+    if !has_proof {
+        findings.extend(why_unproven(proposal, standard, proofs, findings.is_empty()));
+    }
+    let mut signers = Vec::new();
+    if let (Some(needed), Some(path)) = (&policy.policy_changes, paths.iter().find(|path| layout::is_setting(path))) {
+        signers
+            .extend(standard.check("a change to .aidlc/", needed, &proofs.fresh).map(|finding| finding.in_file(path)));
+    }
+    for (record, state) in proposal.intents() {
+        for (slug, needed) in policy.stages.iter().filter(|(slug, _)| decides(record, state, slug)) {
+            signers.extend(standard.check(
+                &format!("the stage {slug}"),
+                needed,
+                proofs.fresh.iter().chain(gate_proofs(state, slug, proofs)),
+            ));
+        }
+    }
+    for rule in &policy.paths {
+        let Some(path) = proposal.work().map(|change| &change.path).find(|path| rule.paths.matches_in_any_case(path))
+        else {
+            continue;
+        };
+        let states: Vec<_> =
+            proposal.intents().map(|(_, state)| state).filter(|state| state.status() != Status::Abandoned).collect();
+        let lacking: Option<Vec<_>> =
+            states.iter().map(|state| incomplete::check_required_stage(state, rule, path)).collect();
+        findings.extend(lacking.into_iter().flatten().take(1));
+        let at_gates =
+            states.iter().flat_map(|state| rule.stage.iter().flat_map(|slug| gate_proofs(state, slug, proofs)));
+        let subject = format!("a change to {}", rule.paths);
+        signers.extend(
+            standard
+                .check(&subject, &rule.signers(), proofs.fresh.iter().chain(at_gates))
+                .map(|finding| finding.in_file(path)),
+        );
+    }
+    findings.extend(signers);
+    findings
+}
+
+fn why_unproven(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, has_record: bool) -> Vec<Finding> {
+    let objections: Vec<_> =
+        proofs.fresh.iter().filter_map(|proof| standard.objection(proof)).map(unproven::finding).collect();
+    if !objections.is_empty() || !proofs.stale.is_empty() {
+        return if objections.is_empty() { proofs.stale.clone() } else { objections };
+    }
+    let finding = match proposal.events().filter(|(_, _, event)| event.action.is_decision()).count() {
+        0 => unproven::finding("no approver has signed this work"),
+        decisions => unproven::finding(format!(
+            "no approver has signed this work and its {}",
+            text::counted(decisions, "decision")
+        )),
+    };
+    vec![if has_record { finding } else { Finding { remedy: "git aidlc waive \"REASON\"".into(), ..finding } }]
+}
+
+/// Whether this pull request approves the stage, or gets past it in some other way.
+fn decides(record: &RecordChange, state: &State, slug: &Slug) -> bool {
+    let Some(stage) = state.route.stage(slug) else { return false };
+    let is_new = |place| {
+        state.progress(&place).approval.is_some_and(|approval| record.added().any(|(id, _)| id == approval.event))
+    };
+    let is_bypassed = match state.is_on_route(stage) {
+        true => state.overall_state(stage, None).is_passed() && !incomplete::is_approved(state, slug),
+        false => state.route.execute.contains(slug),
+    };
+    is_bypassed || state.places_of(stage).any(is_new)
+}
+
+/// Those who signed the standing approval of the stage at its gate, for every unit.
+fn gate_proofs<'p>(state: &State, slug: &Slug, proofs: &'p Proofs) -> Option<&'p Proof> {
+    let stage = state.route.stage(slug)?;
+    let signed = state.places_of(stage).map(|place| proofs.by_event.get(&state.progress(&place).approval?.event));
+    let signed: Vec<_> = signed.collect::<Option<_>>()?;
+    signed
+        .iter()
+        .copied()
+        .min_by_key(|proof| proof.strength)
+        .filter(|weakest| signed.iter().all(|proof| proof.person == weakest.person))
+}

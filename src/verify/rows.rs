@@ -1,0 +1,49 @@
+//! The report's tables: who decided what, when, and on what evidence.
+
+use super::proofs::Proofs;
+use super::proposal::Proposal;
+use super::report::{DecisionRow, ProofRow, WaiverRow};
+use crate::engine::Action;
+
+pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
+    let mut covering: Vec<_> = proofs.fresh.iter().map(|proof| proof.person.name().to_owned()).collect();
+    covering.sort();
+    covering.dedup();
+    let is_shown = |action: &Action| action.is_decision() || matches!(action, Action::Reject { .. });
+    let events = proposal.events().filter(|(record, _, event)| !record.path.is_waiver() && is_shown(&event.action));
+    let rows = events.map(|(record, id, event)| {
+        let own = proofs.by_event.get(&id);
+        let claimed = event.evidence.map_or_else(
+            || "none".into(),
+            |evidence| if event.seal.is_some() { "unproven key".into() } else { evidence.to_string() },
+        );
+        DecisionRow {
+            intent: record.path.label().into(),
+            what: event.action.to_string(),
+            who: own.map_or_else(|| covering.clone(), |proof| vec![proof.person.name().into()]),
+            time: event.time.to_string(),
+            evidence: own.map_or(claimed, |proof| proof.strength.to_string()),
+            words: event.words().map(str::to_owned),
+        }
+    });
+    rows.collect()
+}
+
+pub fn proofs(proofs: &Proofs) -> Vec<ProofRow> {
+    let rows = proofs.fresh.iter().map(|proof| ProofRow {
+        who: proof.person.name().into(),
+        evidence: proof.strength.to_string(),
+        time: proof.time.map(|time| time.to_string()),
+    });
+    rows.collect()
+}
+
+pub fn waivers(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<WaiverRow> {
+    let rows = proposal.waivers().map(|(id, event)| WaiverRow {
+        reason: event.words().unwrap_or_default().into(),
+        who: proofs.by_event.get(&id).map(|proof| proof.person.name().into()),
+        time: event.time.to_string(),
+        removes: if let Action::Waive { removes } = &event.action { removes.clone() } else { Vec::new() },
+    });
+    rows.collect()
+}

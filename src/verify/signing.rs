@@ -1,0 +1,148 @@
+//! What a signature is about to vouch for. The same data is shown and then signed.
+
+use ssh_key::public::KeyData;
+
+use super::Proposal;
+use crate::checks::{Finding, Rule};
+use crate::engine::{Evidence, Seal};
+use crate::error::{Error, Result};
+use crate::intent::Workspace;
+use crate::intent::recording::Prepared;
+use crate::limits::CONFIGURATION;
+use crate::policy::Strength;
+use crate::proof::approvers::{Approvers, Person};
+use crate::proof::keys::Key;
+use crate::proof::{signature, work};
+use crate::record::layout::APPROVERS;
+use crate::record::{fields, trailers};
+use crate::repo::{Change, ObjectId};
+
+pub struct Signing<'a> {
+    pub proposal: Proposal<'a>,
+    pub target: String,
+    pub slips: Vec<Finding>,
+    /// What `verify` will find even once this is signed.
+    pub faults: Vec<Finding>,
+    /// All of the work, or else what changed since this key last signed it.
+    pub shown: Vec<Change>,
+    pub is_increment: bool,
+    seal: Seal,
+}
+
+impl<'a> Signing<'a> {
+    pub fn new(workspace: &'a Workspace, prepared: &Prepared, key: &Key, target: String) -> Result<Self> {
+        let repo = &workspace.repo;
+        super::require_whole_history(repo)?;
+        let base = merge_base(workspace, &target)?;
+        let proposal = Proposal::new(repo, base, prepared.parent.id, prepared.tree(repo)?)?;
+        let events = proposal.events_digest(fields::id(&prepared.event));
+        let seal = Seal {
+            target: target.clone(),
+            base,
+            work: work::digest(proposal.work()),
+            events,
+            signature: String::new(),
+        };
+        let earlier = last_signed_tree(&proposal, key.public.key_data())?;
+        let faults = proposal.faults(workspace.policy())?;
+        Ok(Self {
+            slips: proposal.slips(workspace.policy())?,
+            // Signing one gate of many is no fault.
+            faults: faults
+                .into_iter()
+                .filter(|fault| fault.rule != Rule::Incomplete || !prepared.event.action.is_decision())
+                .collect(),
+            shown: repo.diff(earlier.unwrap_or(proposal.base_tree), proposal.work_tree()?)?,
+            is_increment: earlier.is_some(),
+            proposal,
+            target,
+            seal,
+        })
+    }
+
+    /// Has the key sign the event, together with everything that was shown.
+    pub fn seal(self, prepared: &mut Prepared, key: &Key) -> Result<()> {
+        let event = &mut prepared.event;
+        let expects_touch = signature::is_security_key(key.public.key_data());
+        for evidence in [Evidence::Touch, Evidence::Key].into_iter().skip(usize::from(!expects_touch)) {
+            (event.evidence, event.seal) = (Some(evidence), Some(self.seal.clone()));
+            let signature = key.sign(self.proposal.repo, &signature::message(event))?;
+            event.seal = Some(Seal { signature, ..self.seal.clone() });
+            let signed = signature::check(event).filter(|signed| signed.key == *key.public.key_data());
+            let signed = signed.ok_or_else(|| {
+                Error::cannot_run("the signer returned a signature that doesn't match")
+                    .help("check `git config --global gpg.ssh.program`")
+            })?;
+            // A security key that asked for no touch signs again, as the plain key that it is.
+            if evidence == Evidence::Key || signed.strength == Strength::Touch {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn merge_base(workspace: &Workspace, target: &str) -> Result<ObjectId> {
+    let (repo, head) = (&workspace.repo, workspace.head.id);
+    let mut tips = repo.tips(target)?;
+    if workspace.branch_name() == Some(target) {
+        tips.retain(|tip| *tip != head);
+        if tips.is_empty() {
+            return Err(Error::refused(format!(
+                "this is {target} itself, and a signature is for a branch that merges into it"
+            ))
+            .help("run `git switch -c NAME`, and make the change there"));
+        }
+    }
+    let absent = || {
+        Error::refused(format!("this clone has no branch {target} that shares history with this one"))
+            .help("run `git fetch`, or pass --target BRANCH")
+    };
+    repo.merge_bases(head, &tips)?.first().copied().ok_or_else(absent)
+}
+
+/// The work as this key last signed it, if that signature holds and stands on the same base.
+fn last_signed_tree(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<ObjectId>> {
+    let repo = proposal.repo;
+    for step in proposal.trail.steps.iter().rev() {
+        let Some(Ok((_, event))) = trailers::event(&trailers::parse(&step.commit.message)) else { continue };
+        let Some(seal) =
+            event.seal.as_ref().filter(|_| signature::check(&event).is_some_and(|signed| signed.key == *key))
+        else {
+            continue;
+        };
+        if !repo.has_commit(seal.base) || !repo.is_ancestor(proposal.base, step.commit.id)? {
+            break;
+        }
+        let then = Proposal::new(repo, proposal.base, proposal.base, step.commit.tree)?.work_tree()?;
+        return Ok(work::is_signed(repo, seal, proposal.base_tree, then)?.then_some(then));
+    }
+    Ok(None)
+}
+
+/// Who the key belongs to, by the trunk's approvers or else this working tree's, and whether it
+/// was the trunk's: only those count in `verify`.
+pub fn owner(workspace: &Workspace, key: &Key) -> Result<(Person, Enrolment)> {
+    let (repo, now) = (&workspace.repo, chrono::Utc::now());
+    let owner_in = |content: Option<Vec<u8>>| {
+        Ok(Approvers::parse(&content.unwrap_or_default())?.owner(key.public.key_data(), now))
+    };
+    for tip in workspace.trunk_tips()? {
+        if let Some(person) = owner_in(repo.snapshot(repo.tree_of(*tip)?).read(APPROVERS, CONFIGURATION)?)? {
+            return Ok((person, Enrolment::OnTrunk));
+        }
+    }
+    let stranger = || {
+        Error::refused(format!("{} is not an approver's key", key.path.display()))
+            .help("`git aidlc keys list` shows the approvers; `git aidlc keys add` enrols a key")
+    };
+    owner_in(repo.read_file(APPROVERS, CONFIGURATION)?)?
+        .map(|person| (person, Enrolment::OnlyHere))
+        .ok_or_else(stranger)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Enrolment {
+    OnTrunk,
+    OnlyHere,
+}
