@@ -2,13 +2,28 @@
 //! that a person approved exactly what is merged.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod brief;
 pub mod checks;
+pub mod cli;
+pub mod digest;
+pub mod disk;
 pub mod documents;
+pub mod engine;
 pub mod error;
+pub mod guard;
 pub mod harness;
 pub mod import;
+pub mod intent;
 pub mod limits;
+pub mod policy;
 pub mod proof;
+pub mod record;
+pub mod repo;
 pub mod setup;
 pub mod text;
 pub mod verify;
+pub mod workflow;
+pub mod yaml;
+
+/// The version of the stored format: trailers, audit entries and `route.yaml`.
+pub const FORMAT: u32 = 1;

@@ -1,0 +1,143 @@
+//! `next`: everything that an agent needs for its next move, and nothing else.
+
+mod context;
+mod text;
+
+use serde::Serialize;
+
+use crate::documents::plan::{Plan, Progress, Step};
+use crate::documents::units::UnitName;
+use crate::engine::{Next, State};
+use crate::error::Result;
+use crate::intent::{Intent, Workspace};
+use crate::workflow::{ArtifactKind, Mode, Part, Place, Slug, Stage};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Move {
+    Work,
+    AwaitHuman,
+    Parked,
+    #[default]
+    Done,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Brief {
+    pub action: Move,
+    pub stage: Option<Slug>,
+    pub unit: Option<UnitName>,
+    /// Which of the stage's gates comes next.
+    pub part: Option<Part>,
+    pub agent: Option<Slug>,
+    pub supports: Vec<Slug>,
+    pub reviewer: Option<Slug>,
+    pub mode: Option<Mode>,
+    pub inputs: Vec<Input>,
+    /// What this gate requires.
+    pub produces: Vec<Output>,
+    pub may_produce: Vec<Output>,
+    pub writes_code: bool,
+    /// The approved plan, and its steps.
+    pub plan: Option<String>,
+    pub steps: Vec<PlanStep>,
+    pub options: Vec<&'static str>,
+    /// The command that ends this move.
+    pub command: String,
+    /// All of the above with the instructions, in Markdown.
+    pub brief: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Input {
+    pub path: String,
+    pub exists: bool,
+    pub required: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Output {
+    pub path: String,
+    pub kind: ArtifactKind,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PlanStep {
+    #[serde(flatten)]
+    pub step: Step,
+    pub state: Progress,
+}
+
+pub fn plan_steps(plan: &Plan) -> Vec<PlanStep> {
+    plan.steps.iter().map(|step| PlanStep { step: step.clone(), state: plan.progress(step) }).collect()
+}
+
+impl Brief {
+    pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Self> {
+        let (state, next) = (&intent.state, intent.next());
+        let mut brief = match &next {
+            Next::Work { stage, at, part } => {
+                Self { command: "git aidlc submit".into(), ..Self::at(workspace, state, stage, at, *part)? }
+            }
+            Next::Gate { stage, at, gate } => {
+                Self { action: Move::AwaitHuman, ..Self::at(workspace, state, stage, at, gate.part)? }
+            }
+            Next::Stale { stage, at, .. } => {
+                Self { action: Move::AwaitHuman, ..Self::at(workspace, state, stage, at, Part::Result)? }
+            }
+            Next::Parked => Self {
+                action: Move::Parked,
+                stage: state.cursor(intent.unit.as_ref()).map(|(_, at)| at.stage),
+                ..Self::default()
+            },
+            Next::UnitDone(_) | Next::Done | Next::Abandoned => Self { unit: intent.unit.clone(), ..Self::default() },
+        };
+        if brief.command.is_empty() {
+            brief.command = state.next_command(&next);
+        }
+        brief.writes_code = state.allows_code_at(state.cursor(intent.unit.as_ref()).as_ref());
+        brief.options = state.options(&next).iter().map(|option| option.id()).collect();
+        brief.brief = text::compose(workspace, intent, &next, &brief)?;
+        Ok(brief)
+    }
+
+    /// For running any stage by itself, such as a validation: it has no gate and moves nothing.
+    pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage) -> Result<Self> {
+        let state = &intent.state;
+        let at = stage.place(state.cursor(intent.unit.as_ref()).and_then(|(_, at)| at.unit).as_ref());
+        let mut brief = Self { command: "git commit".into(), ..Self::at(workspace, state, stage, &at, Part::Result)? };
+        brief.brief = text::isolated(workspace, intent, stage, &at, &brief)?;
+        Ok(brief)
+    }
+
+    fn at(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Self> {
+        let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
+        let outputs = |is_wanted: &dyn Fn(&&crate::workflow::Artifact) -> bool| {
+            let output = |artifact| Output {
+                path: state.route.path(stage, artifact, at.unit.as_ref()),
+                kind: artifact.kind,
+                sections: artifact.sections.clone(),
+            };
+            artifacts.iter().filter(is_wanted).map(output).collect()
+        };
+        let plan = workspace.steps(state, stage, at)?;
+        Ok(Self {
+            action: Move::Work,
+            stage: Some(stage.slug.clone()),
+            unit: at.unit.clone(),
+            part: Some(part),
+            agent: Some(stage.lead.clone()),
+            supports: stage.supports.clone(),
+            reviewer: stage.reviewer.clone(),
+            mode: Some(stage.mode),
+            inputs: context::inputs(workspace, state, stage, at)?,
+            produces: outputs(&|artifact| artifact.is_owed_by(state.unit_kind(at))),
+            may_produce: outputs(&|artifact| artifact.optional),
+            steps: plan.as_ref().map(|(_, plan)| plan_steps(plan)).unwrap_or_default(),
+            plan: plan.map(|(path, _)| path),
+            ..Self::default()
+        })
+    }
+}

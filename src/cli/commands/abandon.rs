@@ -1,0 +1,33 @@
+use clap::Args;
+
+use crate::cli::decide::Decision;
+use crate::cli::{Which, out};
+use crate::engine::Action;
+use crate::error::Result;
+use crate::intent::Draft;
+
+/// Give the intent up; its record stays, and its source can't merge
+#[derive(Args)]
+pub struct Abandon {
+    /// Why
+    #[arg(value_name = "REASON")]
+    reason: Vec<String>,
+    #[command(flatten)]
+    decision: Decision,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Abandon {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        self.decision.record(
+            &mut workspace,
+            &mut intent,
+            Draft::new(Action::Abandon).saying(Some(self.reason.join(" "))),
+            |_| (),
+        )?;
+        out::line(format!("Abandoned {}. `git aidlc resume` would take it up again.", intent.state.route.label));
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+use clap::Args;
+
+use crate::cli::decide::Decision;
+use crate::cli::{Which, out, progress};
+use crate::engine::{Action, RouteChange, StageState};
+use crate::error::Result;
+use crate::intent::Draft;
+
+/// Put a stage that was left out or skipped on the route
+#[derive(Args)]
+pub struct AddStage {
+    /// A slug or a number
+    stage: String,
+    #[command(flatten)]
+    decision: Decision,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl AddStage {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        let state = &intent.state;
+        let stage = state.route.workflow.find(&self.stage, |stage| !state.is_on_route(stage))?.clone();
+        if state.is_on_route(&stage)
+            && state.places_of(&stage).all(|place| state.stage_state(&stage, &place, None) != StageState::Skipped)
+        {
+            return Err(intent.refusal(format!("{} is already on the route", stage.name)));
+        }
+        let change = RouteChange { add: vec![stage.slug.clone()], drop: Vec::new() };
+        self.decision.record(&mut workspace, &mut intent, Draft::new(Action::Recompose { change }), |_| ())?;
+        out::line(format!("Added {}.", stage.name));
+        progress::after(&intent, None);
+        Ok(())
+    }
+}

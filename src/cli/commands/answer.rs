@@ -1,0 +1,29 @@
+use clap::Args;
+
+use crate::cli::{Which, out};
+use crate::error::Result;
+use crate::intent::questions;
+use crate::text;
+
+/// Write an answer into the stage's question file
+#[derive(Args)]
+pub struct Answer {
+    /// The question's number, as `questions` lists it
+    number: usize,
+    /// An option's letter, several letters, or free text
+    #[arg(value_name = "TEXT", required = true)]
+    answer: Vec<String>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Answer {
+    pub fn run(self) -> Result<()> {
+        let (workspace, intent) = self.which.write()?;
+        questions::answer(&workspace, &intent, self.number, &self.answer.join(" "))?;
+        let open =
+            questions::of_stage(&workspace, &intent)?.into_iter().filter(|asked| asked.question.answer.is_none());
+        out::line(format!("Answered. {} still open.", text::counted(open.count(), "question")));
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+use clap::Args;
+use serde::Serialize;
+
+use crate::cli::out;
+use crate::error::Result;
+use crate::intent::Workspace;
+use crate::intent::registry::{self, Summary};
+
+/// List the intents on this and every other local or fetched branch
+#[derive(Args)]
+pub struct Intents {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    branch: Option<&'a str>,
+    current: bool,
+}
+
+impl Intents {
+    pub fn run(self) -> Result<()> {
+        let workspace = Workspace::open()?;
+        let (listed, current) = (registry::list(&workspace)?, workspace.current_record()?);
+        let rows = listed.iter().map(|(seen, summary)| Row {
+            summary,
+            branch: seen.short_branch().or(workspace.branch_name()),
+            current: current.as_ref() == Some(&summary.record),
+        });
+        if self.json {
+            return out::json(&rows.collect::<Vec<_>>());
+        }
+        let width = listed.iter().map(|(_, summary)| summary.record.name().len()).max().unwrap_or(0);
+        out::raw(&rows.map(|row| line(&row, width)).collect::<String>());
+        if listed.is_empty() {
+            out::line("There is no intent yet: run `git aidlc start \"TEXT\"`.");
+        }
+        Ok(())
+    }
+}
+
+fn line(Row { summary, branch, current }: &Row<'_>, width: usize) -> String {
+    let stage = summary
+        .stage
+        .as_ref()
+        .map(|stage| format!(" at {stage}{}", if summary.awaiting { " (gate open)" } else { "" }));
+    let standing = format!("{:>2}/{:<2} {}{}", summary.done, summary.total, summary.status, stage.unwrap_or_default());
+    let name = format!("{} {:<width$}  ", if *current { '*' } else { ' ' }, summary.record.name());
+    [
+        out::styled(out::BOLD, name),
+        out::styled(out::PLAIN, standing),
+        out::styled(out::DIM, format!("  {}\n", branch.unwrap_or_default())),
+    ]
+    .concat()
+}

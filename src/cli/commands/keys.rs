@@ -1,0 +1,177 @@
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use crate::cli::out;
+use crate::error::{Error, Result};
+use crate::intent::Workspace;
+use crate::limits::CONFIGURATION;
+use crate::proof::approvers::{self, Approver, Approvers};
+use crate::proof::keys::{DEFAULT_KEY, Key};
+use crate::record::layout::{APPROVERS, CONFIG};
+use crate::text;
+
+/// Manage the approvers and their keys
+#[derive(Args)]
+pub struct Keys {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make an approval key with a passphrase, or enrol an existing one
+    Add {
+        /// An existing key, or its .pub file
+        #[arg(long, value_name = "FILE")]
+        key: Option<PathBuf>,
+        /// Whose key it is; by default git's user.email
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// List the approvers
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Remove one key, or all of a person's
+    Remove {
+        /// A name, a fingerprint from `keys list`, or a key file
+        who: String,
+    },
+}
+
+impl Keys {
+    pub fn run(self) -> Result<()> {
+        match self.action {
+            Action::Add { key, name } => add(Workspace::open_for_writing()?, key, name),
+            Action::Remove { who } => remove(Workspace::open_for_writing()?, &who),
+            Action::List { json } => {
+                let (_, approvers) = read(&Workspace::open()?)?;
+                if json {
+                    let row = |line: &Approver| json!({"names": line.names, "algorithm": line.key.algorithm().to_string(), "fingerprint": fingerprint(line)});
+                    return out::json(&approvers.0.iter().map(row).collect::<Vec<_>>());
+                }
+                approvers.0.iter().for_each(|line| {
+                    out::line(format!("{}  {}  {}", line.names.join(","), line.key.algorithm(), fingerprint(line)))
+                });
+                if approvers.0.is_empty() {
+                    out::line("There is no approver yet: run `git aidlc keys add`.");
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+fn fingerprint(approver: &Approver) -> String {
+    approver.key.fingerprint(Default::default()).to_string()
+}
+
+fn read(workspace: &Workspace) -> Result<(String, Approvers)> {
+    let on_disk = workspace.repo.read_file(APPROVERS, CONFIGURATION)?;
+    let content = on_disk
+        .map_or_else(|| workspace.committed().read(APPROVERS, CONFIGURATION), |content| Ok(Some(content)))?
+        .unwrap_or_default();
+    Ok((text::decode(&content).into_owned(), Approvers::parse(&content)?))
+}
+
+fn add(mut workspace: Workspace, named_key: Option<PathBuf>, name: Option<String>) -> Result<()> {
+    let (content, approvers) = read(&workspace)?;
+    let own_name = workspace.repo.config("user.email");
+    let name = name
+        .or(own_name.clone())
+        .ok_or_else(|| Error::refused("the key needs a name").help("pass --name, or set git's user.email"))?;
+    let key = named_key.map_or_else(|| dedicated_key(&name), |path| Key::load(&path))?;
+    if let Some(copy) = key.unprotected_copy() {
+        let error = Error::refused(format!(
+            "{} has no passphrase, so any agent on this machine could approve with it",
+            copy.display()
+        ));
+        return Err(error.help(format!(
+            "give it one with `ssh-keygen -p -f {}`, or leave out --key to make a new key",
+            text::shell_word(&copy.to_string_lossy())
+        )));
+    }
+    let line = approvers::line_for(&name, &key.public)?;
+    let enrolled = approvers.0.iter().find(|known| known.key.key_data() == key.public.key_data());
+    match enrolled {
+        Some(known) => out::line(format!("This key is already enrolled, for {}.", known.names.join(","))),
+        None => {
+            save(&mut workspace, content.lines().chain([line.as_str()]), "add an approver")?;
+            out::line(format!("Enrolled {name}: {}", key.public.fingerprint(Default::default())));
+        }
+    }
+    // Someone else's public key is of no use for signing here.
+    if Some(&name) == own_name.as_ref() || key.path.extension().is_none_or(|extension| extension != "pub") {
+        workspace.repo.set_config(DEFAULT_KEY, &key.path.to_string_lossy())?;
+    }
+    if enrolled.is_none() {
+        say_how_it_lands(&workspace, &approvers);
+    }
+    Ok(())
+}
+
+fn dedicated_key(name: &str) -> Result<Key> {
+    let home = std::env::home_dir()
+        .ok_or_else(|| Error::cannot_run("there is no home folder for the key").help("pass --key FILE"))?;
+    let path = home.join(".ssh").join("git-aidlc_ed25519");
+    if path.exists() {
+        return Key::load(&path);
+    }
+    out::line(format!(
+        "Making the approval key {}.\nIts passphrase is what an agent doesn't have: keep the key out of ssh-agent.",
+        path.display()
+    ));
+    Key::generate(&path, &format!("git-aidlc {name}"))
+}
+
+fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
+    let (content, approvers) = read(&workspace)?;
+    let file = Key::load(who.as_ref()).ok();
+    let is_meant = |line: &&Approver| {
+        let is_file = file.as_ref().is_some_and(|key| key.public.key_data() == line.key.key_data());
+        is_file || fingerprint(line) == who || line.names.iter().any(|name| name.eq_ignore_ascii_case(who))
+    };
+    let gone: Vec<_> = approvers.0.iter().filter(is_meant).map(|line| line.line).collect();
+    if gone.is_empty() {
+        return Err(
+            Error::refused(format!("no approver or key is called {who}")).help("`git aidlc keys list` shows them")
+        );
+    }
+    save(
+        &mut workspace,
+        (1..).zip(content.lines()).filter(|(number, _)| !gone.contains(number)).map(|(_, line)| line),
+        "remove an approver",
+    )?;
+    out::line(format!(
+        "Removed {}. Unmerged signatures by it prove nothing once this is on {}.",
+        text::counted(gone.len(), "key"),
+        workspace.trunk
+    ));
+    say_how_it_lands(&workspace, &approvers);
+    Ok(())
+}
+
+/// Commits the approvers, with the policy too if `init` has only just written it.
+fn save<'a>(workspace: &mut Workspace, lines: impl Iterator<Item = &'a str>, subject: &str) -> Result<()> {
+    workspace.repo.write_file(APPROVERS, lines.flat_map(|line| [line, "\n"]).collect::<String>())?;
+    let is_new = workspace.repo.exists(CONFIG) && workspace.committed().file(CONFIG)?.is_none();
+    let paths: Vec<_> = [APPROVERS].into_iter().chain(is_new.then_some(CONFIG)).map(String::from).collect();
+    workspace.commit_files(&paths, &format!("chore(aidlc): {subject}"))
+}
+
+fn say_how_it_lands(workspace: &Workspace, before: &Approvers) {
+    let trunk = &workspace.trunk;
+    out::line(match (workspace.branch_name() == Some(trunk), before.0.is_empty()) {
+        (true, _) => format!("Committed on {trunk}. CI reads the approvers there, so push it."),
+        (false, true) => {
+            format!("Committed. The first key counts once an administrator has put this commit on {trunk}.")
+        }
+        (false, false) => format!(
+            "Committed. It counts once it is on {trunk}: an approver signs this branch with `git aidlc waive \"REASON\"`."
+        ),
+    });
+}

@@ -1,0 +1,36 @@
+//! One file per command.
+
+pub mod abandon;
+pub mod add_stage;
+pub mod amend;
+pub mod answer;
+pub mod approve;
+pub mod compose;
+pub mod diff;
+pub mod hook;
+pub mod init;
+pub mod intents;
+pub mod jump;
+pub mod keys;
+pub mod learn;
+pub mod log;
+pub mod next;
+pub mod park;
+pub mod questions;
+pub mod redact;
+pub mod redo;
+pub mod reject;
+pub mod repair;
+pub mod resume;
+pub mod set;
+pub mod sign;
+pub mod skip;
+pub mod spaces;
+pub mod start;
+pub mod status;
+pub mod submit;
+pub mod switch;
+pub mod tick;
+pub mod unit;
+pub mod verify;
+pub mod waive;

@@ -1,0 +1,37 @@
+use clap::Args;
+
+use crate::brief::Brief;
+use crate::cli::{Which, out};
+use crate::error::Result;
+use crate::intent::inbox::Inbox;
+
+/// Print the agent's whole brief for what comes next
+#[derive(Args)]
+pub struct Next {
+    /// The brief of this stage instead, to run it by itself with no gate
+    #[arg(long)]
+    stage: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Next {
+    pub fn run(self) -> Result<()> {
+        let (workspace, intent) = self.which.read()?;
+        let mut brief = match &self.stage {
+            Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
+            None => Brief::of(&workspace, &intent)?,
+        };
+        if let Some(warning) = Inbox(&workspace.repo).take_recovery_warning(&intent) {
+            brief.brief.insert_str(0, &format!("{warning}\n\n"));
+        }
+        if self.json {
+            return out::json(&brief);
+        }
+        out::line(brief.brief.trim_end());
+        Ok(())
+    }
+}

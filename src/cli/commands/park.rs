@@ -1,0 +1,26 @@
+use clap::Args;
+
+use crate::cli::{Which, out};
+use crate::engine::Action;
+use crate::error::Result;
+use crate::intent::Draft;
+
+/// Pause the intent: no gate passes and no source changes until `resume`
+#[derive(Args)]
+pub struct Park {
+    /// A note for whoever resumes it
+    #[arg(value_name = "REASON")]
+    reason: Vec<String>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Park {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        workspace.record(&mut intent, Draft::new(Action::Park).saying(Some(self.reason.join(" "))))?;
+        out::line(format!("Parked {}. Push the branch to resume from another clone.", intent.state.route.label));
+        out::next_command(intent.next_command());
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+use clap::Args;
+
+use crate::cli::decide::Decision;
+use crate::cli::person::Terminal;
+use crate::cli::{Which, out, progress};
+use crate::engine::{Action, Evidence, Next};
+use crate::error::{Error, Result};
+use crate::intent::Draft;
+use crate::intent::inbox::Inbox;
+
+/// Request changes at the open gate, with the person's latest words as the feedback
+#[derive(Args)]
+pub struct Reject {
+    /// What should change
+    #[arg(value_name = "FEEDBACK")]
+    feedback: Vec<String>,
+    #[command(flatten)]
+    decision: Decision,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Reject {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        let (name, action) = match intent.next() {
+            Next::Gate { stage, at, gate } => (stage.name.clone(), Action::Reject { at, gate: gate.id }),
+            Next::Stale { stage, at, .. } => (stage.name.clone(), Action::JumpBack { to: at }),
+            _ => return Err(super::approve::no_gate(&intent)),
+        };
+        let given = self.feedback.join(" ");
+        let (evidence, feedback) = match (Inbox(&workspace.repo).turn(&intent), Terminal::attended()) {
+            _ if self.decision.sign => (Evidence::Key, given),
+            (_, Some(_)) if !given.is_empty() => (Evidence::Terminal, given),
+            (Some(turn), _) if given.is_empty() || turn.contains(&given) => (Evidence::Chat, turn),
+            (Some(turn), _) => (Evidence::Chat, format!("{turn}\n\nIn the agent's words: {given}")),
+            (None, Some(terminal)) => {
+                progress::gate(&intent);
+                (Evidence::Terminal, terminal.ask("What should change?")?)
+            }
+            (None, None) => {
+                let error = Error::refused(
+                    "[unproven] only a person can request changes, and they have said nothing since the gate opened",
+                );
+                return Err(error.help(
+                    "put the gate to them; to revise the work yourself, edit it and run `git aidlc submit` again",
+                ));
+            }
+        };
+        self.decision.record(
+            &mut workspace,
+            &mut intent,
+            Draft::new(action).on(evidence).saying(Some(feedback)),
+            progress::gate,
+        )?;
+        out::line(format!("Changes requested to {name}."));
+        out::next_command(intent.next_command());
+        Ok(())
+    }
+}

@@ -1,0 +1,22 @@
+use clap::Args;
+
+use crate::cli::out;
+use crate::error::Result;
+use crate::guard::repair;
+use crate::intent::Workspace;
+
+/// Restore audit files, routes and views from history, and finish an interrupted event
+#[derive(Args)]
+pub struct Repair {}
+
+impl Repair {
+    pub fn run(self) -> Result<()> {
+        let repaired = repair::repair(&Workspace::open_for_writing()?)?;
+        repaired.committed.iter().for_each(|path| out::line(format!("Repaired and committed {path}")));
+        repaired.restored.iter().for_each(|path| out::line(format!("Restored {path}")));
+        if repaired.committed.is_empty() && repaired.restored.is_empty() {
+            out::line("Nothing needs repair.");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+use clap::Args;
+
+use crate::cli::decide::Decision;
+use crate::cli::{Which, progress};
+use crate::engine::Action;
+use crate::error::{Error, Result};
+use crate::intent::Draft;
+
+/// Skip the current stage; unless it is conditional, that takes a person
+#[derive(Args)]
+pub struct Skip {
+    /// Why the stage doesn't apply
+    #[arg(value_name = "REASON", required = true)]
+    reason: Vec<String>,
+    #[command(flatten)]
+    decision: Decision,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Skip {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        let (stage, at) =
+            intent.state.cursor(intent.unit.as_ref()).ok_or_else(|| intent.refusal("no stage is left to skip"))?;
+        let (stage, draft) = (stage.clone(), Draft::new(Action::Skip { at }).saying(Some(self.reason.join(" "))));
+        if draft.words.is_none() {
+            return Err(Error::refused("a skip needs a reason")
+                .help("give one, as in `git aidlc skip \"there is no user interface\"`"));
+        }
+        self.decision.record(&mut workspace, &mut intent, draft, |_| ())?;
+        progress::after(&intent, Some(&stage));
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+use clap::Args;
+
+use crate::cli::{out, progress};
+use crate::error::{Error, Result};
+use crate::intent::{Workspace, registry};
+
+/// Go to an intent's branch, fetched ones too
+#[derive(Args)]
+pub struct Switch {
+    /// Its label, folder or id
+    intent: String,
+    /// Stay on this branch, and make that intent its current one
+    #[arg(long)]
+    here: bool,
+}
+
+impl Switch {
+    pub fn run(self) -> Result<()> {
+        let mut workspace = Workspace::open_for_writing()?;
+        let record = registry::find(&workspace, &self.intent)?.record;
+        let intent = match self.here {
+            true if workspace.repo.subtree(workspace.head.tree, record.as_str())?.is_none() => {
+                return Err(Error::refused(format!("this branch doesn't hold {record}")).help("leave out --here"));
+            }
+            true => workspace.settle_on(&record)?,
+            false => workspace.go_to(&record)?,
+        };
+        out::line(format!("On {}\n{}", workspace.branch_name().unwrap_or_default(), progress::line(&intent)));
+        out::next_command(intent.next_command());
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+use clap::Args;
+
+use crate::cli::{Which, out};
+use crate::documents::units::UnitName;
+use crate::engine::Action;
+use crate::error::Result;
+use crate::intent::Draft;
+use crate::intent::branches::Checkout;
+use crate::repo::Branch;
+use crate::text;
+
+/// Give a unit its own branch, so that it can be built beside the others; or list the units
+#[derive(Args)]
+pub struct Unit {
+    /// A unit whose dependencies are finished
+    name: Option<UnitName>,
+    /// Check its branch out in a new working tree beside this one
+    #[arg(long, requires = "name")]
+    worktree: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Unit {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        let Some(unit) = self.name else {
+            list(&intent.state);
+            return Ok(());
+        };
+        let branch = Branch(
+            intent
+                .state
+                .unit_branches
+                .get(&unit)
+                .cloned()
+                .unwrap_or_else(|| format!("aidlc/{}-{unit}", intent.record.name())),
+        );
+        if !intent.state.unit_branches.contains_key(&unit) {
+            workspace
+                .record(&mut intent, Draft::new(Action::StartUnit { unit: unit.clone(), branch: branch.0.clone() }))?;
+        }
+        let checkout = if self.worktree { Checkout::NewWorktree } else { Checkout::ThisTree };
+        let folder = match workspace.repo.tips(&branch.0)?.first() {
+            Some(_) if workspace.repo.tip(&branch.full_name())?.is_some() => {
+                workspace.switch(&["--", &branch.0]).map(|()| None)?
+            }
+            tip => workspace.branch_off(&branch, tip.copied().unwrap_or(workspace.head.id), checkout)?,
+        };
+        workspace.tie(&branch, &intent.record)?;
+        out::line(format!("{unit} is built on {branch}. Merge that branch back when the unit is finished."));
+        let enter = folder.map(|folder| format!("cd {} && ", text::shell_word(&folder.to_string_lossy())));
+        out::next_command(enter.unwrap_or_default() + "git aidlc next");
+        Ok(())
+    }
+}
+
+fn list(state: &crate::engine::State) {
+    let workable: Vec<_> = state.workable().map(|(_, at)| at).collect();
+    for unit in &state.units {
+        let standing = match workable.iter().find(|at| at.unit.as_ref() == Some(&unit.name)) {
+            _ if state.is_unit_finished(&unit.name) => "finished".into(),
+            Some(at) => format!("at {}", at.stage),
+            None if unit.depends_on.is_empty() => "not reached".into(),
+            None => format!("after {}", text::listed(&unit.depends_on)),
+        };
+        let branch = state.unit_branches.get(&unit.name).map(|branch| format!(", on {branch}"));
+        out::line(format!("{}: {standing}{}", unit.name, branch.unwrap_or_default()));
+    }
+    if state.units.is_empty() {
+        out::line("This intent has no units yet.");
+    }
+}

@@ -1,0 +1,47 @@
+use clap::Args;
+
+use crate::cli::out;
+use crate::cli::sealing::{KeyChoice, Yes};
+use crate::engine::{Action, Evidence};
+use crate::error::{Error, Result};
+use crate::intent::{Draft, Workspace};
+use crate::record::RecordPath;
+
+/// Sign a change that needs no intent: a typo, a revert, a backport, a change of policy
+#[derive(Args)]
+pub struct Waive {
+    /// Why it needs none
+    #[arg(value_name = "REASON", required_unless_present = "remove")]
+    reason: Vec<String>,
+    /// Permit the removal of this whole record, as a revert does, and remove it if it is still there
+    #[arg(long, value_name = "RECORD")]
+    remove: Vec<RecordPath>,
+    #[command(flatten)]
+    yes: Yes,
+    #[command(flatten)]
+    key: KeyChoice,
+}
+
+impl Waive {
+    pub fn run(self) -> Result<()> {
+        let mut workspace = Workspace::open_for_writing()?;
+        let removes: Vec<_> = self.remove.iter().map(RecordPath::to_string).collect();
+        let reason = match self.reason.join(" ") {
+            reason if !reason.trim().is_empty() => reason,
+            _ if !removes.is_empty() => format!("Remove {}", removes.join(", ")),
+            _ => {
+                return Err(
+                    Error::refused("a waiver needs a reason").help("give one, as in `git aidlc waive \"only a typo\"`")
+                );
+            }
+        };
+        let carried_files = removes.iter().map(|record| (record.clone(), None)).collect();
+        let draft = Draft { carried_files, ..Draft::new(Action::Waive { removes }) };
+        let mut prepared = workspace.prepare_waiver(draft.on(Evidence::Key).saying(Some(reason)))?;
+        self.key.seal(&workspace, &mut prepared, None, self.yes.confirmation())?;
+        workspace.publish(&prepared)?;
+        out::row(&[(out::GOOD, &"Waived and signed.")]);
+        out::next_command("git aidlc verify");
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! The command line: each command parses, calls and prints.
+
+mod commands;
+mod decide;
+mod out;
+mod patch;
+mod person;
+mod progress;
+mod sealing;
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+use crate::intent::{Intent, Workspace};
+use commands::*;
+
+/// Staged workflows for coding agents: the agent works, a person decides at gates, and CI proves it
+#[derive(Parser)]
+#[command(name = "git-aidlc", bin_name = "git aidlc", version)]
+#[command(after_help = "Exit status: 0 done, 1 refused or findings, 2 could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+macro_rules! commands {
+    ($($name:ident($module:ident),)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name($module::$name),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<ExitCode> {
+                match self {
+                    $(Self::$name(command) => command.run().map(std::process::Termination::report),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Init(init),
+    Keys(keys),
+    Start(start),
+    Status(status),
+    Next(next),
+    Questions(questions),
+    Answer(answer),
+    Tick(tick),
+    Submit(submit),
+    Approve(approve),
+    Reject(reject),
+    Amend(amend),
+    Sign(sign),
+    Waive(waive),
+    Verify(verify),
+    Log(log),
+    Diff(diff),
+    Skip(skip),
+    AddStage(add_stage),
+    Jump(jump),
+    Redo(redo),
+    Set(set),
+    Compose(compose),
+    Unit(unit),
+    Learn(learn),
+    Park(park),
+    Resume(resume),
+    Abandon(abandon),
+    Switch(switch),
+    Intents(intents),
+    Spaces(spaces),
+    Redact(redact),
+    Repair(repair),
+    Hook(hook),
+}
+
+pub fn main() -> ExitCode {
+    // Hooks run on every commit and prompt, and a usage error's exit status would block a prompt.
+    let outcome = match hook::Hook::from_arguments() {
+        Some(hook) => hook.run(),
+        None => Cli::parse().command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        out::diagnostic(&error);
+        ExitCode::from(if error.kind() == ErrorKind::Refused { 1 } else { 2 })
+    })
+}
+
+#[derive(Args, Default, Clone)]
+struct Which {
+    /// The intent, by label, folder or id; by default this branch's
+    #[arg(long, value_name = "INTENT")]
+    intent: Option<String>,
+}
+
+impl Which {
+    fn read(&self) -> Result<(Workspace, Intent)> {
+        self.load(Workspace::open()?)
+    }
+
+    fn write(&self) -> Result<(Workspace, Intent)> {
+        self.load(Workspace::open_for_writing()?)
+    }
+
+    fn load(&self, workspace: Workspace) -> Result<(Workspace, Intent)> {
+        let intent = workspace.intent(self.intent.as_deref())?;
+        out::damage(&workspace, &intent);
+        Ok((workspace, intent))
+    }
+}

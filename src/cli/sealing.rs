@@ -1,0 +1,157 @@
+//! Shows a person what they are about to sign, and has their key sign exactly that.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::person::Terminal;
+use super::{out, patch};
+use crate::engine::{Action, Event, State};
+use crate::error::{Error, Result};
+use crate::intent::recording::Prepared;
+use crate::intent::{Intent, Workspace};
+use crate::proof::keys::Key;
+use crate::text;
+use crate::verify::signing::{self, Enrolment, Signing};
+
+#[derive(Args, Default, Clone)]
+pub struct KeyChoice {
+    /// The key to sign with; by default the one from `keys add`
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The branch that the work merges into; by default the one that `start` cut from
+    #[arg(long, value_name = "BRANCH")]
+    target: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Confirmation {
+    Required,
+    IfAttended,
+    Given,
+}
+
+#[derive(Args)]
+pub struct Yes {
+    /// Don't ask before signing; the key still asks for its passphrase
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Yes {
+    pub fn confirmation(&self) -> Confirmation {
+        if self.yes { Confirmation::Given } else { Confirmation::Required }
+    }
+}
+
+impl KeyChoice {
+    pub fn seal(
+        &self,
+        workspace: &Workspace,
+        prepared: &mut Prepared,
+        intent: Option<&Intent>,
+        confirmation: Confirmation,
+    ) -> Result<()> {
+        let key = Key::choose(&workspace.repo, self.key.as_deref())?;
+        let (person, enrolment) = signing::owner(workspace, &key)?;
+        let terminal = Terminal::attended().filter(|_| confirmation != Confirmation::Given);
+        if terminal.is_none() && confirmation == Confirmation::Required {
+            return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
+                .help("run this in your own terminal, or add --yes"));
+        }
+        let signing = Signing::new(workspace, prepared, &key, self.target(workspace, intent)?)?;
+        show(workspace, &signing)?;
+        if enrolment == Enrolment::OnlyHere {
+            out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {}", workspace.trunk));
+        }
+        terminal
+            .map(|terminal| terminal.confirm(&format!("Sign this for {}, as {}?", signing.target, person.name())))
+            .transpose()?;
+        signing.seal(prepared, &key)
+    }
+
+    fn target(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<String> {
+        match &self.target {
+            Some(named) => Ok(workspace.repo.branch_named_by(named)?.map_or_else(|| named.clone(), |branch| branch.0)),
+            None => workspace.target(intent),
+        }
+    }
+}
+
+/// The work comes first, so that the summary is still on the screen at the question.
+fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
+    let proposal = &signing.proposal;
+    let new_routes: Vec<_> = proposal.intents().map(|(record, _)| record.path.route()).collect();
+    for change in signing.shown.iter().filter(|change| !(change.old.is_none() && new_routes.contains(&change.path))) {
+        patch::show(&workspace.repo, change)?;
+    }
+    out::line("");
+    proposal.intents().for_each(|(_, state)| show_route(state));
+    let unsigned: Vec<_> = proposal
+        .events()
+        .map(|(_, _, event)| event)
+        .filter(|event| event.action.is_decision() && event.seal.is_none())
+        .collect();
+    if !unsigned.is_empty() {
+        out::row(&[(out::BOLD, &"Decisions")]);
+        unsigned.into_iter().for_each(show_decision);
+    }
+    for (heading, findings) in
+        [("Slips that you sign off", &signing.slips), ("`verify` will still find", &signing.faults)]
+    {
+        if !findings.is_empty() {
+            out::row(&[(out::BOLD, &heading)]);
+            findings.iter().for_each(|finding| out::raw(&format!("  {}", out::finding(out::NOTICE, finding))));
+        }
+    }
+    let since = if signing.is_increment { " since you last signed" } else { "" };
+    out::field("Work", format!("{} changed{since}, shown above", text::counted(signing.shown.len(), "file")));
+    let uncommitted = workspace.repo.uncommitted(&[])?.len();
+    if uncommitted > 0 {
+        out::field("Left out", format!("uncommitted changes to {}", text::counted(uncommitted, "file")));
+    }
+    Ok(())
+}
+
+fn show_route(state: &State) {
+    let route = &state.route;
+    out::row(&[
+        (out::BOLD, &route.label),
+        (out::PLAIN, &format!(": {}", text::printable(&text::shortened(&state.description, 300)))),
+    ]);
+    let scope = state.scope.as_ref().map(|scope| format!(", scope {scope}")).unwrap_or_default();
+    out::field(
+        "Workflow",
+        format!(
+            "{}{scope}{}",
+            route.workflow.title,
+            if route.adopted { "; adopted, so code came before its gates" } else { "" }
+        ),
+    );
+    let stages = state.stages().filter(|stage| !stage.is_automatic()).map(|stage| {
+        let gate = if stage.gate == crate::workflow::Gate::None { ", no gate" } else { "" };
+        format!("{} ({}{gate})", stage.slug, state.overall_state(stage, None))
+    });
+    out::field("Route", text::listed(stages));
+    let elsewhere = [&route.root]
+        .into_iter()
+        .chain(&route.workflow.guidance)
+        .filter(|folder| **folder != route.record)
+        .collect::<Vec<_>>();
+    if !elsewhere.is_empty() {
+        out::field("Documents", text::listed(elsewhere));
+    }
+}
+
+fn show_decision(event: &Event) {
+    let evidence = event.evidence.map(|evidence| format!(" [{evidence}]")).unwrap_or_default();
+    let words = event
+        .words()
+        .map(|words| format!(" \"{}\"", text::printable(&text::shortened(words, 300))))
+        .unwrap_or_default();
+    let removes = match &event.action {
+        Action::Waive { removes } if !removes.is_empty() => format!(", removing {}", text::listed(removes)),
+        _ => String::new(),
+    };
+    out::row(&[(out::PLAIN, &format!("  {}{removes}", event.action)), (out::DIM, &evidence), (out::PLAIN, &words)]);
+}

@@ -1,0 +1,122 @@
+//! What a person is told at a gate. None of it keeps the gate shut.
+
+use super::artifacts::read_text;
+use super::{Intent, Workspace};
+use crate::documents::{Problem, diagrams, ears, review, sections, traceability};
+use crate::engine::{Next, State, Submission};
+use crate::error::Result;
+use crate::text;
+use crate::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Place, Stage};
+
+const MOST_PER_KIND: usize = 3;
+
+/// The question as it is put, with its numbered options.
+pub fn question(intent: &Intent) -> Option<String> {
+    let next = intent.next();
+    let Next::Gate { stage, at, gate } = &next else { return None };
+    let options = (1..)
+        .zip(intent.state.options(&next))
+        .map(|(number, option)| format!("{number}. {}", intent.state.option_label(&next, &option)));
+    Some(format!("Approve {}? {}", gate_title(stage, at, gate.part), options.collect::<Vec<_>>().join(" ")))
+}
+
+/// Such as "the plan of Code Generation for api".
+pub fn gate_title(stage: &Stage, at: &Place, part: Part) -> String {
+    let unit = at.unit.as_ref().map(|unit| format!(" for {unit}")).unwrap_or_default();
+    format!("{}{}{unit}", if part == Part::Plan { "the plan of " } else { "" }, stage.name)
+}
+
+pub fn gather(
+    workspace: &Workspace,
+    state: &State,
+    stage: &Stage,
+    at: &Place,
+    part: Part,
+    submission: &Submission,
+) -> Result<Vec<String>> {
+    let (mut notes, mut verdict) = (Vec::new(), None);
+    for artifact in stage.artifacts_of(part) {
+        let path = state.route.path(stage, artifact, at.unit.as_ref());
+        let Some(content) = read_text(workspace.committed(), &path)? else { continue };
+        verdict = verdict.or(review::verdict(&content));
+        let name = path.rsplit('/').next().unwrap_or_default();
+        notes.extend(advice(artifact, &content).into_iter().map(|advice| format!("{name}{advice}")));
+    }
+    if let Some(reviewer) = stage.reviewer.as_ref().filter(|_| part == Part::Result) {
+        notes.insert(
+            0,
+            verdict.map_or_else(
+                || format!("No review by {reviewer} is on file"),
+                |verdict| format!("Review by {reviewer}: {verdict}"),
+            ),
+        );
+    }
+    if !submission.route.is_empty() {
+        notes.insert(0, format!("Approving changes the route: {}", submission.route));
+    }
+    if !submission.units.is_empty() {
+        notes.insert(
+            0,
+            format!(
+                "Units, in order: {}",
+                text::shortened(&text::listed(submission.units.iter().map(|unit| &unit.name)), 300)
+            ),
+        );
+    }
+    let ends_phase = state.stages().filter(|other| other.phase == stage.phase).last() == Some(stage);
+    if ends_phase || stage.artifacts_of(part).any(|artifact| artifact.kind == ArtifactKind::Plan) {
+        notes.extend(untraced(workspace, state)?);
+    }
+    Ok(notes)
+}
+
+/// Each piece follows the file's name.
+fn advice(artifact: &Artifact, content: &str) -> Vec<String> {
+    let located = |problems: Vec<Problem>| {
+        problems.into_iter().take(MOST_PER_KIND).map(|problem| format!(":{}: {}", problem.line, problem.message))
+    };
+    let mut advice: Vec<_> = located(diagrams::advice(content)).collect();
+    if artifact.uses.contains(&ArtifactUse::Ears) {
+        advice.extend(located(ears::advice(content)));
+    }
+    let missing = sections::missing(content, &artifact.sections);
+    advice.extend((!missing.is_empty()).then(|| format!(" lacks the sections {}", text::listed(missing))));
+    let gaps = if artifact.kind == ArtifactKind::Traceability {
+        traceability::gaps(content).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
+    advice.extend((!gaps.is_empty()).then(|| format!(" has gaps: {}", text::shortened(&text::listed(gaps), 200))));
+    advice
+}
+
+/// The requirements that reach no story, design or step, as far as those have been written.
+fn untraced(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
+    let texts_of = |is_wanted: &dyn Fn(&Artifact) -> bool| -> Result<Vec<String>> {
+        let mut texts = Vec::new();
+        for (stage, place) in state.places().filter(|(stage, _)| stage.artifacts().any(is_wanted)) {
+            for artifact in stage.artifacts().filter(|artifact| is_wanted(artifact)) {
+                texts
+                    .extend(read_text(workspace.committed(), &state.route.path(stage, artifact, place.unit.as_ref()))?);
+            }
+        }
+        Ok(texts)
+    };
+    let used_for = |purpose| move |artifact: &Artifact| artifact.uses.contains(&purpose);
+    let ids: Vec<_> = texts_of(&used_for(ArtifactUse::Requirements))?
+        .iter()
+        .flat_map(|content| traceability::requirement_ids(content))
+        .collect();
+    let mut notes = Vec::new();
+    for (goal, texts) in [
+        ("story", texts_of(&used_for(ArtifactUse::Stories))?),
+        ("design", texts_of(&used_for(ArtifactUse::Design))?),
+        ("step", texts_of(&|artifact| artifact.kind == ArtifactKind::Plan)?),
+    ] {
+        let lost = traceability::unmentioned(&ids, &texts.iter().map(String::as_str).collect::<Vec<_>>());
+        if !texts.is_empty() && !lost.is_empty() {
+            notes.push(format!("Requirements that reach no {goal} yet: {}", text::shortened(&text::listed(lost), 200)));
+        }
+    }
+    Ok(notes)
+}

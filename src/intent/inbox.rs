@@ -1,0 +1,142 @@
+//! Prompts and compactions, waiting in `.git/aidlc/` for the next event to commit them.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::Intent;
+use crate::digest::Digest;
+use crate::engine::Time;
+use crate::error::{Context, Result};
+use crate::record::{NoteKind, secrets};
+use crate::repo::Repo;
+use crate::workflow::IntentId;
+use crate::{disk, limits};
+
+const INBOX: &str = "inbox.jsonl";
+const RECOVERY_POINT: &str = "recovery-point";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    /// Also its identity.
+    pub salt: Uuid,
+    pub kind: NoteKind,
+    pub time: Time,
+    /// Credentials are already masked.
+    pub text: String,
+    /// The intent that it belongs to, and where that stood.
+    pub during: Option<(IntentId, Moment)>,
+    /// It led to a proposal from `start`, so it is kept beside the answer.
+    pub is_pinned: bool,
+}
+
+/// One state of an intent, as one branch sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Moment(Digest);
+
+impl Intent {
+    fn moment(&self) -> Moment {
+        let unit = self.unit.iter().map(|unit| unit.as_str().as_bytes());
+        Moment(Digest::of_parts(self.state.heads.iter().map(|head| head.0.as_ref()).chain(unit)))
+    }
+}
+
+/// Stands in for a prompt that is too long to keep, or that policy keeps by digest only.
+pub fn by_digest(salt: Uuid, text: &str) -> String {
+    let digest = Digest::of([salt.simple().to_string().as_bytes(), text.as_bytes()].concat());
+    format!("[recorded by size and digest only: {} bytes, SHA-256 of salt and text {digest}]", text.len())
+}
+
+pub struct Inbox<'a>(pub &'a Repo);
+
+impl Inbox<'_> {
+    /// Its own lock, so that a prompt never waits for someone's passphrase.
+    fn lock(&self) -> Result<std::fs::File> {
+        disk::lock(&self.0.local_file("inbox.lock"))
+    }
+
+    /// Oldest first. A line that a crash cut short is passed over.
+    pub fn all(&self) -> Vec<Waiting> {
+        let content = std::fs::read(self.0.local_file(INBOX)).unwrap_or_default();
+        content.split(|b| *b == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    }
+
+    pub fn of(&self, intent: IntentId) -> Vec<Waiting> {
+        self.all().into_iter().filter(|waiting| waiting.during.is_some_and(|(id, _)| id == intent)).collect()
+    }
+
+    fn line(waiting: &Waiting) -> Result<String> {
+        Ok(format!("\n{}", serde_json::to_string(waiting).could_not("keep the prompt")?))
+    }
+
+    fn rewrite(&self, change: impl FnOnce(&mut Vec<Waiting>)) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut all = self.all();
+        change(&mut all);
+        disk::replace(&self.0.local_file(INBOX), all.iter().map(Self::line).collect::<Result<String>>()?.as_bytes())
+    }
+
+    /// With no intent, only the latest prompt is kept, for `start` to record.
+    pub fn add(&self, intent: Option<&Intent>, kind: NoteKind, text: &str) -> Result<()> {
+        let salt = Uuid::new_v4();
+        let text = if text.len() > limits::PROMPT_BYTES { by_digest(salt, text) } else { secrets::mask(text) };
+        let during = intent.map(|intent| (intent.state.route.intent, intent.moment()));
+        let waiting = Waiting { salt, kind, time: chrono::Utc::now().into(), text, during, is_pinned: false };
+        if during.is_none() {
+            return self.rewrite(|all| {
+                all.retain(|earlier| earlier.during.is_some() || earlier.is_pinned);
+                all.push(waiting);
+            });
+        }
+        let (_lock, line) = (self.lock()?, Self::line(&waiting)?);
+        let file = std::fs::File::options().append(true).create(true).open(self.0.local_file(INBOX));
+        file.and_then(|mut file| file.write_all(line.as_bytes())).could_not("keep the prompt")
+    }
+
+    pub fn remove(&self, salts: &[Uuid]) -> Result<()> {
+        let salts: std::collections::HashSet<_> = salts.iter().collect();
+        if salts.is_empty() { Ok(()) } else { self.rewrite(|all| all.retain(|waiting| !salts.contains(&waiting.salt))) }
+    }
+
+    /// The person's latest words, if they came while the intent stood where it stands now. Any
+    /// event commits them, so they buy one decision.
+    pub fn turn(&self, intent: &Intent) -> Option<String> {
+        let latest =
+            self.of(intent.state.route.intent).into_iter().rfind(|waiting| waiting.kind == NoteKind::HumanTurn)?;
+        latest.during.is_some_and(|(_, moment)| moment == intent.moment()).then_some(latest.text)
+    }
+
+    /// The prompt that led to `start`, and the answer to its proposal if there was one.
+    pub fn leading_to_start(&self) -> Vec<Waiting> {
+        let turns: Vec<_> = self.all().into_iter().filter(|waiting| waiting.kind == NoteKind::HumanTurn).collect();
+        let latest = turns.last().map(|latest| latest.salt);
+        turns.into_iter().filter(|turn| turn.is_pinned || Some(turn.salt) == latest).collect()
+    }
+
+    pub fn pin_latest(&self) -> Result<()> {
+        self.rewrite(|all| {
+            let latest = all.iter().rposition(|waiting| waiting.kind == NoteKind::HumanTurn);
+            all.iter_mut().enumerate().for_each(|(index, waiting)| waiting.is_pinned = Some(index) == latest);
+        })
+    }
+
+    /// Notes that the agent's context is about to be compacted, and where the intent stands.
+    pub fn add_compaction(&self, intent: &Intent) -> Result<()> {
+        let at = intent.state.cursor(intent.unit.as_ref()).map_or("the end".into(), |(_, place)| place.to_string());
+        self.add(Some(intent), NoteKind::SessionCompacted, &format!("The context was compacted at {at}."))?;
+        let point = serde_json::to_vec(&(intent.state.route.intent, intent.moment(), at))
+            .could_not("write the recovery point")?;
+        disk::replace(&self.0.local_file(RECOVERY_POINT), &point)
+    }
+
+    /// Says once whether the intent has moved since the last compaction.
+    pub fn take_recovery_warning(&self, intent: &Intent) -> Option<String> {
+        let file = self.0.local_file(RECOVERY_POINT);
+        let (id, moment, at): (IntentId, Moment, String) = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
+        let has_moved = (id == intent.state.route.intent && disk::remove(&file).is_ok()) && moment != intent.moment();
+        has_moved.then(|| {
+            format!("The intent has moved since the context was compacted at {at}. Trust this brief, not your summary.")
+        })
+    }
+}

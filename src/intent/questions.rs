@@ -1,0 +1,49 @@
+//! The current stage's questions. However they are answered, the answers live in its files.
+
+use serde::Serialize;
+
+use super::artifacts::GateFiles;
+use super::{Intent, Workspace};
+use crate::documents::questions::{self, Question};
+use crate::error::{Error, Result};
+use crate::record::secrets;
+
+#[derive(Serialize)]
+pub struct Asked {
+    /// Counts on from file to file.
+    pub number: usize,
+    pub path: String,
+    pub question: Question,
+}
+
+pub fn of_stage(workspace: &Workspace, intent: &Intent) -> Result<Vec<Asked>> {
+    let state = &intent.state;
+    let Some((stage, at)) = state.cursor(intent.unit.as_ref()) else { return Ok(Vec::new()) };
+    let mut all = Vec::new();
+    for path in GateFiles::of(state, stage, &at, state.part(stage, &at))
+        .on_disk(&workspace.repo)?
+        .into_iter()
+        .filter(|path| path.ends_with(".md"))
+    {
+        let found = (all.len() + 1..).zip(questions::parse(&workspace.read_text(&path)?.unwrap_or_default()));
+        all.extend(found.map(|(number, question)| Asked { number, path: path.clone(), question }));
+    }
+    Ok(all)
+}
+
+pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &str) -> Result<()> {
+    let unknown =
+        || Error::refused(format!("this stage has no question {number}")).help("`git aidlc questions` lists them");
+    let Asked { path, question, .. } =
+        of_stage(workspace, intent)?.into_iter().find(|asked| asked.number == number).ok_or_else(unknown)?;
+    let before = workspace.read_text(&path)?.unwrap_or_default();
+    let after = questions::answer(&before, &question, &secrets::mask(answer));
+    let known = questions::problems(&before);
+    match questions::problems(&after).into_iter().find(|problem| known.iter().all(|old| old.message != problem.message))
+    {
+        Some(problem) => {
+            Err(Error::refused(problem.message).help("give one of the letters offered, or answer in words"))
+        }
+        None => workspace.repo.write_file(&path, after),
+    }
+}

@@ -1,0 +1,306 @@
+//! Turns an action into an event commit.
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::inbox::{self, Inbox, Waiting};
+use super::journal::Journal;
+use super::{Intent, Workspace, cache, gate_notes, load};
+use crate::engine::{Action, Event, EventId, Evidence, Prose, State, Writer};
+use crate::error::{Error, Result};
+use crate::limits::AUDIT_FILE;
+use crate::policy::Prompts;
+use crate::record::audit::{AuditFile, ROLLOVER_BYTES};
+use crate::record::{Entry, Note, NoteKind, RecordPath, fields, secrets, spec_json, trailers, view};
+use crate::repo::{Commit, Edit, File, ObjectId, Repo};
+use crate::workflow::IntentId;
+
+/// What a command wants recorded.
+pub struct Draft {
+    pub action: Action,
+    pub evidence: Option<Evidence>,
+    /// A person's words, a reason or a summary.
+    pub words: Option<String>,
+    /// Files that the tool writes into the event commit.
+    pub own_files: Vec<Edit>,
+    /// Other files that belong to the event. They get a commit of their own, just before it.
+    pub carried_files: Vec<Edit>,
+}
+
+impl Draft {
+    pub fn new(action: Action) -> Self {
+        Self { action, evidence: None, words: None, own_files: Vec::new(), carried_files: Vec::new() }
+    }
+
+    pub fn saying(self, words: Option<String>) -> Self {
+        Self { words: words.filter(|words| !words.trim().is_empty()), ..self }
+    }
+
+    pub fn on(self, evidence: Evidence) -> Self {
+        Self { evidence: Some(evidence), ..self }
+    }
+}
+
+/// An event with all that its commit will hold. It can still be sealed.
+pub struct Prepared {
+    pub event: Event,
+    pub record: RecordPath,
+    pub parent: Commit,
+    notes: Vec<Entry>,
+    taken: Vec<Uuid>,
+    own_files: Vec<Edit>,
+    carried_files: Vec<Edit>,
+}
+
+/// Where an event goes.
+pub struct Destination<'a> {
+    pub record: &'a RecordPath,
+    pub intent: IntentId,
+    pub prev: Vec<EventId>,
+    pub parent: &'a Commit,
+    pub writer: Writer,
+    pub waiting: Vec<Waiting>,
+}
+
+impl Workspace {
+    /// Fails unless the intent is on this branch, sound, and allows the action.
+    pub fn require_legal(&self, intent: &Intent, action: &Action, evidence: Option<Evidence>) -> Result<()> {
+        self.require_writable(intent)?;
+        intent
+            .state
+            .check(action, evidence)
+            .map_err(|illegal| intent.refusal(format!("[event] can't {action}: {}", illegal.0)))
+    }
+
+    pub fn require_writable(&self, intent: &Intent) -> Result<()> {
+        self.writable_branch()?;
+        if self.repo.subtree(self.head.tree, intent.record.as_str())?.is_none() {
+            let error = Error::refused(format!("{} is on another branch", intent.state.route.label));
+            return Err(error.help(format!("run `git aidlc switch {}`", intent.record.name())));
+        }
+        if intent.needs_repair {
+            return Err(Error::refused(format!(
+                "[audit-append-only] {} has lost part of its audit or its route",
+                intent.record
+            ))
+            .help("run `git aidlc repair`"));
+        }
+        Ok(())
+    }
+
+    pub fn prepare(&self, intent: &Intent, draft: Draft) -> Result<Prepared> {
+        self.require_legal(intent, &draft.action, draft.evidence)?;
+        let destination = Destination {
+            record: &intent.record,
+            intent: intent.state.route.intent,
+            prev: intent.state.heads.iter().copied().collect(),
+            parent: &self.head,
+            writer: self.writer(&self.writable_branch()?.0)?,
+            waiting: Inbox(&self.repo).of(intent.state.route.intent),
+        };
+        let mut prepared = self.prepare_at(destination, draft);
+        prepared.add_views(&self.repo, intent)?;
+        Ok(prepared)
+    }
+
+    /// Without any check, and without the views.
+    pub fn prepare_at(&self, to: Destination<'_>, draft: Draft) -> Prepared {
+        let kept = |salt, text: String| {
+            Prose::new(
+                salt,
+                if self.policy().prompts == Prompts::Digest { inbox::by_digest(salt, &text) } else { text },
+            )
+        };
+        let taken = to.waiting.iter().map(|waiting| waiting.salt).collect();
+        let note = |Waiting { salt, kind, time, text, .. }| {
+            let prose = if kind == NoteKind::HumanTurn { kept(salt, text) } else { Prose::new(salt, text) };
+            Entry::from(Note { kind, time, writer: to.writer.clone(), prose })
+        };
+        let notes: Vec<_> = to.waiting.into_iter().map(note).collect();
+        // Feedback is a prompt too; the words of other decisions come from a short list.
+        let is_prompt = draft.evidence == Some(Evidence::Chat) && !draft.action.is_decision();
+        let prose =
+            draft.words.map(|words| secrets::mask(&crate::text::shortened(&words, crate::limits::PROMPT_BYTES)));
+        let event = Event {
+            intent: to.intent,
+            action: draft.action,
+            prev: to.prev,
+            time: chrono::Utc::now().into(),
+            writer: to.writer,
+            evidence: draft.evidence,
+            prose: prose
+                .map(|words| if is_prompt { kept(Uuid::new_v4(), words) } else { Prose::new(Uuid::new_v4(), words) }),
+            notes: notes.iter().map(Entry::id).collect(),
+            seal: None,
+        };
+        let (record, parent) = (to.record.clone(), to.parent.clone());
+        Prepared { event, record, parent, notes, taken, own_files: draft.own_files, carried_files: draft.carried_files }
+    }
+
+    /// Commits the event on this branch, leaving whatever else is staged or modified as it is.
+    pub fn publish(&mut self, prepared: &Prepared) -> Result<()> {
+        self.repo.require_free_index()?;
+        let (commit, paths) = prepared.write(&self.repo)?;
+        let journal = Journal { commit: commit.to_string(), paths, notes: prepared.taken.clone() };
+        journal.run(&self.repo, commit, || self.repo.advance_head(prepared.parent.id, commit, &prepared.subject()))?;
+        self.head = self.repo.commit(commit)?;
+        Ok(())
+    }
+
+    /// Commits the event, and lets `check_out` make a branch of it.
+    pub(super) fn publish_elsewhere(
+        &self,
+        prepared: &Prepared,
+        check_out: impl FnOnce(ObjectId) -> Result<()>,
+    ) -> Result<()> {
+        let (commit, _) = prepared.write(&self.repo)?;
+        Journal { commit: commit.to_string(), paths: Vec::new(), notes: prepared.taken.clone() }.run(
+            &self.repo,
+            commit,
+            || check_out(commit),
+        )
+    }
+
+    /// Publishes an event of `intent`, and moves `intent` on.
+    pub fn advance(&mut self, intent: &mut Intent, prepared: &Prepared) -> Result<()> {
+        self.publish(prepared)?;
+        if matches!(prepared.event.action, Action::Redact { .. }) {
+            cache::clear(&self.repo);
+            *intent = self.load(&self.head, &intent.record)?;
+            return Ok(());
+        }
+        extend(&mut intent.state, &prepared.event)?;
+        intent.commit = self.head.id;
+        intent.remember(&self.repo);
+        Ok(())
+    }
+
+    /// Prepares and publishes an event that needs no signature.
+    pub fn record(&mut self, intent: &mut Intent, draft: Draft) -> Result<()> {
+        let prepared = self.prepare(intent, draft)?;
+        self.advance(intent, &prepared)
+    }
+
+    /// The waiver that this branch already has, or else a new one.
+    pub fn prepare_waiver(&self, draft: Draft) -> Result<Prepared> {
+        let own = self.changed_records()?.into_iter().rfind(RecordPath::is_waiver);
+        let intent =
+            own.as_ref().and_then(|record| record.name().parse().ok()).unwrap_or_else(|| IntentId(Uuid::now_v7()));
+        let record = own.unwrap_or_else(|| RecordPath::of_waiver(&self.space(), intent));
+        let prev = load::ledger(self.committed(), &record)?.history().heads();
+        let writer = self.writer(&self.writable_branch()?.0)?;
+        Ok(self.prepare_at(
+            Destination { record: &record, intent, prev, parent: &self.head, writer, waiting: Vec::new() },
+            draft,
+        ))
+    }
+}
+
+fn extend(state: &mut State, event: &Event) -> Result<()> {
+    state
+        .extend(fields::id(event), event)
+        .map_err(|illegal| Error::refused(format!("[event] can't {}: {}", event.action, illegal.0)))
+}
+
+/// The generated files, by path. A unit's branch leaves them alone, so that it merges cleanly.
+pub fn views(intent: &Intent) -> Vec<(String, String)> {
+    let spec = spec_json::path(&intent.state).map(|path| (path, spec_json::render(&intent.state)));
+    [(intent.record.view(), view::render(&intent.state))]
+        .into_iter()
+        .chain(spec)
+        .filter(|_| intent.unit.is_none())
+        .collect()
+}
+
+impl Prepared {
+    /// Adds what follows from the state after the event: the views, and a gate's question.
+    pub(super) fn add_views(&mut self, repo: &Repo, before: &Intent) -> Result<()> {
+        let mut after = before.clone();
+        extend(&mut after.state, &self.event)?;
+        if let Action::Redact { .. } = self.event.action {
+            after.state.description = super::redact::description_after(repo, self, &after)?;
+        }
+        if let (Action::Submit { .. }, Some(question)) = (&self.event.action, gate_notes::question(&after)) {
+            let prose = Prose::new(Uuid::new_v4(), question);
+            let note = Entry::from(Note {
+                kind: NoteKind::DecisionRecorded,
+                time: self.event.time,
+                writer: self.event.writer.clone(),
+                prose,
+            });
+            self.event.notes.push(note.id());
+            self.notes.push(note);
+        }
+        for (path, content) in views(&after).into_iter().filter(|_| self.event.action != Action::Sign) {
+            self.own_files.push((path, Some(File::plain(repo.write_blob(content.as_bytes())?))));
+        }
+        Ok(())
+    }
+
+    fn subject(&self) -> String {
+        match self.event.action {
+            Action::Start { .. } => format!("start {}", self.record.label()),
+            _ => self.event.action.to_string(),
+        }
+    }
+
+    /// The writer's audit files, with the notes and the event appended.
+    fn audit_edits(&self, repo: &Repo, tree: ObjectId) -> Result<Vec<Edit>> {
+        let (snapshot, writer) = (repo.snapshot(tree), &self.event.writer);
+        let own = snapshot
+            .files_under(&self.record.audit_folder())?
+            .into_keys()
+            .filter_map(|path| self.record.audit_owner(&path));
+        let mut number = own.filter(|(owner, _)| owner == writer).map(|(_, number)| number).max().unwrap_or(1);
+        let latest =
+            snapshot.read(&self.record.audit_file(writer, number), AUDIT_FILE)?.map(|bytes| AuditFile::new(&bytes));
+        let mut files = BTreeMap::new();
+        if let Some(latest) = latest {
+            match latest.as_str().len() < ROLLOVER_BYTES {
+                true => drop(files.insert(number, latest)),
+                false => number += 1,
+            }
+        }
+        for entry in self.notes.iter().chain([&Entry::from(self.event.clone())]) {
+            let file = files.entry(number).or_default();
+            file.push(&entry.render());
+            number += usize::from(file.as_str().len() >= ROLLOVER_BYTES);
+        }
+        let edit = |(number, file): (usize, AuditFile)| {
+            Ok((self.record.audit_file(writer, number), Some(File::plain(repo.write_blob(file.as_str().as_bytes())?))))
+        };
+        files.into_iter().map(edit).collect()
+    }
+
+    fn edits(&self, repo: &Repo) -> Result<Vec<Edit>> {
+        // A redaction has already edited the files that are appended to.
+        let tree = match self.event.action {
+            Action::Redact { .. } => repo.imagine_tree(self.parent.tree, &self.own_files)?,
+            _ => self.parent.tree,
+        };
+        Ok([self.own_files.clone(), self.audit_edits(repo, tree)?].concat())
+    }
+
+    /// The tree that the branch will have.
+    pub fn tree(&self, repo: &Repo) -> Result<ObjectId> {
+        repo.imagine_tree(self.parent.tree, &[self.carried_files.clone(), self.edits(repo)?].concat())
+    }
+
+    /// The commit, on no branch yet, and the paths that it changes.
+    fn write(&self, repo: &Repo) -> Result<(ObjectId, Vec<String>)> {
+        let (mut parent, mut tree) = (self.parent.id, self.parent.tree);
+        let carried = if self.carried_files.is_empty() { tree } else { repo.write_tree(tree, &self.carried_files)? };
+        if carried != tree {
+            let subject = crate::text::shortened(&self.subject(), 60).into_owned();
+            (parent, tree) = (repo.write_commit(carried, parent, &format!("docs(aidlc): {subject}\n"))?, carried);
+        }
+        let edits = self.edits(repo)?;
+        let commit = repo.write_commit(
+            repo.write_tree(tree, &edits)?,
+            parent,
+            &trailers::message(&self.event, &self.subject()),
+        )?;
+        Ok((commit, edits.into_iter().chain(self.carried_files.iter().cloned()).map(|(path, _)| path).collect()))
+    }
+}

@@ -1,0 +1,157 @@
+//! The intents that a repository holds, on any branch. No file lists them.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Workspace, cache};
+use crate::engine::{Next, Status};
+use crate::error::{Error, Result};
+use crate::limits::CONFIGURATION;
+use crate::record::RecordPath;
+use crate::record::layout::SPACES;
+use crate::repo::{ObjectId, Repo};
+use crate::text;
+use crate::workflow::{IntentId, Slug};
+
+/// Every record in `tree`, with its own tree.
+pub fn records(repo: &Repo, tree: ObjectId) -> Result<Vec<(RecordPath, ObjectId)>> {
+    let mut records = Vec::new();
+    for (space, space_tree) in repo.folders(tree, SPACES)? {
+        for kind in ["intents", "waivers"] {
+            let folders = repo.folders(space_tree, kind)?.into_iter();
+            records.extend(
+                folders
+                    .filter_map(|(name, tree)| Some((format!("{SPACES}/{space}/{kind}/{name}").parse().ok()?, tree))),
+            );
+        }
+    }
+    Ok(records)
+}
+
+/// One version of an intent's record.
+#[derive(Debug, Clone)]
+pub struct Sighting {
+    pub record: RecordPath,
+    pub tree: ObjectId,
+    pub commit: ObjectId,
+    /// The full name of the branch that has it; none for HEAD.
+    pub branch: Option<String>,
+}
+
+impl Sighting {
+    /// As a person would type it: `main`, `origin/topic`.
+    pub fn short_branch(&self) -> Option<&str> {
+        self.branch.as_deref().and_then(|name| name.splitn(3, '/').nth(2))
+    }
+}
+
+/// Each distinct version of each intent's record: HEAD's first, then the trunk's, then those of
+/// the other local and fetched branches.
+pub fn sightings(workspace: &Workspace) -> Result<Vec<Sighting>> {
+    let repo = &workspace.repo;
+    let mut branches = repo.branches()?;
+    let trunk_tips = workspace.trunk_tips()?;
+    branches.sort_by_key(|(_, tip)| !trunk_tips.contains(tip));
+    let tips =
+        std::iter::once((None, workspace.head.id)).chain(branches.into_iter().map(|(name, tip)| (Some(name), tip)));
+    let (mut spaces_seen, mut seen, mut sightings) = (HashSet::new(), HashSet::new(), Vec::new());
+    for (branch, commit) in tips {
+        let tree = repo.tree_of(commit)?;
+        if spaces_seen.insert(repo.subtree(tree, SPACES)?) {
+            let fresh =
+                records(repo, tree)?.into_iter().filter(|(record, tree)| !record.is_waiver() && seen.insert(*tree));
+            sightings.extend(fresh.map(|(record, tree)| Sighting { record, tree, commit, branch: branch.clone() }));
+        }
+    }
+    Ok(sightings)
+}
+
+/// The intent that someone means by its label, its folder, its id or the start of its id.
+pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
+    let name = name.trim_end_matches('/');
+    let sightings = sightings(workspace)?;
+    let by_name = |sighting: &&Sighting| {
+        [sighting.record.label(), sighting.record.name(), sighting.record.as_str()].contains(&name)
+    };
+    let mut found: Vec<_> = sightings.iter().filter(by_name).collect();
+    if found.is_empty() && name.len() >= 8 {
+        let line = format!("\nintent: {}", name.to_lowercase());
+        for sighting in &sightings {
+            let route = workspace.repo.snapshot(sighting.tree).read("route.yaml", CONFIGURATION)?;
+            found.extend(route.filter(|route| text::decode(route).contains(&line)).map(|_| sighting));
+        }
+    }
+    let help = "`git aidlc intents` lists them";
+    let first = found.first().ok_or_else(|| Error::refused(format!("there is no intent `{name}`")).help(help))?;
+    match found.iter().find(|other| other.record != first.record) {
+        Some(other) => Err(Error::refused(format!("`{name}` could be {} or {}", first.record, other.record))
+            .help("name it by its folder")),
+        None => Ok((*first).clone()),
+    }
+}
+
+/// A line of the registry.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Summary {
+    pub id: IntentId,
+    pub label: Slug,
+    pub record: RecordPath,
+    pub workflow: Slug,
+    pub scope: Option<Slug>,
+    pub status: Status,
+    pub stage: Option<Slug>,
+    /// A gate is open.
+    pub awaiting: bool,
+    /// Decisions since the last signature.
+    pub unsigned: usize,
+    pub done: usize,
+    pub total: usize,
+    /// Tells the further of two versions.
+    pub events: usize,
+}
+
+/// The furthest version of each intent, by record. Records that other tools wrote are left out.
+pub fn list(workspace: &Workspace) -> Result<Vec<(Sighting, Summary)>> {
+    let mut known: HashMap<String, Option<Summary>> = cache::read(&workspace.repo, "registry").unwrap_or_default();
+    let (mut current, mut is_new) = (HashMap::new(), false);
+    let mut listed = Vec::new();
+    for sighting in sightings(workspace)? {
+        let key = sighting.tree.to_string();
+        let summary =
+            known.remove(&key).map_or_else(|| summarize(workspace, &sighting).inspect(|_| is_new = true), Ok)?;
+        current.insert(key, summary.clone());
+        listed.extend(summary.map(|summary| (sighting, summary)));
+    }
+    if is_new {
+        cache::write(&workspace.repo, "registry", &current);
+    }
+    listed.sort_by(|(_, a), (_, b)| a.record.cmp(&b.record).then(b.events.cmp(&a.events)));
+    listed.dedup_by(|(_, later), (_, kept)| later.record == kept.record);
+    Ok(listed)
+}
+
+fn summarize(workspace: &Workspace, sighting: &Sighting) -> Result<Option<Summary>> {
+    let (record, snapshot) = (&sighting.record, workspace.repo.snapshot(workspace.repo.tree_of(sighting.commit)?));
+    if workspace.repo.lookup(sighting.tree, "route.yaml")?.is_none() {
+        return Ok(None);
+    }
+    let (history, _) = crate::record::ledger::read_events(&super::load::audit_files(snapshot, record)?)?;
+    let Some(route) = super::load::route(snapshot, record, &history)? else { return Ok(None) };
+    let state = crate::engine::fold(route, &history).state;
+    let (done, total) = state.tally(|_| true);
+    Ok(Some(Summary {
+        id: state.route.intent,
+        label: state.route.label.clone(),
+        record: record.clone(),
+        workflow: state.route.workflow.name.clone(),
+        scope: state.scope.clone(),
+        status: state.status(),
+        stage: state.cursor(None).map(|(_, place)| place.stage),
+        awaiting: matches!(state.next(None), Next::Gate { .. } | Next::Stale { .. }),
+        unsigned: state.unsigned,
+        done,
+        total,
+        events: history.iter().count(),
+    }))
+}

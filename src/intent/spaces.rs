@@ -1,0 +1,45 @@
+//! Spaces. Which one is current is this working tree's own business, and is never committed.
+
+use std::collections::BTreeSet;
+
+use super::{Workspace, registry};
+use crate::disk;
+use crate::error::Result;
+use crate::record::layout::{DEFAULT_SPACE, SPACES};
+use crate::workflow::Slug;
+
+/// Every space that was chosen here, the current one last.
+const CHOSEN: &str = "spaces";
+
+impl Workspace {
+    fn chosen_spaces(&self) -> Vec<Slug> {
+        std::fs::read_to_string(self.repo.local_file(CHOSEN))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|name| name.parse().ok())
+            .collect()
+    }
+
+    /// The space that new intents go into.
+    pub fn space(&self) -> Slug {
+        self.chosen_spaces().pop().unwrap_or_else(|| Slug::label_for(DEFAULT_SPACE))
+    }
+
+    pub fn set_space(&self, space: &Slug) -> Result<()> {
+        let others = self.chosen_spaces().into_iter().filter(|other| other != space);
+        disk::replace(
+            &self.repo.local_file(CHOSEN),
+            others.chain([space.clone()]).map(|name| format!("{name}\n")).collect::<String>().as_bytes(),
+        )
+    }
+
+    pub fn spaces(&self) -> Result<BTreeSet<String>> {
+        let committed = self.repo.folders(self.head.tree, SPACES)?.into_iter().map(|(name, _)| name);
+        let elsewhere = registry::sightings(self)?.into_iter().map(|seen| seen.record.space().to_owned());
+        Ok(committed
+            .chain(elsewhere)
+            .chain(self.chosen_spaces().iter().map(Slug::to_string))
+            .chain([DEFAULT_SPACE.into()])
+            .collect())
+    }
+}
