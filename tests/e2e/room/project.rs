@@ -27,20 +27,33 @@ pub struct Project {
 impl Project {
     /// On `main`, with the tool set up and a passphrase key enrolled and committed.
     pub fn new() -> Self {
-        let mut project = Self::without_the_tool();
-        project.key = project.room.new_key("approver", PASSPHRASE);
-        project.aidlc(&["init"]);
-        project.person().aidlc(&["keys", "add", "--key", &project.key]);
-        if !project.dirty().is_empty() {
-            project.commit("Set up git-aidlc");
-        }
-        project
+        Self::without_the_tool().set_up()
     }
 
     /// On `main`, with [`SOURCE`] committed, before `init`.
     pub fn without_the_tool() -> Self {
-        let room = Room::new();
-        Self { root: git_setup::create_repository(&room), room: Arc::new(room), key: String::new(), env: Vec::new() }
+        Self::create_in(Room::new())
+    }
+
+    pub fn create_in(room: Room) -> Self {
+        let root = git_setup::create_repository(&room);
+        Self::open_in(room).at(root)
+    }
+
+    /// The project that was made in `room` earlier.
+    pub fn open_in(room: Room) -> Self {
+        Self { root: room.join("project"), key: utf8(&room.join("approver")), room: Arc::new(room), env: Vec::new() }
+    }
+
+    /// Runs `init` and enrols a new key.
+    pub fn set_up(self) -> Self {
+        let project = self.with_new_key("approver");
+        project.aidlc(&["init"]);
+        project.with_key(&["keys", "add"]);
+        if !project.dirty().is_empty() {
+            project.commit("Set up git-aidlc");
+        }
+        project
     }
 
     /// The same project for someone who knows the passphrase.
