@@ -5,6 +5,7 @@
 pub mod brief;
 pub mod checks;
 pub mod cli;
+pub mod demo;
 pub mod digest;
 pub mod disk;
 pub mod documents;

@@ -6,6 +6,7 @@ mod out;
 mod patch;
 mod person;
 mod progress;
+mod push_hooks;
 mod sealing;
 
 use std::process::ExitCode;
@@ -76,6 +77,11 @@ commands! {
     Spaces(spaces),
     Redact(redact),
     Repair(repair),
+    Doctor(doctor),
+    Demo(demo),
+    Man(man),
+    Completions(completions),
+    Uninstall(uninstall),
     Hook(hook),
 }
 
@@ -104,7 +110,9 @@ impl Which {
     }
 
     fn write(&self) -> Result<(Workspace, Intent)> {
-        self.load(Workspace::open_for_writing()?)
+        let workspace = Workspace::open_for_writing()?;
+        crate::setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
+        self.load(workspace)
     }
 
     fn load(&self, workspace: Workspace) -> Result<(Workspace, Intent)> {

@@ -3,7 +3,7 @@
 pub mod amend;
 pub mod artifacts;
 pub mod branches;
-mod cache;
+pub mod cache;
 mod current;
 pub mod gate_notes;
 pub mod inbox;

@@ -112,6 +112,21 @@ pub fn remove_if_empty(folder: &Path) -> Result<()> {
     remove(folder)
 }
 
+/// By git's own test for a hook.
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && may_run(&metadata))
+}
+
+#[cfg(unix)]
+fn may_run(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn may_run(_: &fs::Metadata) -> bool {
+    true
+}
+
 #[cfg(unix)]
 fn executable() -> Option<fs::Permissions> {
     Some(std::os::unix::fs::PermissionsExt::from_mode(0o755))

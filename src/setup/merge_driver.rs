@@ -19,6 +19,10 @@ pub fn uninstall(site: &Site) -> Result<()> {
     site.unset(DRIVER)
 }
 
+pub fn is_installed(site: &Site) -> Result<bool> {
+    Ok(site.local_setting(DRIVER)?.is_some() && files::contains(&attributes(site), ATTRIBUTE)?)
+}
+
 fn attributes(site: &Site) -> PathBuf {
     site.common_dir.join("info/attributes")
 }

@@ -1,30 +1,53 @@
-//! Sets a clone up, and takes the set-up away again.
+//! Sets a clone or a server's repository up, checks the set-up, and takes it away again.
 
 pub mod ci;
-mod files;
+mod diagnosis;
+mod doctor;
+pub(crate) mod files;
 mod hooks;
 mod merge_driver;
+mod settings;
 mod site;
 
-use std::path::Path;
+pub use diagnosis::{Diagnosis, Health};
+pub use doctor::examine;
 
 use crate::error::Result;
+use crate::guard::push::server;
+use crate::intent::cache;
+use crate::repo::Repo;
 use site::Site;
 
-/// Installs the hooks and the state view's merge driver. Returns lines for the person.
-pub fn install(root: &Path) -> Result<Vec<String>> {
-    let site = Site::at(root)?;
-    let lines = hooks::install(&site)?;
+/// Writes the policy if there is none, and installs the hooks and the merge driver. Returns lines for the person.
+pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String>> {
+    let site = Site::of(repo)?;
+    if site.is_bare {
+        // With no approver, the hook would refuse every push, the first key's too.
+        server::Guarded::read(repo)?;
+        return hooks::install(&site);
+    }
+    let mut lines = Vec::from_iter(settings::write(repo, consent)?);
+    merge_driver::install(&site)?;
+    lines.extend(hooks::install(&site)?);
+    Ok(lines)
+}
+
+/// Undoes [`install`]. What was committed stays, and so do prompts that wait for an event.
+pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
+    let site = Site::of(repo)?;
+    cache::clear(repo);
+    merge_driver::uninstall(&site)?;
+    let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {
-        merge_driver::install(&site)?;
+        lines.extend(settings::remove(repo)?);
     }
     Ok(lines)
 }
 
-/// Undoes [`install`]. Returns lines for the person.
-pub fn uninstall(root: &Path) -> Result<Vec<String>> {
-    let site = Site::at(root)?;
-    let lines = hooks::uninstall(&site)?;
-    merge_driver::uninstall(&site)?;
-    Ok(lines)
+/// Puts back shims that a hook manager has pushed aside since `init`. Where none was, it costs four `stat` calls.
+pub fn reclaim_hooks(repo: &Repo) -> Result<()> {
+    if hooks::is_displaced(repo.common_dir()) {
+        hooks::install(&Site::of(repo)?)?;
+    }
+    Ok(())
 }

@@ -49,6 +49,17 @@ impl Trust {
             }),
         }
     }
+
+    /// Fails where nobody could sign anything.
+    pub fn with_approvers(self, name: &str) -> Result<Self> {
+        if self.approvers.0.is_empty() {
+            let error = Error::cannot_run(format!("{name} has no approver, so nothing can be signed"));
+            return Err(
+                error.help(format!("an administrator runs `git aidlc keys add` on {name}, and pushes the result"))
+            );
+        }
+        Ok(self)
+    }
 }
 
 pub struct Request {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::cli::out;
+use crate::cli::{out, push_hooks};
 use crate::error::{Context, Error, Result};
 use crate::guard::hooks::{self, Verdict};
 use crate::intent::Workspace;
@@ -13,11 +13,12 @@ use crate::intent::inbox::Inbox;
 use crate::record::NoteKind;
 use crate::record::trailers::Draft;
 use crate::repo::Repo;
+use crate::setup;
 
 /// The entry point of git's and coding agents' hooks
 #[derive(Args)]
 pub struct Hook {
-    /// pre-commit, commit-msg, pre-merge-commit, pre-push or prompt
+    /// pre-commit, commit-msg, pre-merge-commit, pre-push, pre-receive or prompt
     name: OsString,
     /// What git or the agent passes to the hook
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -36,7 +37,8 @@ impl Hook {
         match (self.name.to_str(), self.arguments.first()) {
             (Some("pre-commit" | "pre-merge-commit"), _) => judge(hooks::before_commit),
             (Some("commit-msg"), Some(file)) => judge(|workspace| commit_msg(workspace, file.as_ref())),
-            (Some("pre-push"), _) => Ok(ExitCode::SUCCESS),
+            (Some("pre-push"), Some(remote)) => push_hooks::pre_push(&remote.to_string_lossy()),
+            (Some("pre-receive"), _) => push_hooks::pre_receive(),
             (Some("prompt"), _) => {
                 // A fault of ours never blocks the person's prompt.
                 prompt().unwrap_or_else(|error| out::warn(format!("git-aidlc could not record this prompt: {error}")));
@@ -50,6 +52,7 @@ impl Hook {
 
 fn judge(check: impl FnOnce(&Workspace) -> Result<Verdict>) -> Result<ExitCode> {
     let Some(workspace) = Workspace::lenient(Repo::discover()?)? else { return Ok(ExitCode::SUCCESS) };
+    setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
     let verdict = check(&workspace)?;
     verdict
         .warnings

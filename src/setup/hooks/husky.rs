@@ -34,6 +34,10 @@ pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>
     Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])
 }
 
+pub fn hands_over(site: &Site, scripts: &str, hook: Hook) -> Result<bool> {
+    files::contains(&site.root.join(scripts).join(hook.to_string()), HANDOVER)
+}
+
 /// A committed line stays, since other clones rely on it.
 pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
     let mut note = None;

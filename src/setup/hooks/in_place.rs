@@ -69,19 +69,24 @@ pub fn uninstall(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
 }
 
 /// pre-commit and prek rename a hook that they find to `NAME.legacy`, and go on running it.
-fn place_of(site: &Site, hook: Hook) -> Result<PathBuf> {
+pub fn place_of(site: &Site, hook: Hook) -> Result<PathBuf> {
     let usual = folder(site).join(hook.to_string());
     let legacy = usual.with_extension("legacy");
     Ok(if shim::is_ours(&legacy)? && is_a_managers(&usual)? { legacy } else { usual })
 }
 
-/// lefthook renames a hook that it finds to `NAME.old`, and never runs it.
+/// lefthook renames a hook that it finds to `NAME.old` whenever its configuration changes, and never runs it.
+pub fn is_displaced(common_dir: &Path) -> bool {
+    let is_shim = |hook| shim::is_ours(&common_dir.join(format!("hooks/{hook}.old"))).unwrap_or(false);
+    Hook::IN_A_CLONE.iter().any(is_shim)
+}
+
 fn remove_displaced_shim(site: &Site, hook: Hook) -> Result<()> {
     let displaced = folder(site).join(format!("{hook}.old"));
     if shim::is_ours(&displaced)? { files::remove(&displaced) } else { Ok(()) }
 }
 
-fn is_a_managers(script: &Path) -> Result<bool> {
+pub fn is_a_managers(script: &Path) -> Result<bool> {
     let script = files::read(script)?;
     Ok(MANAGER_MARKS.iter().any(|mark| text::decode(&script).contains(mark)))
 }

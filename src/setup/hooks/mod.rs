@@ -1,5 +1,6 @@
 //! Puts the shims where git will run them, beside whatever hooks the project has.
 
+mod health;
 mod husky;
 mod in_place;
 mod redirect;
@@ -12,6 +13,9 @@ use super::site::Site;
 use crate::error::Result;
 use crate::text;
 use shim::Hook;
+
+pub use health::examine;
+pub use in_place::is_displaced;
 
 /// Who owns the folder in which git looks for hooks.
 enum Owner {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::setup::files;
 use crate::setup::site::Site;
 
-const HOOKS_PATH: &str = "core.hooksPath";
+pub const HOOKS_PATH: &str = "core.hooksPath";
 /// The repository's own earlier value, if it had one.
 const PREVIOUS: &str = "aidlc.previousHooksPath";
 
@@ -67,7 +67,7 @@ pub fn uninstall(site: &Site) -> Result<()> {
 }
 
 /// No hook's name has a dot, which leaves out samples and most helpers.
-fn hook_names_in(site: &Site, folder: &str) -> Result<Vec<String>> {
+pub fn hook_names_in(site: &Site, folder: &str) -> Result<Vec<String>> {
     if folder.is_empty() {
         return Ok(Vec::new());
     }

@@ -23,11 +23,10 @@ pub enum Hook {
 }
 
 impl Hook {
+    pub const IN_A_CLONE: &[Self] = &[Self::PreCommit, Self::CommitMsg, Self::PreMergeCommit, Self::PrePush];
+
     pub fn all_for(site: &Site) -> &'static [Self] {
-        if site.is_bare {
-            return &[Self::PreReceive];
-        }
-        &[Self::PreCommit, Self::CommitMsg, Self::PreMergeCommit, Self::PrePush]
+        if site.is_bare { &[Self::PreReceive] } else { Self::IN_A_CLONE }
     }
 }
 
@@ -46,12 +45,15 @@ impl Theirs {
 }
 
 pub fn script(hook: Hook, theirs: Option<&Theirs>) -> Result<String> {
-    let binary = std::env::current_exe().could_not("find this program's path")?;
     let chain = theirs.map_or_else(String::new, |theirs| {
         let template = if matches!(hook, Hook::PrePush | Hook::PreReceive) { CHAIN_INPUT } else { CHAIN };
         fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)])
     });
-    Ok(fill(SHIM, &[("THEIRS", &chain), ("HOOK", &hook.to_string()), ("BINARY", &word(&binary)?)]))
+    Ok(fill(SHIM, &[("THEIRS", &chain), ("HOOK", &hook.to_string()), ("BINARY", &this_binary()?)]))
+}
+
+pub fn this_binary() -> Result<String> {
+    word(&std::env::current_exe().could_not("find this program's path")?)
 }
 
 /// A script that only runs the hook at `path`.

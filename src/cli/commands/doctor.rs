@@ -1,0 +1,41 @@
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::out;
+use crate::error::Result;
+use crate::repo::Repo;
+use crate::setup::{self, Diagnosis, Health};
+use crate::text;
+
+/// Check that the hooks run, the policy is sound, and the approval key needs a person
+#[derive(Args)]
+pub struct Doctor {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Doctor {
+    pub fn run(self) -> Result<ExitCode> {
+        let found = setup::examine(Repo::discover()?)?;
+        let ok = found.iter().all(|diagnosis| diagnosis.health != Health::Problem);
+        if self.json {
+            out::json(&json!({"ok": ok, "checks": found}))?;
+        } else {
+            found.iter().for_each(print);
+        }
+        Ok(if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn print(diagnosis: &Diagnosis) {
+    let (style, label) = match diagnosis.health {
+        Health::Fine => (out::GOOD, "ok"),
+        Health::Note => (out::NOTICE, "note"),
+        Health::Problem => (out::BAD, "problem"),
+    };
+    out::row(&[(style, &format!("{label:<10}")), (out::PLAIN, &text::printable(&diagnosis.message))]);
+    diagnosis.remedy.iter().for_each(|remedy| out::field("", remedy));
+}

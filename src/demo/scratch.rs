@@ -1,0 +1,92 @@
+//! A repository in a temporary folder with its own home, where the real commands run.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use super::PROJECT;
+use crate::disk;
+use crate::error::{Context, Error, Result};
+use crate::setup::files;
+use crate::text;
+
+const PASSPHRASE: &str = "only-for-the-demo";
+const GIT_CONFIG: &str = "[user]\nname = Demo\nemail = demo@example.com\n[maintenance]\nauto = false\n";
+
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Actor {
+    Agent,
+    /// Knows the key's passphrase.
+    Person,
+    #[strum(serialize = "CI")]
+    Ci,
+}
+
+pub struct Scratch {
+    home: PathBuf,
+    binary: PathBuf,
+}
+
+impl Scratch {
+    pub fn create(home: &Path) -> Result<Self> {
+        let scratch = Self { home: home.into(), binary: env::current_exe().could_not("find this program's path")? };
+        disk::replace(&home.join(".gitconfig"), GIT_CONFIG.as_bytes())?;
+        files::write_script(&home.join("knows"), &format!("#!/bin/sh\necho {PASSPHRASE}\n"))?;
+        files::write_script(&home.join("guesses"), "#!/bin/sh\necho password\n")?;
+        std::fs::create_dir(home.join(PROJECT)).could_not("make the scratch repository")?;
+        let keygen = ["ssh-keygen", "-q", "-t", "ed25519", "-a", "1", "-C", "demo", "-N", PASSPHRASE, "-f", "../key"];
+        scratch.run(Actor::Person, &keygen, 0)?;
+        Ok(scratch)
+    }
+
+    pub fn read(&self, path: &str) -> Result<String> {
+        Ok(text::decode(&files::read(&self.home.join(PROJECT).join(path))?).into_owned())
+    }
+
+    pub fn write(&self, path: &str, content: &str) -> Result<()> {
+        disk::replace(&self.home.join(PROJECT).join(path), content.as_bytes())
+    }
+
+    /// What the command printed. Any exit status but `expected` ends the tour, so it can't show what didn't happen.
+    pub fn run(&self, actor: Actor, argv: &[&str], expected: i32) -> Result<String> {
+        let output = self.command(actor, argv).output().could_not(format_args!("start {}", argv.join(" ")));
+        expect(argv, output.map_err(|error| error.help("the demo needs git and OpenSSH on PATH"))?, expected)
+    }
+
+    /// Hands the person's words to the prompt hook, as a coding agent's harness does.
+    pub fn say(&self, words: &str) -> Result<()> {
+        let (argv, payload) = (["git", "aidlc", "hook", "prompt"], self.home.join("prompt.json"));
+        disk::replace(&payload, serde_json::json!({"prompt": words}).to_string().as_bytes())?;
+        let input = std::fs::File::open(payload).could_not("read the prompt")?;
+        let output = self.command(Actor::Agent, &argv).stdin(input).output().could_not("start the prompt hook")?;
+        expect(&argv, output, 0).map(drop)
+    }
+
+    fn command(&self, actor: Actor, argv: &[&str]) -> Command {
+        // This very binary, which may not be on PATH yet.
+        let (program, arguments) = match argv {
+            ["git", "aidlc", rest @ ..] => (self.binary.as_os_str(), rest),
+            [program, rest @ ..] => (OsStr::new(program), rest),
+            [] => (OsStr::new(""), argv),
+        };
+        let inherited = ["PATH", "SYSTEMROOT", "PROGRAMDATA"].map(|name| Some((name, env::var_os(name)?)));
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.home.join(PROJECT)).stdin(Stdio::null()).env_clear();
+        command.envs(inherited.into_iter().flatten());
+        command.envs(["HOME", "USERPROFILE", "TMPDIR", "TEMP"].map(|name| (name, &self.home)));
+        command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("SSH_ASKPASS_REQUIRE", "force")]);
+        command.env("SSH_ASKPASS", self.home.join(if matches!(actor, Actor::Person) { "knows" } else { "guesses" }));
+        command
+    }
+}
+
+fn expect(argv: &[&str], output: Output, expected: i32) -> Result<String> {
+    let printed = text::decode(&[output.stdout, output.stderr].concat()).into_owned();
+    if output.status.code() == Some(expected) {
+        return Ok(printed);
+    }
+    let message = format!("`{}` should have exited with {expected} ({}):\n{printed}", argv.join(" "), output.status);
+    Err(Error::cannot_run(message).help("check that git is 2.39 or later, and OpenSSH 8.4 or later"))
+}

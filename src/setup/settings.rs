@@ -1,0 +1,66 @@
+//! The policy that a repository starts with.
+
+use super::files;
+use crate::error::Result;
+use crate::limits::CONFIGURATION;
+use crate::policy::Policy;
+use crate::record::layout::{CONFIG, SETTINGS};
+use crate::repo::Repo;
+
+/// A file that gives a project's kind away, and how that kind is tested.
+const TEST_COMMANDS: [(&str, &str); 7] = [
+    ("Cargo.toml", "cargo test"),
+    ("go.mod", "go test ./..."),
+    ("package.json", "npm test"),
+    ("pyproject.toml", "python -m pytest"),
+    ("pom.xml", "mvn test"),
+    ("gradlew", "./gradlew test"),
+    ("Makefile", "make test"),
+];
+
+/// Asks whether `submit` may run this test command.
+pub type Consent<'a> = &'a dyn Fn(&str) -> bool;
+
+fn starter(repo: &Repo, consent: Consent<'_>) -> Result<String> {
+    // A JSON string is a YAML one, whatever the branch is called.
+    let trunk = serde_json::Value::from(repo.likely_trunk()?);
+    let found = TEST_COMMANDS.into_iter().find(|(file, _)| repo.exists(file)).map(|(_, command)| command);
+    let (comment, command) = (if found.is_some_and(consent) { "" } else { "# " }, found.unwrap_or("make test"));
+    Ok(format!(
+        "# The policy of git-aidlc. Every key is optional. It counts once it is on the trunk.\n\
+         trunk: {trunk}\n\
+         \n\
+         # Paths that may change with no intent and no signature.\n\
+         # exempt: [\"docs/**\"]\n\
+         \n\
+         # What must succeed before a stage's gate opens.\n\
+         {comment}commands: {{build-and-test: [\"{command}\"]}}\n"
+    ))
+}
+
+fn is_committed(repo: &Repo) -> Result<bool> {
+    let Some(head) = repo.head()? else { return Ok(false) };
+    Ok(repo.lookup(repo.tree_of(head)?, SETTINGS)?.is_some())
+}
+
+pub fn write(repo: &Repo, consent: Consent<'_>) -> Result<Option<String>> {
+    if let Some(existing) = repo.read_file(CONFIG, CONFIGURATION)? {
+        return Policy::parse(&existing).map(|_| None);
+    }
+    if is_committed(repo)? {
+        return Ok(None);
+    }
+    repo.write_file(CONFIG, starter(repo, consent)?)?;
+    Ok(Some(format!("Wrote {CONFIG}, with {} as the trunk", repo.likely_trunk()?)))
+}
+
+/// Only while it is as `init` wrote it, and nobody has committed it.
+pub fn remove(repo: &Repo) -> Result<Option<String>> {
+    let folder = repo.root()?.join(SETTINGS);
+    let written = [starter(repo, &|_| true)?, starter(repo, &|_| false)?].map(|text| Some(text.into_bytes()));
+    if !is_committed(repo)? && written.contains(&repo.read_file(CONFIG, CONFIGURATION)?) {
+        files::remove(&repo.root()?.join(CONFIG))?;
+        files::remove_if_empty(&folder)?;
+    }
+    Ok(folder.exists().then(|| format!("{SETTINGS}/ and the records in aidlc/ belong to the project, so they stay")))
+}

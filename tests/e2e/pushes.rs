@@ -1,0 +1,164 @@
+//! The pre-push and pre-receive hooks, with real pushes.
+
+use crate::room::{Printed, Project, SOURCE, assert_says};
+
+#[track_caller]
+fn push(p: &Project, args: &[&str]) -> String {
+    p.try_git(&[&["push", "origin"], args].concat()).success().said()
+}
+
+#[track_caller]
+fn assert_push_refused(p: &Project, args: &[&str], why: &str) {
+    let before = p.git(&["ls-remote", "origin"]);
+    assert_says(&p.try_git(&[&["push", "origin"], args].concat()).failure().said(), why);
+    assert_eq!(p.git(&["ls-remote", "origin"]), before);
+}
+
+/// The clone's own pre-push hook is off, so that the server has the word.
+fn with_server() -> (Project, Project) {
+    let p = Project::new();
+    let server = p.add_remote();
+    server.aidlc(&["init"]);
+    server.aidlc(&["doctor"]);
+    std::fs::remove_file(p.git_path("hooks/pre-push")).unwrap();
+    (p, server)
+}
+
+fn with_client_hook() -> Project {
+    let p = Project::new();
+    p.add_remote();
+    p
+}
+
+#[test]
+fn work_in_progress_goes_through_with_a_forecast() {
+    let p = with_client_hook();
+    p.start();
+    p.advance();
+    assert_says(&push(&p, &["HEAD"]), "[unproven]");
+    p.sign();
+    assert!(!push(&p, &["HEAD"]).contains("verify"));
+    p.git(&["tag", "v1"]);
+    push(&p, &["v1"]);
+}
+
+#[test]
+fn events_may_move_but_not_vanish() {
+    for p in [with_client_hook(), with_server().0] {
+        p.start();
+        p.submit();
+        p.reject("Say more");
+        push(&p, &["HEAD"]);
+        p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+        p.git(&["rebase", "main"]);
+        push(&p, &["--force", "HEAD"]);
+        p.git(&["reset", "--soft", "main"]);
+        p.commit("Squash");
+        push(&p, &["--force", "HEAD"]);
+
+        p.submit();
+        p.reject("More still");
+        let rejected = p.head();
+        push(&p, &["HEAD"]);
+        p.git(&["reset", "--hard", "HEAD~1"]);
+        p.approve();
+        assert_push_refused(&p, &["--force", "HEAD"], &format!("git merge {rejected}"));
+    }
+}
+
+#[test]
+fn a_branch_goes_once_it_is_abandoned_or_merged() {
+    for p in [with_client_hook(), with_server().0] {
+        p.start();
+        let branch = p.branch();
+        push(&p, &["HEAD", "HEAD:refs/heads/copy"]);
+        assert_push_refused(&p, &["--delete", &branch, "copy"], "drop 1 event");
+        push(&p, &["--delete", "copy"]);
+        assert_push_refused(&p, &["--delete", &branch], "abandon");
+        p.with_key(&["abandon", "not needed", "--sign"]);
+        push(&p, &["HEAD"]);
+        push(&p, &["--delete", &branch]);
+
+        p.finish_and_sign();
+        let branch = p.branch();
+        push(&p, &["HEAD"]);
+        p.git(&["switch", "main"]);
+        p.git(&["merge", "--squash", &branch]);
+        p.commit("Fix add");
+        push(&p, &["main"]);
+        push(&p, &["--delete", &branch]);
+    }
+}
+
+#[test]
+fn a_forced_push_over_unseen_commits_waits_for_a_fetch() {
+    let p = with_client_hook();
+    p.start();
+    push(&p, &["HEAD"]);
+    let other = p.at(p.room.join("remote.git")).clone_to("other", &["--branch", &p.branch(), "--no-filter"]);
+    other.submit();
+    push(&other, &["HEAD"]);
+    p.aidlc(&["park"]);
+    p.git(&["fetch", "origin", "main"]);
+    assert_push_refused(&p, &["--force", "HEAD"], "[audit-append-only]");
+}
+
+#[test]
+fn the_server_takes_only_proven_work_onto_its_trunk() {
+    let (p, _) = with_server();
+    p.start();
+    p.advance();
+    push(&p, &["HEAD"]);
+    assert_push_refused(&p, &["HEAD:main"], "[unproven]");
+    p.sign();
+    p.append(SOURCE, "extra = True\n");
+    p.commit("Slip one in");
+    assert_push_refused(&p, &["HEAD:main"], "[work-changed]");
+    push(&p, &["HEAD~1:main"]);
+    assert_push_refused(&p, &["--force", "main"], "rewritten");
+    assert_push_refused(&p, &["--delete", "main"], "deleted");
+}
+
+#[test]
+fn the_server_judges_a_merge_commit_by_the_policy_it_had() {
+    let (p, _) = with_server();
+    p.write(".aidlc/config.yaml", "exempt: ['**']\nreport_only: true\n");
+    p.commit("Loosen the policy");
+    assert_push_refused(&p, &["main"], "[no-intent]");
+    p.git(&["reset", "--hard", "origin/main"]);
+    p.finish_and_sign();
+    let branch = p.branch();
+    p.git(&["switch", "main"]);
+    p.git(&["merge", "--no-ff", "--no-edit", &branch]);
+    push(&p, &["main"]);
+}
+
+#[test]
+fn the_server_guards_aliases_and_further_branches() {
+    let (p, server) = with_server();
+    server.git(&["symbolic-ref", "refs/heads/master", "refs/heads/main"]);
+    server.git(&["config", "aidlc.guard", "release/*"]);
+    push(&p, &["main:release/1"]);
+    p.append(SOURCE, "extra = True\n");
+    p.commit("Straight in");
+    for target in ["main:master", "main:release/1", "main:release/2"] {
+        assert_push_refused(&p, &[target], "[no-intent]");
+    }
+    push(&p, &["main:scratch"]);
+    server.aidlc(&["uninstall"]);
+    push(&p, &["main"]);
+}
+
+#[test]
+fn a_server_needs_an_approver_first_and_can_start_by_only_reporting() {
+    let p = Project::without_the_tool();
+    let server = p.add_remote();
+    assert_says(&server.try_aidlc(&["init"]).code(2).said(), "keys add");
+    p.write(".aidlc/config.yaml", "report_only: true\n");
+    let p = p.set_up();
+    push(&p, &["main"]);
+    server.aidlc(&["init"]);
+    p.append(SOURCE, "extra = True\n");
+    p.commit("Straight in");
+    assert_says(&push(&p, &["main"]), "remote: [no-intent]");
+}
