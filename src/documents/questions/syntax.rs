@@ -44,7 +44,9 @@ impl<'a> Tag<'a> {
 pub(super) fn filled(value: &str) -> Option<String> {
     let value = value.split("<!--").next().unwrap_or_default().trim();
     let is_filler = |c: char| c.is_whitespace() || "_＿*`\\.…[]()\u{200b}".contains(c);
-    (!value.chars().all(is_filler)).then(|| value.to_owned())
+    let words = value.trim_matches(|c| is_filler(c) || "<>".contains(c)).to_lowercase();
+    let placeholders = ["", "tbd", "todo", "pending", "letter", "your answer", "your answer here", "未回答"];
+    (!placeholders.contains(&words.as_str())).then(|| value.to_owned())
 }
 
 /// An option such as `A) Redis`, `- B. Postgres` or `**C:** Files`.

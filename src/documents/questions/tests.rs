@@ -37,6 +37,9 @@ fn text_under_a_blank_tag_is_not_always_an_answer() {
     {
         check(&format!("[Answer]: \n\n{below}"), &[None]);
     }
+    for placeholder in ["<your answer>", "_(pending)_", "TBD"] {
+        check(&format!("[Answer]: {placeholder}"), &[None]);
+    }
     for next in ["**Q2: Why**", "2. And why?", "Pick a port\nA) 80\nB) 443"] {
         check(&format!("[Answer]: ___\n{next}\n[Answer]: A"), &[None, Some("A")]);
     }
