@@ -104,8 +104,12 @@ pub fn removed(record: &RecordPath) -> Finding {
 }
 
 /// For another tool's audit file: what it lost, and what is only misplaced and so only warns.
-pub fn check_foreign(path: &str, old: &str, new: &str) -> (Option<Finding>, Option<Finding>) {
-    let comparison = foreign_audit::compare(old, new);
+pub fn check_foreign(path: &str, old: &str, new: &str, elsewhere: &[String]) -> (Option<Finding>, Option<Finding>) {
+    let mut comparison = foreign_audit::compare(old, new);
+    if !comparison.lost.is_empty() {
+        let lost = foreign_audit::lost(old, new, elsewhere);
+        comparison.lost = lost.iter().map(|entry| entry.problem("was changed or removed")).collect();
+    }
     let first = |problems: Vec<crate::documents::Problem>| {
         let more = if problems.len() > 1 { format!(" (and {} more)", problems.len() - 1) } else { String::new() };
         let first = problems.into_iter().next()?;

@@ -27,6 +27,12 @@ impl PlanChange {
         ticked.iter().map(|step| &step.id).filter(|id| !parents.contains(id)).collect()
     }
 
+    /// Whether a box was ticked, if only one of a task's acceptance criteria.
+    fn has_advanced(&self) -> bool {
+        let ticks = |plan: &Plan| plan.steps.iter().map(|step| step.boxes.done).sum::<usize>();
+        !self.ticked().is_empty() || ticks(&self.after) > ticks(&self.before)
+    }
+
     fn unticked(&self) -> Option<Finding> {
         let undone = Self::done_only_in(&self.before, &self.after);
         let step = undone.into_iter().find_map(|step| self.after.find(step.id.as_str()))?;
@@ -71,7 +77,7 @@ pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding
     let mut findings: Vec<_> = plans.iter().filter_map(PlanChange::unticked).collect();
     findings.extend(named.iter().filter_map(|named| check_named(named, plans)));
     let is_told =
-        !named.is_empty() || plans.iter().any(|plan| !plan.ticked().is_empty() || plan.after.open().next().is_none());
+        !named.is_empty() || plans.iter().any(|plan| plan.has_advanced() || plan.after.open().next().is_none());
     let open =
         plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
     if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {

@@ -55,7 +55,7 @@ pub fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
 }
 
 /// Whether a person approved the stage, for every unit that has been built: skipped, stale,
-/// self-approved and ungated don't count.
+/// self-approved, imported and ungated don't count.
 pub fn is_approved(state: &State, slug: &Slug) -> bool {
     let Some(stage) = state.stages().find(|stage| stage.slug == *slug) else { return false };
     let is_untouched =
@@ -64,7 +64,10 @@ pub fn is_approved(state: &State, slug: &Slug) -> bool {
     due.peek().is_some()
         && due.all(|place| {
             let progress = state.progress(&place);
-            progress.mark == Mark::Done && progress.approval.is_some_and(|approval| approval.evidence != Evidence::Auto)
+            progress.mark == Mark::Done
+                && progress
+                    .approval
+                    .is_some_and(|approval| !matches!(approval.evidence, Evidence::Auto | Evidence::Import))
         })
 }
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod decide;
+mod foreign;
 mod out;
 mod patch;
 mod person;
@@ -76,6 +77,8 @@ commands! {
     Intents(intents),
     Spaces(spaces),
     Redact(redact),
+    Inspect(inspect),
+    Import(import),
     Repair(repair),
     Doctor(doctor),
     Demo(demo),

@@ -26,9 +26,12 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    fn problem(&self, what: &str) -> Problem {
-        let title = text::shortened(self.content[0].trim_start_matches(['#', ' ']), 60);
-        Problem::new(self.line, format!("the entry \"{}\" {what}", text::printable(&title)))
+    pub fn title(&self) -> String {
+        text::printable(&text::shortened(self.content[0].trim_start_matches(['#', ' ']), 60))
+    }
+
+    pub fn problem(&self, what: &str) -> Problem {
+        Problem::new(self.line, format!("the entry \"{}\" {what}", self.title()))
     }
 
     /// Whether `self` is `earlier` with lines added.
@@ -43,8 +46,13 @@ pub fn is_audit_path(path: &str) -> bool {
     let parts: Vec<&str> = path.split('/').collect();
     match parts[..] {
         [.., "aidlc", "spaces", _, "intents", _, "audit", file] => file.ends_with(".md"),
-        [.., "aidlc-docs", "audit.md"] | [.., "aidlc-docs" | "aidlc", _, "audit.md"] => true,
-        _ => false,
+        [.., "aidlc", _, "audit.md"] => true,
+        [.., file] => {
+            let is_archive = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()) || rest.starts_with("archive");
+            let is_log = file == "audit.md" || file.strip_prefix("audit-").is_some_and(is_archive);
+            is_log && file.ends_with(".md") && parts.contains(&"aidlc-docs")
+        }
+        [] => false,
     }
 }
 
@@ -105,13 +113,23 @@ fn others(survivors: &[Option<usize>], count: usize) -> impl Iterator<Item = usi
     (0..count).filter(move |&index| is_other[index])
 }
 
-fn merely_extends(old: &str, new: &str) -> bool {
-    let added = new.strip_prefix(old);
-    added.is_some_and(|added| added.is_empty() || old.ends_with('\n') || added.starts_with(['\r', '\n']))
+pub fn merely_extends(old: &[u8], new: &[u8]) -> bool {
+    new.strip_prefix(old)
+        .is_some_and(|added| old.ends_with(b"\n") || matches!(added.first(), None | Some(b'\r' | b'\n')))
+}
+
+/// The entries of `old` that neither `new` nor any log `elsewhere` keeps.
+pub fn lost<'a>(old: &'a str, new: &str, elsewhere: &[String]) -> Vec<Entry<'a>> {
+    elsewhere.iter().map(String::as_str).chain([new]).fold(entries(old).1, |old, log| not_kept(old, &entries(log).1))
+}
+
+fn not_kept<'a>(old: Vec<Entry<'a>>, new: &[Entry]) -> Vec<Entry<'a>> {
+    let survivors = survivors(&old, new);
+    old.into_iter().zip(survivors).filter(|(_, survivor)| survivor.is_none()).map(|(entry, _)| entry).collect()
 }
 
 pub fn compare(old: &str, new: &str) -> Comparison {
-    if merely_extends(old, new) {
+    if merely_extends(old.as_bytes(), new.as_bytes()) {
         return Comparison::default();
     }
     let (old, new) = (entries(old).1, entries(new).1);
@@ -136,31 +154,33 @@ pub fn compare(old: &str, new: &str) -> Comparison {
     comparison
 }
 
-/// Every entry that any version held, in the order in which they first appeared. An edited entry
-/// is there in both wordings, so that restoring loses nothing either.
-pub fn restored(versions_oldest_first: &[&str]) -> String {
-    let (mut title, mut all, mut latest) = ("", Vec::new(), "");
-    for (position, version) in versions_oldest_first.iter().enumerate() {
-        if versions_oldest_first.get(position + 1).is_some_and(|next| merely_extends(version, next)) {
-            continue;
-        }
+/// Every entry that any version held, in the order in which they first appeared, less those that
+/// have moved to a log `elsewhere`. An edited entry is there in both wordings, so that restoring
+/// loses nothing either.
+pub fn restored(versions_oldest_first: &[String], elsewhere: &[String]) -> String {
+    let (mut title, mut all) = ("", Vec::<Entry>::new());
+    let latest = versions_oldest_first.last().map_or("", String::as_str);
+    let mut is_present = Vec::new();
+    for version in versions_oldest_first {
         let (preamble, entries) = entries(version);
         let survivors = survivors(&all, &entries);
         for (entry, survivor) in all.iter_mut().zip(&survivors) {
             survivor.iter().for_each(|&index| entry.clone_from(&entries[index]));
         }
         all.extend(others(&survivors, entries.len()).map(|index| entries[index].clone()));
-        if !version.is_empty() {
-            (title, latest) = (preamble, version);
-        }
+        is_present = survivors.iter().map(Option::is_some).collect();
+        title = if version.is_empty() { title } else { preamble };
     }
-    if all.iter().map(|entry| entry.raw).eq(entries(latest).1.iter().map(|entry| entry.raw)) {
+    let moved = survivors(&all, &elsewhere.iter().flat_map(|log| entries(log).1).collect::<Vec<_>>());
+    let stays = |index: usize| moved[index].is_none() || is_present.get(index) != Some(&false);
+    let all: Vec<&str> = (0..all.len()).filter(|&index| stays(index)).map(|index| all[index].raw).collect();
+    if all.iter().copied().eq(entries(latest).1.iter().map(|entry| entry.raw)) {
         return latest.to_owned();
     }
     let line_end = if latest.contains("\r\n") { "\r\n" } else { "\n" };
-    let blocks = std::iter::once(title).chain(all.iter().map(|entry| entry.raw)).filter(|raw| !raw.trim().is_empty());
-    let blocks = blocks.map(|raw| raw.trim_end().lines().flat_map(|line| [line, line_end]).collect::<String>());
-    blocks.collect::<Vec<_>>().join(line_end)
+    let blocks = std::iter::once(title).chain(all).filter(|raw| !raw.trim().is_empty());
+    let ended = |raw: &str| markdown::lines(raw.trim_end()).flat_map(|line| [line.text, line_end]).collect::<String>();
+    blocks.map(ended).collect::<Vec<_>>().join(line_end)
 }
 
 #[cfg(test)]
@@ -208,7 +228,7 @@ mod tests {
             (&["a1 b2", "a1", "a1 b2"], "a1 b2"),
         ] {
             let logs: Vec<String> = versions.iter().map(|version| log(version)).collect();
-            assert_eq!(restored(&logs.iter().map(String::as_str).collect::<Vec<_>>()), log(expected));
+            assert_eq!(restored(&logs, &[]), log(expected));
         }
     }
 

@@ -130,7 +130,7 @@ impl State {
             test_strategy: route.test_strategy,
             autonomy: Autonomy::Gated,
             on_route: route.execute.iter().cloned().collect(),
-            units: Vec::new(),
+            units: route.units.clone(),
             unit_branches: BTreeMap::new(),
             progress: BTreeMap::new(),
             pause: None,

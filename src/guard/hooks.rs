@@ -101,7 +101,8 @@ impl<'a> Pending<'a> {
     fn check_audits(&self, verdict: &mut Verdict) -> Result<()> {
         let candidate = &self.candidate;
         let mut doubtful = BTreeSet::new();
-        for change in self.changes_to_answer_for()?.iter().filter(|change| change.old.is_some()) {
+        let changes = self.changes_to_answer_for()?;
+        for change in changes.iter().filter(|change| change.old.is_some()) {
             let record = RecordPath::containing(&change.path).map(|(record, _)| record);
             match record {
                 Some(record) if record.audit_owner(&change.path).is_some() && candidate.is_ours(&record)? => {
@@ -113,9 +114,10 @@ impl<'a> Pending<'a> {
                 }
                 Some(record) if change.path == record.route() => drop(doubtful.insert(record)),
                 _ if foreign_audit::is_audit_path(&change.path) => {
-                    let (lost, misplaced) = outcome::check_foreign_audit(candidate.repo, change)?;
+                    let (lost, misplaced) = outcome::check_foreign_audit(candidate.repo, change, &changes)?;
                     verdict.refusals.extend(lost);
-                    verdict.warnings.extend(misplaced);
+                    // Where both sides added entries, one side's have to come first.
+                    verdict.warnings.extend(misplaced.filter(|_| !candidate.is_merge()));
                 }
                 _ => {}
             }

@@ -5,11 +5,11 @@ use crate::checks::{Finding, audit_append_only, state_file};
 use crate::documents::foreign_audit;
 use crate::engine::{Action, Event, State};
 use crate::error::Result;
+use crate::import::logs;
 use crate::intent::artifacts::digest_of;
-use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
+use crate::limits::TEXT_ARTIFACT;
 use crate::record::RecordPath;
-use crate::repo::{Change, File, Repo, Snapshot};
-use crate::text;
+use crate::repo::{Change, Repo, Snapshot};
 
 /// Checks those of `paths` that are approved artifacts or the state view.
 pub fn check_paths<'p>(
@@ -41,16 +41,12 @@ pub fn is_removal_waived<'e>(record: &RecordPath, events: impl IntoIterator<Item
     events.into_iter().any(|event| matches!(&event.action, Action::Waive { removes } if removes.iter().any(|path| path == record.as_str())))
 }
 
-pub fn read_foreign_audit(repo: &Repo, path: &str, file: Option<File>) -> Result<String> {
-    let bytes = file.filter(File::is_regular).map(|file| repo.read_limited(path, file.id, AUDIT_FILE)).transpose()?;
-    Ok(text::decode(&bytes.unwrap_or_default()).into_owned())
-}
-
 /// For a change that may be to another tool's audit file: what it loses, and what it only misplaces.
-pub fn check_foreign_audit(repo: &Repo, change: &Change) -> Result<(Option<Finding>, Option<Finding>)> {
+pub fn check_foreign_audit(repo: &Repo, change: &Change, all: &[Change]) -> Result<(Option<Finding>, Option<Finding>)> {
     if change.old.is_none() || !foreign_audit::is_audit_path(&change.path) {
         return Ok((None, None));
     }
-    let read = |file| read_foreign_audit(repo, &change.path, file);
-    Ok(audit_append_only::check_foreign(&change.path, &read(change.old)?, &read(change.new)?))
+    let read = |file| logs::read(repo, &change.path, file);
+    let elsewhere = logs::written_beside(repo, &change.path, all)?;
+    Ok(audit_append_only::check_foreign(&change.path, &read(change.old)?, &read(change.new)?, &elsewhere))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outcome::{self, read_foreign_audit};
+use super::outcome;
 use super::trail::Trail;
 use crate::documents::foreign_audit;
 use crate::engine::fold;
 use crate::error::Result;
+use crate::import::logs;
 use crate::intent::{Intent, Workspace, load, recording};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
 use crate::record::audit::AuditFile;
@@ -130,6 +131,7 @@ fn audit_files(ledger: &Ledger) -> BTreeMap<String, AuditFile> {
 }
 
 /// Other tools' audit files get their lost entries back, and keep whatever the working tree adds.
+/// On an intent's branch, only its own damage is mended: more would change the work to be signed.
 fn restore_foreign_audits(
     workspace: &Workspace,
     trail: &Trail<'_>,
@@ -143,14 +145,17 @@ fn restore_foreign_audits(
         foreign_audit::is_audit_path(path)
             && !RecordPath::containing(path).is_some_and(|(record, _)| ours.contains(&record))
     };
-    for path in changes.iter().map(|change| &change.path).chain(dirty).filter(is_foreign).collect::<BTreeSet<_>>() {
-        let files = changes.iter().filter(|change| change.path == *path).flat_map(|change| [change.old, change.new]);
-        let mut versions = files
-            .chain([workspace.committed().file(path)?])
-            .map(|file| read_foreign_audit(repo, path, file))
-            .collect::<Result<Vec<_>>>()?;
+    let damaged = if ours.is_empty() { logs::ever_damaged(repo, workspace.head.id)? } else { BTreeSet::new() };
+    let paths = changes.iter().map(|change| &change.path).chain(dirty).chain(&damaged);
+    for path in paths.filter(is_foreign).collect::<BTreeSet<_>>() {
+        let own = changes.iter().filter(|change| change.path == *path).flat_map(|change| [change.old, change.new]);
+        let past = if damaged.contains(path) { repo.versions_of(workspace.head.id, path)? } else { own.collect() };
+        let merged = repo.merge_heads().into_iter().map(|head| repo.snapshot(repo.tree_of(head)?).file(path));
+        let present = merged.chain([workspace.committed().file(path)]).collect::<Result<Vec<_>>>()?;
+        let mut versions = logs::versions(repo, path, past.into_iter().chain(present))?;
         versions.push(text::decode(&repo.read_file(path, AUDIT_FILE)?.unwrap_or_default()).replace("\r\n", "\n"));
-        let restored = foreign_audit::restored(&versions.iter().map(String::as_str).collect::<Vec<_>>());
+        let elsewhere = logs::written_beside(repo, path, &repo.diff(repo.empty_tree(), workspace.head.tree)?)?;
+        let restored = foreign_audit::restored(&versions, &elsewhere);
         if versions.last() != Some(&restored) {
             wanted.insert(path.clone(), Some(File::plain(repo.write_blob(restored.as_bytes())?)));
         }

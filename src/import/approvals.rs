@@ -17,7 +17,7 @@ pub fn without_turn(site: &Site, files: &Files) -> Vec<Quote> {
 }
 
 /// The value of `**key**:` in an entry that a program wrote.
-pub(super) fn field<'a>(entry: &Entry<'a>, key: &str) -> Option<&'a str> {
+fn field<'a>(entry: &Entry<'a>, key: &str) -> Option<&'a str> {
     entry.content.iter().find_map(|line| Some(line.strip_prefix("**")?.strip_prefix(key)?.strip_prefix("**:")?.trim()))
 }
 
@@ -65,7 +65,12 @@ fn quotes_person(line: &str) -> bool {
         ["user", "human", "owner", "ユーザ", "用户", "사용자", "usuário", "usuario", "utilisateur", "польз"];
     let nothing =
         pattern!(r#"(?i)^[\s"(\[_*]*(?:n/?a\b|none\b|no (?:user|input|new)|auto|system|なし|없음|无|[-—]+\W*$)"#);
-    let is_said = |(key, value): (String, &str)| PEOPLE.iter().any(|who| key.contains(who)) && !nothing.is_match(value);
+    let is_said = |(key, value): (String, &str)| {
+        PEOPLE.iter().any(|who| key.contains(who))
+            && !key.contains("stor")
+            && !key.contains("mail")
+            && !nothing.is_match(value)
+    };
     line.starts_with('>') || (!line.starts_with('#') && fields::split(line).is_some_and(is_said))
 }
 

@@ -95,6 +95,22 @@ impl Site {
         self.inner(path).is_some_and(|name| name == "audit.md" || name.starts_with("audit/"))
     }
 
+    /// The stage that an artifact belongs to, going by its folder or its name.
+    pub(super) fn stage_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let parts: Vec<&str> = self.inner(path)?.strip_suffix(".md")?.split('/').collect();
+        match (self.layout, &parts[..]) {
+            (Layout::Spec, [name]) => Some(name),
+            // A stage's diary goes on after its gate.
+            (Layout::Spec, _) | (_, [.., "memory"] | [_, "plans", ..]) => None,
+            (Layout::V1, ["inception", "requirements", _]) => Some("requirements-analysis"),
+            (Layout::V1, [_, "application-design", name]) if name.starts_with("unit-of-work") => {
+                Some("units-generation")
+            }
+            (_, ["construction", _, stage, _] | [_, stage, _]) => Some(stage),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_plan(&self, path: &str) -> bool {
         self.inner(path).is_some_and(|name| name.contains("plan") || name.ends_with("tasks.md"))
     }

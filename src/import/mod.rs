@@ -1,11 +1,17 @@
 //! Reads the records that other tools wrote: AI-DLC v1 and v2, cc-sdd and Kiro.
 
 mod approvals;
+pub mod claims;
 mod discover;
 mod fields;
+pub mod history;
+pub mod logs;
 mod spec;
+mod survey;
+pub mod takeover;
 #[cfg(test)]
 mod tests;
+mod units;
 mod v1;
 mod v2;
 
@@ -14,9 +20,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use self::discover::{Site, sites};
+pub use self::survey::Survey;
 use crate::documents::checkbox::{self, Count};
 use crate::documents::markdown::{Document, Line};
 use crate::documents::{foreign_audit, questions};
+use crate::record::RecordPath;
 use crate::text;
 
 /// The text of a record's files, by their paths from the root of the repository.
@@ -34,6 +42,8 @@ pub struct Record {
     pub unanswered: usize,
     pub unanswered_questions: Vec<Quote>,
     pub approvals_without_turn: Vec<Quote>,
+    /// The intent that has taken it over.
+    pub imported_as: Option<RecordPath>,
 }
 
 /// What a record's state file says.
@@ -95,6 +105,13 @@ impl Quote {
     }
 }
 
+impl Reading {
+    /// Whether the stage is done and work has moved on from it.
+    fn has_passed(&self, stage: &str) -> bool {
+        self.stages_done.iter().any(|done| done == stage) && self.continues_at.as_deref() != Some(stage)
+    }
+}
+
 impl Record {
     /// `files` holds those that [`Site::needs`].
     pub fn read(site: &Site, files: &Files) -> Self {
@@ -118,6 +135,7 @@ impl Record {
             unanswered: unanswered.len(),
             unanswered_questions: unanswered,
             approvals_without_turn: approvals::without_turn(site, files),
+            imported_as: None,
         }
     }
 }

@@ -40,6 +40,11 @@ pub struct Sighting {
 }
 
 impl Sighting {
+    /// Without a route, it is another tool's.
+    pub fn is_ours(&self, repo: &Repo) -> bool {
+        repo.lookup(self.tree, "route.yaml").is_ok_and(|route| route.is_some())
+    }
+
     /// As a person would type it: `main`, `origin/topic`.
     pub fn short_branch(&self) -> Option<&str> {
         self.branch.as_deref().and_then(|name| name.splitn(3, '/').nth(2))
@@ -75,6 +80,9 @@ pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
         [sighting.record.label(), sighting.record.name(), sighting.record.as_str()].contains(&name)
     };
     let mut found: Vec<_> = sightings.iter().filter(by_name).collect();
+    if found.iter().any(|sighting| sighting.is_ours(&workspace.repo)) {
+        found.retain(|sighting| sighting.is_ours(&workspace.repo));
+    }
     if found.is_empty() && name.len() >= 8 {
         let line = format!("\nintent: {}", name.to_lowercase());
         for sighting in &sightings {

@@ -97,20 +97,25 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Plan> {
         dropped: slugs(dropped),
         begins_at: begins_at.map(|stage| stage.slug.clone()),
         adopted: false,
+        imported: false,
+        units: Vec::new(),
         workflow: request.workflow.clone(),
     };
     let new_branch = match request.site {
         Site::NewBranch { checkout, .. } => Some((Branch(format!("aidlc/{}", record.name())), checkout)),
         Site::Here => {
-            let work = workspace
-                .fork_point()?
-                .map(|fork| workspace.repo.diff(workspace.repo.tree_of(fork)?, parent.tree))
-                .transpose()?;
-            route.adopted = work.iter().flatten().any(|change| workspace.policy().is_source(&change.path, [&route]));
+            route.adopted = holds_source(workspace, &route)?;
             None
         }
     };
     Ok(Plan { route, description: request.description, parent, new_branch })
+}
+
+/// Whether this branch has changed source since it left the trunk.
+pub fn holds_source(workspace: &Workspace, route: &Route) -> Result<bool> {
+    let Some(fork) = workspace.fork_point()? else { return Ok(false) };
+    let work = workspace.repo.diff(workspace.repo.tree_of(fork)?, workspace.head.tree)?;
+    Ok(work.iter().any(|change| workspace.policy().is_source(&change.path, [route])))
 }
 
 /// The commit to start from, and the branch that the work is meant for.
@@ -131,7 +136,10 @@ fn free_names(workspace: &Workspace, request: &Request, parent: &Commit, date: &
     let repo = &workspace.repo;
     let branches = repo.branches()?;
     let sightings = registry::sightings(workspace)?;
-    let taken: HashSet<_> = sightings.iter().map(|sighting| sighting.record.label()).collect();
+    // Another tool's record keeps its folder, and hands its label on to the intent that imports it.
+    let is_in_the_way =
+        |sighting: &&registry::Sighting| sighting.record.name().starts_with(date) || sighting.is_ours(repo);
+    let taken: HashSet<_> = sightings.iter().filter(is_in_the_way).map(|sighting| sighting.record.label()).collect();
     let tips: HashSet<_> = branches.iter().map(|(_, tip)| *tip).chain([parent.id]).collect();
     let trees = tips.into_iter().map(|tip| repo.tree_of(tip)).collect::<Result<Vec<_>>>()?;
     let is_used = |folder: &str| {

@@ -5,6 +5,7 @@ mod commit;
 mod git;
 mod history;
 mod index;
+mod lineage;
 mod merge;
 mod objects;
 mod refs;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 pub use commit::Commit;
 pub use git::Git;
 pub use gix::ObjectId;
+pub use lineage::Lineage;
 pub use refs::Branch;
 pub use tree::{Change, Edit, File, Mode, Snapshot};
 

@@ -151,6 +151,14 @@ impl Repo {
         Ok(self.inner.write_blob(bytes).could_not("write to the repository")?.detach())
     }
 
+    /// For reading one version of a large file after another, each a delta against the last.
+    pub fn cache_deltas(&mut self) {
+        self.objects
+            .database
+            .objects
+            .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(32 << 20)));
+    }
+
     /// For commands that read the same trees and commits many times.
     pub fn cache_objects(&mut self) {
         self.objects.database.object_cache_size(16 << 20);

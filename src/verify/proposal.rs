@@ -165,7 +165,7 @@ impl<'a> Proposal<'a> {
         let is_ours =
             |change: &&Change| self.records.iter().any(|record| record.path.audit_owner(&change.path).is_some());
         for change in self.changes.iter().filter(|change| !is_ours(change)) {
-            findings.extend(outcome::check_foreign_audit(self.repo, change)?.0);
+            findings.extend(outcome::check_foreign_audit(self.repo, change, &self.changes)?.0);
             findings.extend(code_in_record::check(change, self.routes()));
         }
         let has_source = self.work().any(|change| policy.is_source(&change.path, self.routes()));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Artifact, ArtifactKind, Gate, Phase, Stage, Workflow};
 use super::names::{IntentId, Level, Place, Slug};
-use crate::documents::units::{UnitKind, UnitName};
+use crate::documents::units::{Unit, UnitKind, UnitName};
 use crate::error::{Context, Error, Result};
 use crate::{FORMAT, text, yaml};
 
@@ -38,6 +38,12 @@ pub struct Route {
     /// The branch already held source changes when the intent started.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
+    /// Another tool began the record in `root`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
+    /// The units that an imported record had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<Unit>,
     pub workflow: Workflow,
 }
 

@@ -3,9 +3,12 @@
 mod ci_install;
 mod demo;
 mod doctor;
+mod foreign_audits;
 mod forge;
 mod hook_install;
 mod hook_managers;
+mod import;
+mod inspect;
 mod pushes;
 #[allow(dead_code, unused_imports)]
 mod room;

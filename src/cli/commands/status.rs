@@ -2,12 +2,15 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::brief::plan_steps;
-use crate::cli::{Which, out, progress};
+use crate::cli::{Which, foreign, out, progress};
 use crate::documents::plan::Progress;
 use crate::engine::{Next, StageState, Status as IntentStatus};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::import::Record;
 use crate::intent::gate_notes::gate_title;
 use crate::intent::{Intent, Workspace};
+use crate::record::layout::SETTINGS;
+use crate::repo::Repo;
 use crate::text;
 use crate::workflow::{Part, Place, Stage};
 
@@ -28,8 +31,13 @@ pub struct Status {
 
 impl Status {
     pub fn run(self) -> Result<()> {
-        let workspace = Workspace::open()?;
-        let Some(intent) = workspace.find_intent(self.which.intent.as_deref())? else { return self.without_intent() };
+        let workspace = match Workspace::open() {
+            Ok(workspace) => workspace,
+            Err(error) => return self.before_init(error),
+        };
+        let Some(intent) = workspace.find_intent(self.which.intent.as_deref())? else {
+            return self.without_intent(&foreign::waiting(&workspace.repo)?);
+        };
         if self.line {
             out::line(progress::line(&intent));
             return Ok(());
@@ -38,20 +46,33 @@ impl Status {
         if self.json { out::json(&as_json(&workspace, &intent)?) } else { show(&workspace, &intent) }
     }
 
-    fn without_intent(&self) -> Result<()> {
+    /// Another tool's record needs no set-up to be shown.
+    fn before_init(&self, error: Error) -> Result<()> {
+        let repo = Repo::discover()?;
+        let records =
+            if repo.exists(SETTINGS) || self.which.intent.is_some() { Vec::new() } else { foreign::waiting(&repo)? };
+        if records.is_empty() { Err(error) } else { self.without_intent(&records) }
+    }
+
+    fn without_intent(&self, records: &[Record]) -> Result<()> {
         if self.json {
-            return out::json(
-                &json!({"intent": null, "status": null, "phase": null, "stage": null, "unit": null, "done": 0, "total": 0, "stages": []}),
-            );
+            return out::json(&json!({"intent": null, "status": null, "phase": null, "stage": null, "unit": null,
+                "done": 0, "total": 0, "stages": [], "unproven_records": records}));
         }
-        out::line(if self.line {
-            "[AIDLC] no intent"
-        } else {
-            "This branch has no intent. `git aidlc intents` lists those on other branches."
-        });
-        if !self.line {
-            out::next_command("git aidlc start \"TEXT\"");
+        if self.line {
+            out::line(match records {
+                [] => "[AIDLC] no intent".into(),
+                [record] => text::printable(&format!("[AIDLC] {} (read from files, unproven)", record.reading.stage)),
+                _ => format!("[AIDLC] {} records (read from files, unproven)", records.len()),
+            });
+            return Ok(());
         }
+        out::line("This branch has no intent. `git aidlc intents` lists those on other branches.");
+        for record in records {
+            out::line("");
+            foreign::heading(record);
+        }
+        out::next_command(if records.is_empty() { "git aidlc start \"TEXT\"" } else { "git aidlc inspect" });
         Ok(())
     }
 }
@@ -88,7 +109,7 @@ fn as_json(workspace: &Workspace, intent: &Intent) -> Result<Value> {
     Ok(json!({
         "intent": {"id": route.intent, "label": route.label, "record": intent.record, "workflow": route.workflow.name, "scope": state.scope,
                    "depth": state.depth, "test_strategy": state.test_strategy, "description": state.description, "project": route.project,
-                   "target": route.target, "adopted": route.adopted},
+                   "target": route.target, "adopted": route.adopted, "imported_from": route.imported.then_some(&route.root)},
         "status": state.status(),
         "phase": cursor.as_ref().map(|(stage, _)| &stage.phase),
         "stage": at.map(|at| &at.stage),
@@ -118,6 +139,9 @@ fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
             if route.adopted { ", adopted with its code" } else { "" }
         ),
     );
+    if route.imported {
+        out::field("Imported", format!("from {}", route.root));
+    }
     let scope = state.scope.as_ref().map(|scope| format!("{scope}, ")).unwrap_or_default();
     out::field(
         if scope.is_empty() { "Settings" } else { "Scope" },

@@ -1,0 +1,120 @@
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::cli::{foreign, out, progress};
+use crate::error::Result;
+use crate::import::history::{self, History, Incident};
+use crate::import::{Record, Survey};
+use crate::repo::Repo;
+use crate::text;
+
+/// Read the records of AI-DLC v1 and v2, cc-sdd and Kiro, and what history did to them
+#[derive(Args)]
+pub struct Inspect {
+    /// The commit to read; by default HEAD
+    #[arg(value_name = "REV")]
+    revision: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    records: Vec<Record>,
+    #[serde(flatten)]
+    history: History,
+    /// The clone lacks earlier commits, so there may be more to find.
+    shallow: bool,
+}
+
+impl Inspect {
+    pub fn run(self) -> Result<()> {
+        let repo = Repo::discover()?;
+        let tip = self.revision.as_deref().map_or_else(|| repo.head(), |revision| repo.require(revision).map(Some))?;
+        let mut report = Report { shallow: repo.is_shallow(), ..Report::default() };
+        if let Some(tip) = tip {
+            let survey = Survey::whole(&repo, repo.tree_of(tip)?)?;
+            report.records = survey.sites.iter().map(|site| survey.record(&repo, site)).collect::<Result<_>>()?;
+            let bar = ProgressBar::new();
+            report.history = history::read(&repo, tip, &survey.sites, &|done, total| bar.show(done, total))?;
+        }
+        if self.json {
+            return out::json(&report);
+        }
+        show(&report);
+        Ok(())
+    }
+}
+
+fn show(Report { records, history, shallow }: &Report) {
+    records.iter().for_each(show_record);
+    if records.is_empty() {
+        out::line("No record of AI-DLC v1 or v2, cc-sdd or Kiro is committed here.\n");
+    }
+    let extent = if *shallow { ", in a shallow clone; `git fetch --unshallow` gets the rest" } else { "" };
+    out::field("History", format!("{}{extent}", text::counted(history.commits, "commit")));
+    if history.audit_losses.is_empty() {
+        out::row(&[(out::GOOD, &"None of them lost an audit entry.")]);
+    }
+    foreign::list("Lost audit entries", &history.audit_losses, incident);
+    foreign::list("Misplaced audit entries", &history.audit_misplacements, incident);
+    foreign::list("Artifacts changed after approval", &history.changed_after_approval, incident);
+    if !history.audit_losses.is_empty() {
+        out::line("After `git aidlc init`, hooks refuse such commits, and `git aidlc repair` restores the entries.");
+    }
+    if let Some(record) = records.iter().find(|record| record.imported_as.is_none()) {
+        out::next_command(foreign::import_command(&record.root) + " --dry-run");
+    }
+}
+
+fn show_record(record: &Record) {
+    foreign::heading(record);
+    record.imported_as.iter().for_each(|intent| out::field("Imported", format!("as {intent}")));
+    let open: Vec<_> = record.plans.iter().filter(|plan| plan.boxes.done < plan.boxes.total).collect();
+    foreign::list("Plans with open boxes", &open, |plan| {
+        format!("{:<21}{}", progress::bar(plan.boxes.done, plan.boxes.total), text::printable(&plan.path))
+    });
+    foreign::quotes("Unanswered questions", &record.unanswered_questions);
+    foreign::quotes("Approvals with no human turn", &record.approvals_without_turn);
+    out::line("");
+}
+
+fn incident(Incident { commit, merge, path, message }: &Incident) -> String {
+    text::printable(&format!("{commit:.10}{} {path}: {message}", if *merge { " (merge)" } else { "" }))
+}
+
+/// Appears at a terminal once the work has taken a moment, and leaves nothing behind.
+struct ProgressBar {
+    /// When it is next drawn; never, where there is no terminal.
+    due: Mutex<Option<Instant>>,
+}
+
+impl ProgressBar {
+    const PAUSE: Duration = Duration::from_millis(100);
+
+    fn new() -> Self {
+        Self { due: Mutex::new(std::io::stderr().is_terminal().then(|| Instant::now() + Self::PAUSE)) }
+    }
+
+    fn show(&self, done: usize, total: usize) {
+        let Ok(mut due) = self.due.lock() else { return };
+        if due.is_some_and(|due| due <= Instant::now()) {
+            out::aside(&format!("\rReading history {}", progress::bar(done, total)));
+            *due = Some(Instant::now() + Self::PAUSE);
+        }
+    }
+}
+
+impl Drop for ProgressBar {
+    fn drop(&mut self) {
+        if self.due.get_mut().is_ok_and(|due| due.is_some()) {
+            // Spaces, since escape codes are stripped where colour is off.
+            out::aside(&format!("\r{:50}\r", ""));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Holds one commit against its parents.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::digest::Digest;
+use crate::documents::foreign_audit;
+use crate::error::Result;
+use crate::import::{Files, Reading, Site, logs};
+use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
+use crate::record::{RecordPath, content};
+use crate::repo::{Change, File, Lineage, ObjectId, Repo};
+use crate::text;
+
+pub enum Finding {
+    Lost { path: String, entries: Vec<LostEntry> },
+    Misplaced { path: String, message: String },
+    Changed { path: String, message: String },
+}
+
+pub struct LostEntry {
+    pub digest: Digest,
+    title: String,
+}
+
+pub fn describe(entries: &[LostEntry]) -> Option<String> {
+    let more = if entries.len() > 1 { format!(" and {} more", entries.len() - 1) } else { String::new() };
+    Some(format!("changed or removed the entry \"{}\"{more}", entries.first()?.title))
+}
+
+pub struct Examiner<'a> {
+    repo: &'a Repo,
+    folders: &'a [String],
+    /// The first part of each folder's path.
+    tops: Vec<&'a str>,
+    sites: &'a [Site],
+    /// The last tree and log read: one commit's parent is usually the next to be examined.
+    last_tops: Option<(ObjectId, Vec<Option<ObjectId>>)>,
+    last_log: Option<(File, Vec<u8>)>,
+    readings: HashMap<ObjectId, Rc<Reading>>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(repo: &'a Repo, folders: &'a [String], sites: &'a [Site]) -> Self {
+        let tops = folders.iter().filter_map(|folder| folder.split('/').next()).collect();
+        Self { repo, folders, tops, sites, last_tops: None, last_log: None, readings: HashMap::new() }
+    }
+
+    pub fn examine(&mut self, commit: &Lineage) -> Result<Vec<Finding>> {
+        let (mut findings, here) = (Vec::new(), self.tops_of(commit.tree)?);
+        for &(_, parent) in &commit.parents {
+            let there = self.tops_of(parent)?;
+            for change in self.changes(&there, &here)?.into_iter().filter(|change| change.old.is_some()) {
+                if foreign_audit::is_audit_path(&change.path) {
+                    self.examine_log(commit, parent, change, &mut findings)?;
+                } else if commit.parents.len() == 1 {
+                    findings.extend(self.examine_artifact([parent, commit.tree], change)?);
+                }
+            }
+        }
+        Ok(findings)
+    }
+
+    fn tops_of(&mut self, tree: ObjectId) -> Result<Vec<Option<ObjectId>>> {
+        let known = self.last_tops.take().filter(|(last, _)| *last == tree);
+        let tops = known.map_or_else(|| self.repo.subtrees(tree, &self.tops), |(_, tops)| Ok(tops))?;
+        self.last_tops = Some((tree, tops.clone()));
+        Ok(tops)
+    }
+
+    fn changes(&self, old: &[Option<ObjectId>], new: &[Option<ObjectId>]) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for (folder, (old, new)) in self.folders.iter().zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new) {
+            let inside = |top: Option<ObjectId>| match (top, folder.split_once('/')) {
+                (Some(top), Some((_, rest))) => self.repo.subtree(top, rest),
+                _ => Ok(top),
+            };
+            self.repo.compare(format!("{folder}/").into(), inside(*old)?, inside(*new)?, &mut changes)?;
+        }
+        Ok(changes)
+    }
+
+    fn log(&mut self, path: &str, file: Option<File>) -> Result<Vec<u8>> {
+        match (file.filter(File::is_regular), self.last_log.take()) {
+            (Some(file), Some((last, bytes))) if file == last => Ok(bytes),
+            (Some(file), _) => self.repo.read_limited(path, file.id, AUDIT_FILE),
+            (None, _) => Ok(Vec::new()),
+        }
+    }
+
+    fn examine_log(
+        &mut self,
+        commit: &Lineage,
+        parent: ObjectId,
+        change: Change,
+        found: &mut Vec<Finding>,
+    ) -> Result<()> {
+        // This tool's own logs have rules of their own, which `verify` checks.
+        if let Some((record, _)) = RecordPath::containing(&change.path)
+            && self.repo.lookup(parent, &record.route())?.is_some()
+        {
+            return Ok(());
+        }
+        let (new, old) = (self.log(&change.path, change.new)?, self.log(&change.path, change.old)?);
+        if !foreign_audit::merely_extends(&old, &new) {
+            let (old, new, path) = (text::decode(&old), text::decode(&new), &change.path);
+            let comparison = foreign_audit::compare(&old, &new);
+            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parents[..]) {
+                found.push(Finding::Misplaced { path: path.clone(), message: first.message });
+            }
+            if !comparison.lost.is_empty() {
+                let elsewhere = logs::written_beside(self.repo, path, &self.repo.diff(parent, commit.tree)?)?;
+                let lost = foreign_audit::lost(&old, &new, &elsewhere).into_iter();
+                let entries =
+                    lost.map(|entry| LostEntry { digest: Digest::of(entry.content.join("\n")), title: entry.title() });
+                found.push(Finding::Lost { path: path.clone(), entries: entries.collect() });
+            }
+        }
+        self.last_log = change.old.map(|file| (file, old));
+        Ok(())
+    }
+
+    /// The state must show the stage as passed on both sides: otherwise it was being worked on.
+    fn examine_artifact(&mut self, trees: [ObjectId; 2], change: Change) -> Result<Option<Finding>> {
+        let mut sites = self.sites.iter();
+        let Some((site, stage)) = sites.find_map(|site| Some((site, site.stage_of(&change.path)?))) else {
+            return Ok(None);
+        };
+        // A record that is removed or moved as a whole has no state left, and so passes.
+        for tree in trees {
+            if !self.reading(site, tree)?.is_some_and(|reading| reading.has_passed(stage)) {
+                return Ok(None);
+            }
+        }
+        let digest = |file: Option<File>| {
+            let bytes =
+                file.filter(File::is_regular).map(|file| self.repo.read_limited(&change.path, file.id, TEXT_ARTIFACT));
+            bytes.transpose().map(|bytes| bytes.map(|bytes| content::digest(&bytes)))
+        };
+        let message =
+            format!("{} after {stage} was shown as done", if change.new.is_some() { "changed" } else { "removed" });
+        Ok((digest(change.old)? != digest(change.new)?).then_some(Finding::Changed { path: change.path, message }))
+    }
+
+    fn reading(&mut self, site: &Site, tree: ObjectId) -> Result<Option<Rc<Reading>>> {
+        let Some(file) = self.repo.snapshot(tree).file(&site.state)?.filter(File::is_regular) else { return Ok(None) };
+        if !self.readings.contains_key(&file.id) {
+            let state = text::decode(&self.repo.read_limited(&site.state, file.id, TEXT_ARTIFACT)?).into_owned();
+            self.readings.insert(file.id, site.read(&Files::from([(site.state.clone(), state)])).into());
+        }
+        Ok(self.readings.get(&file.id).cloned())
+    }
+}

@@ -1,0 +1,113 @@
+//! Finds and loads other tools' records from a commit, without the working tree.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Deserialize;
+
+use super::{Files, Record, Site, sites};
+use crate::error::Result;
+use crate::intent::registry;
+use crate::limits::{AUDIT_FILE, CONFIGURATION, TEXT_ARTIFACT};
+use crate::record::RecordPath;
+use crate::record::layout::SPACES;
+use crate::repo::{File, ObjectId, Repo};
+use crate::text;
+
+pub struct Survey {
+    pub sites: Vec<Site>,
+    files: BTreeMap<String, File>,
+    /// The intent that has taken over each root.
+    imported: HashMap<String, RecordPath>,
+}
+
+/// Where an intent keeps its artifacts.
+#[derive(Deserialize)]
+pub(super) struct Holding {
+    pub root: String,
+    #[serde(default)]
+    imported: bool,
+}
+
+impl Holding {
+    /// Of the record whose folder is `tree`, if this tool wrote it.
+    pub fn of(repo: &Repo, tree: ObjectId) -> Result<Option<Self>> {
+        let Some(route) = repo.snapshot(tree).read("route.yaml", CONFIGURATION)? else { return Ok(None) };
+        // The workflow comes last and is by far the larger part.
+        Ok(text::decode(&route).split("\nworkflow:").next().and_then(|head| serde_yaml::from_str(head).ok()))
+    }
+}
+
+impl Survey {
+    /// Looks in every folder.
+    pub fn whole(repo: &Repo, tree: ObjectId) -> Result<Self> {
+        let files = repo.diff(repo.empty_tree(), tree)?.into_iter();
+        Self::of(repo, tree, files.filter_map(|change| Some((change.path, change.new?))).collect())
+    }
+
+    /// Looks only in the usual folders, at the top and one level down, whatever the size of the tree.
+    pub fn quick(repo: &Repo, tree: ObjectId) -> Result<Self> {
+        const MOST_FOLDERS: usize = 32;
+        let inner = repo.entries(tree)?.into_iter().filter(|(_, file)| file.is_folder()).take(MOST_FOLDERS);
+        let mut folders = Vec::new();
+        for (prefix, folder) in inner.map(|(name, file)| (format!("{name}/"), file.id)).chain([(String::new(), tree)]) {
+            let present =
+                repo.subtrees(folder, &["aidlc-docs", ".kiro"])?.into_iter().zip(["aidlc-docs", ".kiro/specs"]);
+            folders.extend(present.filter_map(|(found, name)| found.map(|_| format!("{prefix}{name}"))));
+        }
+        for (space, folder) in repo.folders(tree, SPACES)? {
+            // Only v2 writes a registry, so a space without one holds only this tool's intents.
+            folders.extend(repo.lookup(folder, "intents/intents.json")?.map(|_| format!("{SPACES}/{space}/intents")));
+        }
+        let mut files = BTreeMap::new();
+        for folder in folders {
+            files.append(&mut repo.snapshot(tree).files_under(&folder)?);
+        }
+        Self::of(repo, tree, files)
+    }
+
+    fn of(repo: &Repo, tree: ObjectId, mut files: BTreeMap<String, File>) -> Result<Self> {
+        files.retain(|_, file| file.is_regular());
+        let (mut sites, mut imported) = (sites(files.keys().map(String::as_str)), HashMap::new());
+        for (record, folder) in registry::records(repo, tree)? {
+            if sites.is_empty() {
+                break;
+            }
+            match Holding::of(repo, folder)? {
+                Some(holding) if holding.imported => drop(imported.insert(holding.root, record)),
+                // The specs of this tool's own cc-sdd intents look like any others.
+                Some(holding) => sites.retain(|site| site.root != holding.root),
+                None => {}
+            }
+        }
+        Ok(Self { sites, files, imported })
+    }
+
+    pub fn imported_as(&self, site: &Site) -> Option<&RecordPath> {
+        self.imported.get(&site.root)
+    }
+
+    pub fn load(&self, repo: &Repo, site: &Site) -> Result<Files> {
+        self.load_where(repo, site, |_| true)
+    }
+
+    fn load_where(&self, repo: &Repo, site: &Site, is_wanted: impl Fn(&str) -> bool) -> Result<Files> {
+        let inside = self.files.range(site.root.clone()..).take_while(|(path, _)| path.starts_with(&site.root));
+        let needed = inside
+            .chain(self.files.get_key_value(&site.registry()))
+            .filter(|(path, _)| site.needs(path) && is_wanted(path));
+        let read = |(path, file): (&String, &File)| {
+            let bytes = repo.read_limited(path, file.id, if site.is_log(path) { AUDIT_FILE } else { TEXT_ARTIFACT })?;
+            Ok((path.clone(), text::decode(&bytes).into_owned()))
+        };
+        needed.map(read).collect()
+    }
+
+    /// Without what takes the audit to find out.
+    pub fn summary(&self, repo: &Repo, site: &Site) -> Result<Record> {
+        Ok(Record::read(site, &self.load_where(repo, site, |path| !site.is_log(path))?))
+    }
+
+    pub fn record(&self, repo: &Repo, site: &Site) -> Result<Record> {
+        Ok(Record { imported_as: self.imported_as(site).cloned(), ..Record::read(site, &self.load(repo, site)?) })
+    }
+}
