@@ -60,6 +60,7 @@ commands! {
     Sign(sign),
     Waive(waive),
     Verify(verify),
+    Report(report),
     Log(log),
     Diff(diff),
     Skip(skip),

@@ -10,7 +10,7 @@ use crate::engine::{Action, Event, State};
 use crate::error::{Error, Result};
 use crate::intent::recording::Prepared;
 use crate::intent::{Intent, Workspace};
-use crate::proof::keys::Key;
+use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
 use crate::verify::signing::{self, Enrolment, Signing};
 
@@ -45,6 +45,10 @@ impl Yes {
 }
 
 impl KeyChoice {
+    pub fn has_key(&self, workspace: &Workspace) -> bool {
+        self.key.is_some() || workspace.repo.config(DEFAULT_KEY).is_some()
+    }
+
     pub fn seal(
         &self,
         workspace: &Workspace,

@@ -39,6 +39,10 @@ pub struct Policy {
     pub policy_changes: Option<Signers>,
     /// The authors of a pull request don't count as its signers.
     pub independent_signer: bool,
+    /// The forge logins whose approving review is proof, each with its person's name in `approvers` and `roles`.
+    pub reviewers: BTreeMap<String, String>,
+    /// The forge logins whose own pull requests need no proof, each with the paths that it may change.
+    pub bots: BTreeMap<String, Globs>,
     pub prompts: Prompts,
     /// In place of the built-in ones.
     pub approving_phrases: Option<Vec<String>>,
@@ -106,7 +110,20 @@ impl Policy {
     }
 
     pub fn least_proof(&self) -> Strength {
-        self.proof.unwrap_or(Strength::Key)
+        self.proof.unwrap_or(if self.reviewers.is_empty() { Strength::Key } else { Strength::Review })
+    }
+
+    /// The name of the person who has this forge login.
+    pub fn reviewer(&self, login: &str) -> Option<&str> {
+        by_login(&self.reviewers, login).map(String::as_str)
+    }
+
+    pub fn bot(&self, login: &str) -> Option<&Globs> {
+        by_login(&self.bots, login)
+    }
+
+    pub fn lets_bot_change(&self, login: &str, path: &str) -> bool {
+        !self.is_guarded(path) && self.bot(login).is_some_and(|paths| paths.matches(path))
     }
 
     pub fn approving_phrases(&self) -> Vec<String> {
@@ -121,15 +138,25 @@ impl Policy {
         self.merge_point.as_ref().is_some_and(|point| point.as_str() == "unit")
     }
 
-    /// Policy and records are never exempt.
     pub fn is_exempt(&self, path: &str) -> bool {
-        !layout::is_setting(path) && RecordPath::containing(path).is_none() && self.exempt.matches(path)
+        self.exempt.matches(path) && !self.is_guarded(path)
+    }
+
+    /// Policy, records and whatever a path rule names need a person, whatever else the policy allows.
+    fn is_guarded(&self, path: &str) -> bool {
+        layout::is_setting(path)
+            || RecordPath::containing(path).is_some()
+            || self.paths.iter().any(|rule| rule.paths.matches_in_any_case(path))
     }
 
     pub fn is_source<'a>(&self, path: &str, routes: impl IntoIterator<Item = &'a Route>) -> bool {
         let is_ours = layout::is_setting(path) || layout::is_under(path, "aidlc");
         !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.exempt.matches(path)
     }
+}
+
+fn by_login<'a, T>(accounts: &'a BTreeMap<String, T>, login: &str) -> Option<&'a T> {
+    accounts.iter().find(|(known, _)| known.trim_start_matches('@').eq_ignore_ascii_case(login)).map(|(_, value)| value)
 }
 
 #[cfg(test)]

@@ -66,6 +66,10 @@ impl RecordPath {
         self.name().split_once('-').map_or(self.name(), |(_, label)| label)
     }
 
+    pub fn in_space(&self, space: &str) -> Option<Self> {
+        format!("{SPACES}/{space}/{}/{}", self.part(3), self.name()).parse().ok()
+    }
+
     pub fn is_waiver(&self) -> bool {
         self.part(3) == "waivers"
     }

@@ -1,23 +1,26 @@
 //! The pull-request check: a change outside `exempt` needs a fresh proof that covers all of its
 //! events and all of its work.
 
+mod attested;
 pub mod ci;
 pub mod formats;
+mod landings;
+pub mod merged;
 mod proofs;
 mod proposal;
 pub mod report;
 mod requirements;
 mod rows;
 pub mod signing;
-
-use std::collections::BTreeSet;
+pub mod waiting;
 
 use chrono::{DateTime, Utc};
 
+pub use attested::Attested;
 pub use proposal::Proposal;
-use report::Report;
+use report::{ProofRow, Report};
 
-use crate::checks::unproven::{Proof, Standard};
+use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::policy::Policy;
@@ -72,23 +75,14 @@ pub struct Request {
     pub forge: Attested,
 }
 
-/// What the forge vouches for.
-#[derive(Default)]
-pub struct Attested {
-    /// Approving reviews of this very head.
-    pub proofs: Vec<Proof>,
-    /// Names of the pull request's author, besides those that its commits claim.
-    pub authors: BTreeSet<String>,
-}
-
 /// Findings are data. An error means that no verdict could be reached.
 pub fn verify(repo: &Repo, trust: &Trust, request: &Request) -> Result<Report> {
-    let merged = merged_tree(repo, request)?;
+    let merged = merged_tree(repo, request.base, request.head)?;
     let proposal = Proposal::new(repo, request.base, request.head, merged)?;
     judge(&proposal, trust, request)
 }
 
-fn merged_tree(repo: &Repo, &Request { base, head, .. }: &Request) -> Result<ObjectId> {
+fn merged_tree(repo: &Repo, base: ObjectId, head: ObjectId) -> Result<ObjectId> {
     require_whole_history(repo)?;
     match repo.merge_bases(head, &[base])?[..] {
         [] => Err(Error::cannot_run("the base and the head share no history")
@@ -122,9 +116,13 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let mut slips = proposal.slips(policy)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
     let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
-    if proposal.changes.iter().any(|change| !policy.is_exempt(&change.path)) {
-        findings.extend(requirements::check(proposal, &standard, &proofs));
+    let guarded: Vec<_> =
+        proposal.changes.iter().map(|change| &change.path).filter(|path| !policy.is_exempt(path)).collect();
+    let bot = request.forge.bot.as_ref().filter(|bot| guarded.iter().all(|path| policy.lets_bot_change(bot, path)));
+    if !guarded.is_empty() && bot.is_none() {
+        findings.extend(requirements::check(proposal, &standard, &proofs, &request.forge));
     }
+    let bot = bot.map(|bot| ProofRow { who: bot.clone(), evidence: "bot".into(), time: None });
     if !is_covered {
         findings.append(&mut slips);
     }
@@ -137,7 +135,8 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
         findings,
         notes: slips,
         decisions: rows::decisions(proposal, &proofs),
-        proofs: rows::proofs(&proofs),
+        proofs: rows::proofs(&proofs).into_iter().chain(bot).collect(),
         waivers: rows::waivers(proposal, &proofs),
+        landings: Vec::new(),
     })
 }

@@ -11,6 +11,8 @@ use crate::engine::{Action, Event, EventId, Seal};
 use crate::error::Result;
 use crate::intent::load;
 use crate::proof::{signature, work};
+use crate::record::RecordPath;
+use crate::record::layout::SPACES;
 use crate::repo::ObjectId;
 
 #[derive(Default)]
@@ -126,24 +128,37 @@ impl Assessor<'_> {
         Ok(*self.is_same_work.entry((seal.base, seal.work)).or_insert(answer))
     }
 
-    /// Whether the base once held this signature, which would let a reverted change be replayed.
+    /// Whether the base has held any of these events since the signature was made. A reverted change
+    /// could otherwise come back on its old signature, or on a spare one that was held back.
     fn was_merged(&self, candidate: &Candidate<'_>) -> Result<bool> {
-        let (repo, record) = (self.proposal.repo, &candidate.record.path);
-        if candidate.seal.base == self.proposal.base {
+        let proposal = self.proposal;
+        if candidate.seal.base == proposal.base {
             return Ok(false);
         }
-        let (mut records, mut audits) = (HashSet::new(), HashSet::new());
-        for commit in repo.commits_between(&[candidate.seal.base], self.proposal.base)? {
-            if records.insert(repo.subtree(commit.tree, "aidlc")?)
-                && audits.insert(repo.subtree(commit.tree, &record.audit_folder())?)
-            {
-                let files = load::audit_files(repo.snapshot(commit.tree), record)?;
-                if files.values().any(|file| file.as_str().contains(&candidate.id.to_string())) {
+        let added: HashSet<_> = proposal.events().map(|(_, id, _)| id).collect();
+        let (mut spaces_seen, mut audits_seen) = (HashSet::new(), HashSet::new());
+        for commit in proposal.repo.commits_between(&[candidate.seal.base], proposal.base)? {
+            if !spaces_seen.insert(proposal.repo.subtree(commit.tree, SPACES)?) {
+                continue;
+            }
+            for record in self.namesakes(commit.tree)? {
+                if audits_seen.insert(proposal.repo.subtree(commit.tree, &record.audit_folder())?)
+                    && load::ledger(proposal.repo.snapshot(commit.tree), &record)?
+                        .events()
+                        .any(|(id, _)| added.contains(&id))
+                {
                     return Ok(true);
                 }
             }
         }
         Ok(false)
+    }
+
+    /// The pull request's records in each space of `tree`: nothing ties a waiver to one space.
+    fn namesakes(&self, tree: ObjectId) -> Result<Vec<RecordPath>> {
+        let spaces = self.proposal.repo.folders(tree, SPACES)?;
+        let records = self.proposal.records.iter();
+        Ok(records.flat_map(|record| spaces.iter().filter_map(|(space, _)| record.path.in_space(space))).collect())
     }
 
     /// Only a record's last real event, or one that just signs after it, can cover all the others.
@@ -181,8 +196,9 @@ impl Assessor<'_> {
         if latest.seal.events != self.proposal.events_digest(latest.id) {
             findings.push(unproven::finding(format!("the branch's events are not the ones that {name} signed")));
         } else if self.was_merged(latest)? {
-            findings
-                .push(unproven::finding(format!("the signature of {name} was merged before, and can't be used again")));
+            findings.push(unproven::finding(format!(
+                "what {name} signed was merged before, and the signature can't be used again"
+            )));
         }
         Ok(findings)
     }

@@ -4,14 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use crate::checks::approved_changed::{self, Approved};
-use crate::checks::{Finding, audit_append_only, audit_own_file, code_in_record, incomplete, work_changed};
+use crate::checks::{Finding, Rule, audit_append_only, audit_own_file, code_in_record, incomplete, work_changed};
 use crate::engine::{Action, Event, EventId, History, State, Status, fold};
 use crate::error::Result;
 use crate::guard::outcome;
 use crate::guard::trail::Trail;
 use crate::intent::load;
+use crate::limits::CONFIGURATION;
 use crate::policy::Policy;
+use crate::proof::approvers::Approvers;
 use crate::record::RecordPath;
+use crate::record::layout::{APPROVERS, CONFIG};
 use crate::record::ledger::Ledger;
 use crate::repo::{Change, File, ObjectId, Repo};
 use crate::workflow::{IntentId, Route};
@@ -162,6 +165,7 @@ impl<'a> Proposal<'a> {
             findings.extend(self.audit_faults(record)?);
             findings.extend(self.artifact_faults(record)?);
         }
+        findings.extend(self.broken_policy()?);
         let is_ours =
             |change: &&Change| self.records.iter().any(|record| record.path.audit_owner(&change.path).is_some());
         for change in self.changes.iter().filter(|change| !is_ours(change)) {
@@ -177,6 +181,22 @@ impl<'a> Proposal<'a> {
             findings.extend(incomplete::check_scope(state, policy).filter(|_| state.status() != Status::Abandoned));
         }
         Ok(findings)
+    }
+
+    /// Once on the trunk, an unreadable policy would stop every pull request, its own repair too.
+    fn broken_policy(&self) -> Result<Option<Finding>> {
+        let snapshot = self.repo.snapshot(self.tree);
+        for path in
+            self.changes.iter().map(|change| change.path.as_str()).filter(|path| [CONFIG, APPROVERS].contains(path))
+        {
+            let bytes = snapshot.read(path, CONFIGURATION)?.unwrap_or_default();
+            let error = if path == CONFIG { Policy::parse(&bytes).err() } else { Approvers::parse(&bytes).err() };
+            if let Some(error) = error {
+                let remedy = format!("git restore --source {} {path}", self.base);
+                return Ok(Some(Finding::new(Rule::Content, error.to_string(), remedy).in_file(path)));
+            }
+        }
+        Ok(None)
     }
 
     fn audit_faults(&self, record: &RecordChange) -> Result<Vec<Finding>> {

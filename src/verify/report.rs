@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::checks::Finding;
+use crate::engine::EventId;
 use crate::text;
 
 /// Its strings may come from the branch under test.
@@ -19,11 +20,24 @@ pub struct Report {
     pub decisions: Vec<DecisionRow>,
     pub proofs: Vec<ProofRow>,
     pub waivers: Vec<WaiverRow>,
+    /// In an audit of merged history, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub landings: Vec<LandingRow>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LandingRow {
+    pub base: String,
+    pub head: String,
+    pub subject: String,
+    pub ok: bool,
+    pub proofs: Vec<ProofRow>,
 }
 
 /// A decision or a rejection that the branch adds.
 #[derive(Debug, Clone, Serialize)]
 pub struct DecisionRow {
+    pub event: EventId,
     /// The intent's label.
     pub intent: String,
     /// Such as "approve code-generation (plan)".
@@ -83,11 +97,21 @@ impl ProofRow {
     }
 }
 
+impl LandingRow {
+    pub fn outcome(&self) -> String {
+        match (self.ok, self.proofs.is_empty()) {
+            (false, _) => "FAILED".into(),
+            (true, true) => "exempt".into(),
+            (true, false) => text::listed(self.proofs.iter().map(ProofRow::sentence)),
+        }
+    }
+}
+
 impl WaiverRow {
     pub fn sentence(&self) -> String {
-        let who = self.who.as_deref().unwrap_or("no approver");
+        let who = self.who.as_deref().unwrap_or("nobody");
         let removes =
             if self.removes.is_empty() { String::new() } else { format!("; removes {}", text::listed(&self.removes)) };
-        format!("\"{}\", signed by {who} at {}{removes}", self.reason, self.time)
+        format!("\"{}\", approved by {who}, dated {}{removes}", self.reason, self.time)
     }
 }

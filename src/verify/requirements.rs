@@ -1,15 +1,17 @@
 //! What a pull request that changes anything outside `exempt` must have.
 
+use super::Attested;
 use super::proofs::Proofs;
 use super::proposal::{Proposal, RecordChange};
 use crate::checks::unproven::{self, Proof, Standard};
 use crate::checks::{Finding, incomplete, no_intent};
 use crate::engine::{State, Status};
+use crate::policy::{PathRule, Strength};
 use crate::record::layout;
 use crate::text;
 use crate::workflow::Slug;
 
-pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs) -> Vec<Finding> {
+pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, forge: &Attested) -> Vec<Finding> {
     let policy = standard.policy;
     let paths: Vec<_> =
         proposal.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path)).collect();
@@ -22,6 +24,7 @@ pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs) 
     let has_proof = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
     if !has_proof {
         findings.extend(why_unproven(proposal, standard, proofs, findings.is_empty()));
+        findings.extend(why_unreviewed(standard, forge));
     }
     let mut signers = Vec::new();
     if let (Some(needed), Some(path)) = (&policy.policy_changes, paths.iter().find(|path| layout::is_setting(path))) {
@@ -37,27 +40,40 @@ pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs) 
             ));
         }
     }
-    for rule in &policy.paths {
-        let Some(path) = proposal.work().map(|change| &change.path).find(|path| rule.paths.matches_in_any_case(path))
-        else {
-            continue;
-        };
-        let states: Vec<_> =
-            proposal.intents().map(|(_, state)| state).filter(|state| state.status() != Status::Abandoned).collect();
-        let lacking: Option<Vec<_>> =
-            states.iter().map(|state| incomplete::check_required_stage(state, rule, path)).collect();
-        findings.extend(lacking.into_iter().flatten().take(1));
-        let at_gates =
-            states.iter().flat_map(|state| rule.stage.iter().flat_map(|slug| gate_proofs(state, slug, proofs)));
-        let subject = format!("a change to {}", rule.paths);
-        signers.extend(
-            standard
-                .check(&subject, &rule.signers(), proofs.fresh.iter().chain(at_gates))
-                .map(|finding| finding.in_file(path)),
-        );
-    }
     findings.extend(signers);
+    findings.extend(policy.paths.iter().flat_map(|rule| check_path_rule(proposal, standard, proofs, rule)));
     findings
+}
+
+fn check_path_rule(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, rule: &PathRule) -> Vec<Finding> {
+    let Some(path) = proposal.work().map(|change| &change.path).find(|path| rule.paths.matches_in_any_case(path))
+    else {
+        return Vec::new();
+    };
+    let states: Vec<_> =
+        proposal.intents().map(|(_, state)| state).filter(|state| state.status() != Status::Abandoned).collect();
+    let lacking: Option<Vec<_>> =
+        states.iter().map(|state| incomplete::check_required_stage(state, rule, path)).collect();
+    let at_gates = states.iter().flat_map(|state| rule.stage.iter().flat_map(|slug| gate_proofs(state, slug, proofs)));
+    let counted: Vec<_> = proofs.fresh.iter().chain(at_gates).collect();
+    // A waiver, or an intent that merged long ago, gets past the stage without deciding it.
+    let of_stage = rule.stage.as_ref().and_then(|slug| standard.policy.stages.get(slug));
+    let subject = format!("a change to {}", rule.paths);
+    let unsigned = [&rule.signers()]
+        .into_iter()
+        .chain(of_stage)
+        .find_map(|signers| standard.check(&subject, signers, counted.iter().copied()));
+    lacking.into_iter().flatten().take(1).chain(unsigned.map(|finding| finding.in_file(path))).collect()
+}
+
+fn why_unreviewed(standard: &Standard<'_>, forge: &Attested) -> Option<Finding> {
+    let policy = standard.policy;
+    let reviewers = (policy.least_proof() == Strength::Review && !policy.reviewers.is_empty()).then(|| {
+        format!("in CI, an approving review by one of {} is proof too", text::listed(policy.reviewers.keys()))
+    });
+    let outside = forge.bot.as_ref().map(|bot| format!("{bot} changed more than the policy lets it"));
+    let reasons: Vec<_> = reviewers.into_iter().chain(outside).chain(forge.set_aside.iter().cloned()).collect();
+    (!reasons.is_empty()).then(|| unproven::finding(reasons.join("; ")))
 }
 
 fn why_unproven(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, has_record: bool) -> Vec<Finding> {

@@ -1,14 +1,20 @@
 //! The report's tables: who decided what, when, and on what evidence.
 
+use std::collections::BTreeSet;
+
 use super::proofs::Proofs;
 use super::proposal::Proposal;
 use super::report::{DecisionRow, ProofRow, WaiverRow};
 use crate::engine::Action;
+use crate::text;
+
+fn covering(proofs: &Proofs) -> Vec<String> {
+    let names: BTreeSet<_> = proofs.fresh.iter().map(|proof| proof.person.name().to_owned()).collect();
+    names.into_iter().collect()
+}
 
 pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
-    let mut covering: Vec<_> = proofs.fresh.iter().map(|proof| proof.person.name().to_owned()).collect();
-    covering.sort();
-    covering.dedup();
+    let covering = covering(proofs);
     let is_shown = |action: &Action| action.is_decision() || matches!(action, Action::Reject { .. });
     let events = proposal.events().filter(|(record, _, event)| !record.path.is_waiver() && is_shown(&event.action));
     let rows = events.map(|(record, id, event)| {
@@ -18,6 +24,7 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
             |evidence| if event.seal.is_some() { "unproven key".into() } else { evidence.to_string() },
         );
         DecisionRow {
+            event: id,
             intent: record.path.label().into(),
             what: event.action.to_string(),
             who: own.map_or_else(|| covering.clone(), |proof| vec![proof.person.name().into()]),
@@ -41,7 +48,11 @@ pub fn proofs(proofs: &Proofs) -> Vec<ProofRow> {
 pub fn waivers(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<WaiverRow> {
     let rows = proposal.waivers().map(|(id, event)| WaiverRow {
         reason: event.words().unwrap_or_default().into(),
-        who: proofs.by_event.get(&id).map(|proof| proof.person.name().into()),
+        who: proofs
+            .by_event
+            .get(&id)
+            .map(|proof| proof.person.name().into())
+            .or_else(|| Some(text::listed(covering(proofs))).filter(|names| !names.is_empty())),
         time: event.time.to_string(),
         removes: if let Action::Waive { removes } = &event.action { removes.clone() } else { Vec::new() },
     });

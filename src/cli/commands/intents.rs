@@ -5,8 +5,9 @@ use crate::cli::out;
 use crate::error::Result;
 use crate::intent::Workspace;
 use crate::intent::registry::{self, Summary};
+use crate::verify::waiting::{self, Wait};
 
-/// List the intents on this and every other local or fetched branch
+/// List the intents on every local or fetched branch, and what waits for you there
 #[derive(Args)]
 pub struct Intents {
     /// Print JSON
@@ -20,16 +21,19 @@ struct Row<'a> {
     summary: &'a Summary,
     branch: Option<&'a str>,
     current: bool,
+    waits_for_me: Vec<&'a Wait>,
 }
 
 impl Intents {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open()?;
         let (listed, current) = (registry::list(&workspace)?, workspace.current_record()?);
+        let waits = waiting::list(&workspace, &listed)?;
         let rows = listed.iter().map(|(seen, summary)| Row {
             summary,
             branch: seen.short_branch().or(workspace.branch_name()),
             current: current.as_ref() == Some(&summary.record),
+            waits_for_me: waits.iter().filter(|wait| wait.record == summary.record).collect(),
         });
         if self.json {
             return out::json(&rows.collect::<Vec<_>>());
@@ -39,11 +43,21 @@ impl Intents {
         if listed.is_empty() {
             out::line("There is no intent yet: run `git aidlc start \"TEXT\"`.");
         }
+        if !waits.is_empty() {
+            out::row(&[(out::NOTICE, &"\nWaiting for you")]);
+            waits.iter().for_each(show_wait);
+        }
         Ok(())
     }
 }
 
-fn line(Row { summary, branch, current }: &Row<'_>, width: usize) -> String {
+fn show_wait(wait: &Wait) {
+    let what = wait.gate.as_ref().map_or("your signature".into(), |place| format!("the gate of {place}"));
+    out::row(&[(out::BOLD, &format!("  {}", wait.record.name())), (out::PLAIN, &format!("  {what}"))]);
+    out::row(&[(out::COMMAND, &format!("    {}", wait.command))]);
+}
+
+fn line(Row { summary, branch, current, .. }: &Row<'_>, width: usize) -> String {
     let stage = summary
         .stage
         .as_ref()

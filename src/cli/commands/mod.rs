@@ -27,6 +27,7 @@ pub mod redact;
 pub mod redo;
 pub mod reject;
 pub mod repair;
+pub mod report;
 pub mod resume;
 pub mod set;
 pub mod sign;

@@ -1,13 +1,16 @@
+use std::fs::File;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Args;
 
 use crate::cli::out;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::intent::Workspace;
 use crate::repo::{ObjectId, Repo};
 use crate::verify::formats::{self, Format};
-use crate::verify::{self, Attested, Request, Trust, ci};
+use crate::verify::report::Report;
+use crate::verify::{self, Attested, Request, Trust, ci, merged};
 
 /// Check that a person approved exactly what would be merged; in CI it finds the refs itself
 #[derive(Args)]
@@ -24,6 +27,9 @@ pub struct Verify {
     /// The name of the branch that is merged into, where --base is not a branch
     #[arg(long, value_name = "BRANCH")]
     target: Option<String>,
+    /// Audit what has landed on the trunk, or in RANGE, each landing by the policy of its time
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["base", "head", "policy"])]
+    merged: Option<Option<String>>,
     #[arg(long, default_value = "text")]
     format: Format,
     /// The same as --format json
@@ -36,6 +42,29 @@ impl Verify {
         let mut repo = Repo::discover()?;
         repo.cache_objects();
         verify::require_whole_history(&repo)?;
+        let report = match &self.merged {
+            Some(range) => self.audit(&repo, range.as_deref())?,
+            None => self.check(&repo)?,
+        };
+        out::raw(&formats::render(&report, if self.json { Format::Json } else { self.format }));
+        if self.format == Format::Github {
+            write_step_summary(&report).unwrap_or_else(out::warn);
+        }
+        Ok(if report.ok || report.report_only { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn audit(&self, repo: &Repo, range: Option<&str>) -> Result<Report> {
+        let (since, tip) = range.map_or(("", ""), |range| range.split_once("..").unwrap_or(("", range)));
+        let since = (!since.is_empty()).then(|| repo.require(since)).transpose()?;
+        let (tip, branch) = match tip {
+            "" if range.is_none() => trunk(repo).map(|(tip, name)| (tip, Some(name)))?,
+            "" => (repo.require("HEAD")?, repo.branch()?.map(|branch| branch.0)),
+            named => (repo.require(named)?, repo.branch_named_by(named)?.map(|branch| branch.0)),
+        };
+        merged::audit(repo, since, tip, self.target.clone().or(branch).as_deref())
+    }
+
+    fn check(&self, repo: &Repo) -> Result<Report> {
         let job = ci::detect(|name| std::env::var(name).ok())?;
         let (base, base_name, target) = match (&self.base, &job) {
             (Some(base), _) => (repo.require(base)?, base.clone(), repo.branch_named_by(base)?.map(|branch| branch.0)),
@@ -45,18 +74,32 @@ impl Verify {
         let head =
             repo.require(self.head.as_ref().or(job.as_ref().map(|job| &job.head)).map_or("HEAD", String::as_str))?;
         let trust = match self.policy.as_ref().or(job.as_ref().map(|job| &job.policy)) {
-            Some(policy) => Trust::at(&repo, repo.require(policy)?, policy)?,
-            None => Trust::at(&repo, base, &base_name)?,
+            Some(policy) => Trust::at(repo, repo.require(policy)?, policy)?,
+            None => Trust::at(repo, base, &base_name)?,
         };
-        let target = self.target.or(target).or(job.map(|job| job.target));
-        let report = verify::verify(
-            &repo,
-            &trust,
-            &Request { base, head, target, now: chrono::Utc::now(), forge: Attested::default() },
-        )?;
-        out::raw(&formats::render(&report, if self.json { Format::Json } else { self.format }));
-        Ok(if report.ok || report.report_only { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let target = self.target.clone().or(target).or(job.as_ref().map(|job| job.target.clone()));
+        let mut request = Request { base, head, target, now: chrono::Utc::now(), forge: Attested::default() };
+        if let Some(address) = job.and_then(|job| job.address) {
+            request.forge = Attested::ask(repo, &trust, &request, &address)?;
+        }
+        verify::verify(repo, &trust, &request)
     }
+}
+
+fn write_step_summary(report: &Report) -> Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+    let summary = formats::render(report, Format::Markdown);
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(summary.as_bytes())).could_not("write the step summary")
+}
+
+/// Also in a bare repository.
+fn trunk(repo: &Repo) -> Result<(ObjectId, String)> {
+    let named = repo.head()?.and_then(|head| Trust::at(repo, head, "HEAD").ok()?.policy.trunk);
+    let name = named.map_or_else(|| repo.likely_trunk(), Ok)?;
+    let absent =
+        || Error::cannot_run(format!("this clone has no branch {name}")).help("run `git fetch`, or name a RANGE");
+    Ok((repo.newest_tip(&name)?.ok_or_else(absent)?, name))
 }
 
 fn default_base() -> Result<(ObjectId, String)> {

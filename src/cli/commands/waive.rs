@@ -5,6 +5,7 @@ use crate::cli::sealing::{KeyChoice, Yes};
 use crate::engine::{Action, Evidence};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Workspace};
+use crate::policy::Strength;
 use crate::record::RecordPath;
 
 /// Sign a change that needs no intent: a typo, a revert, a backport, a change of policy
@@ -37,6 +38,11 @@ impl Waive {
         };
         let carried_files = removes.iter().map(|record| (record.clone(), None)).collect();
         let draft = Draft { carried_files, ..Draft::new(Action::Waive { removes }) };
+        if workspace.policy().least_proof() == Strength::Review && !self.key.has_key(&workspace) {
+            workspace.publish(&workspace.prepare_waiver(draft.on(Evidence::Auto).saying(Some(reason)))?)?;
+            out::line("Recorded the waiver, unsigned. It counts once a reviewer approves the pull request.");
+            return Ok(());
+        }
         let mut prepared = workspace.prepare_waiver(draft.on(Evidence::Key).saying(Some(reason)))?;
         self.key.seal(&workspace, &mut prepared, None, self.yes.confirmation())?;
         workspace.publish(&prepared)?;

@@ -1,13 +1,13 @@
 //! GitHub- and GitLab-flavoured Markdown. No line starts with the branch's text, where it could
 //! open a block or be taken for a quick action.
 
-use super::remark::place;
+use super::remark::{place, short_id};
 use crate::checks::Finding;
 use crate::text;
-use crate::verify::report::{DecisionRow, Report};
+use crate::verify::report::{DecisionRow, LandingRow, Report};
 
 /// GitHub drops a step summary over 1 MiB without a word, so all sections together stay below that.
-const SECTION_BYTES: usize = 150 << 10;
+const SECTION_BYTES: usize = 128 << 10;
 const LONGEST_TEXT: usize = 1000;
 
 pub fn render(report: &Report) -> String {
@@ -20,6 +20,7 @@ pub fn render(report: &Report) -> String {
         section("> [!WARNING]\n", waivers),
         section(&table("Findings", &["Rule", "What", "To fix"]), findings),
         section("", proofs),
+        section(&table("Landings", &["Commit", "Subject", "Proof"]), report.landings.iter().map(landing)),
         section(
             &table("Gates", &["Intent", "Decision", "Who", "When (as claimed)", "Evidence", "Their words"]),
             report.decisions.iter().map(decision),
@@ -65,6 +66,10 @@ fn decision(it: &DecisionRow) -> String {
     let who = if it.who.is_empty() { "unproven".into() } else { text::listed(&it.who) };
     let words = it.short_words().unwrap_or_default();
     row(&[&it.intent, &it.what, &who, &it.time, &it.evidence, &words].map(|cell| literal(cell)))
+}
+
+fn landing(it: &LandingRow) -> String {
+    row(&[short_id(&it.head), &it.subject, &it.outcome()].map(literal))
 }
 
 /// Text that renders as itself, within a line: no markup, link, emoji, formula or mention.

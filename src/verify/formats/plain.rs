@@ -2,10 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::remark::place;
+use super::remark::{place, short_id};
 use crate::checks::Finding;
 use crate::text::printable;
-use crate::verify::report::{DecisionRow, ProofRow, Report};
+use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -16,7 +16,10 @@ const QUIET: Style = Style::new().dimmed();
 pub fn render(report: &Report) -> String {
     let (label, style) = if report.report_only { ("warning", LOUD) } else { ("error", BAD) };
     let verdict = if report.ok { GOOD } else { style };
-    let mut blocks: Vec<String> = vec![report.decisions.iter().map(decision).collect()];
+    let mut blocks: Vec<String> = vec![match report.landings[..] {
+        [] => report.decisions.iter().map(decision).collect(),
+        _ => report.landings.iter().map(landing).collect(),
+    }];
     blocks.extend(report.notes.iter().map(|note| heading("note", NOTE, note)));
     blocks.extend(
         report.findings.iter().map(|it| format!("{}  fix: {}\n", heading(label, style, it), printable(&it.remedy))),
@@ -39,6 +42,11 @@ fn decision(row: &DecisionRow) -> String {
     let words = row.short_words().map(|words| format!(" \"{words}\"")).unwrap_or_default();
     let details = printable(&format!("{}, {}{words}", row.evidence, row.time));
     format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.what)))
+}
+
+fn landing(row: &LandingRow) -> String {
+    let (id, style) = (printable(short_id(&row.head)), if row.ok { QUIET } else { BAD });
+    format!("- {id} {}: {style}{}{style:#}\n", printable(&row.subject), printable(&row.outcome()))
 }
 
 fn proof(row: &ProofRow) -> String {

@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use super::{Format, render};
 use crate::checks::{Finding, Rule};
+use crate::digest::Digest;
+use crate::engine::EventId;
 use crate::text;
-use crate::verify::report::{DecisionRow, ProofRow, Report, WaiverRow};
+use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
 
 const AWKWARD: &[&str] = &[
     "plain 在庫",
@@ -25,6 +27,7 @@ fn quoting(words: &str) -> Report {
         findings: vec![finding(Rule::Unproven), finding(Rule::Unproven)],
         notes: vec![finding(Rule::Checkbox)],
         decisions: vec![DecisionRow {
+            event: EventId(Digest::of(words)),
             intent: s(),
             what: s(),
             who: vec![s()],
@@ -34,6 +37,7 @@ fn quoting(words: &str) -> Report {
         }],
         proofs: vec![ProofRow { who: s(), evidence: s(), time: Some(s()) }],
         waivers: vec![WaiverRow { reason: s(), who: Some(s()), time: s(), removes: vec![s()] }],
+        landings: vec![LandingRow { base: s(), head: s(), subject: s(), ok: true, proofs: Vec::new() }],
         ..Report::default()
     }
 }
@@ -95,7 +99,7 @@ fn markdown_renders_the_branch_as_text() {
         (structure, text)
     };
     let (expected, _) = outline("plain");
-    assert_eq!(expected.iter().filter(|event| matches!(event, Event::Start(Tag::Table(_)))).count(), 3);
+    assert_eq!(expected.iter().filter(|event| matches!(event, Event::Start(Tag::Table(_)))).count(), 4);
     for words in AWKWARD {
         assert_eq!(outline(words).0, expected, "{words}");
     }
@@ -113,6 +117,7 @@ fn a_step_summary_stays_under_its_limit() {
         report.decisions.extend(one.decisions.clone());
         report.proofs.extend(one.proofs.clone());
         report.waivers.extend(one.waivers.clone());
+        report.landings.extend(one.landings.clone());
     }
     let summary = render(&report, Format::Markdown);
     assert!(summary.len() < 1 << 20 && summary.contains("more, which"));

@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::{Which, out};
+use crate::error::{Context, Result};
+use crate::{disk, evidence};
+
+/// Write one self-contained HTML page of an intent's route, gates, proofs and steps
+#[derive(Args)]
+pub struct Report {
+    /// Where to write it, or - for standard output; by default inside .git, which keeps the working tree clean
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the page's path as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Report {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, intent) = self.which.read()?;
+        workspace.repo.cache_objects();
+        let page = evidence::page(&workspace, &intent)?;
+        let path = match self.output {
+            Some(path) if path.as_os_str() == "-" => {
+                out::raw(&page);
+                return Ok(());
+            }
+            Some(path) => std::fs::write(&path, page).could_not(format!("write {}", path.display())).map(|()| path)?,
+            None => {
+                let path = workspace.repo.local_file(&format!("reports/{}.html", intent.state.route.label));
+                disk::replace(&path, page.as_bytes()).map(|()| path)?
+            }
+        };
+        if self.json {
+            return out::json(&serde_json::json!({"path": path.display().to_string()}));
+        }
+        out::line(path.display());
+        Ok(())
+    }
+}

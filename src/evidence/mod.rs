@@ -1,0 +1,62 @@
+//! One intent's evidence, as a page that needs no network and runs no script.
+
+mod commits;
+mod gates;
+mod page;
+mod picture;
+
+use chrono::Utc;
+
+use crate::engine::State;
+use crate::error::{Error, Result};
+use crate::intent::log::{self, Line};
+use crate::intent::{Intent, Workspace};
+use crate::repo::ObjectId;
+use crate::verify::report::Report;
+use crate::verify::{self, Attested, Request, Trust, merged};
+use commits::{Commits, Steps};
+use gates::Gate;
+
+struct Evidence<'a> {
+    state: &'a State,
+    commit: ObjectId,
+    target: String,
+    /// Of what has landed on the target. Names of approvers come only from this and from `pending`.
+    landed: Report,
+    /// Of what the branch would still add.
+    pending: Option<Result<Report>>,
+    timeline: Vec<Line>,
+    gates: Vec<Gate>,
+    plans: Vec<Steps>,
+    commits: Commits,
+}
+
+pub fn page(workspace: &Workspace, intent: &Intent) -> Result<String> {
+    let (repo, target) = (&workspace.repo, workspace.target(Some(intent))?);
+    verify::require_whole_history(repo)?;
+    let absent = || Error::cannot_run(format!("this clone has no branch {target}")).help("run `git fetch`");
+    let base = repo.newest_tip(&target)?.ok_or_else(absent)?;
+    let record_at = |commit| repo.subtree(repo.tree_of(commit)?, intent.record.as_str());
+    let is_merged = repo.is_ancestor(intent.commit, base)? || record_at(base)? == record_at(intent.commit)?;
+    let pending = (!is_merged).then(|| {
+        let trust = Trust::at(repo, repo.newest_tip(&workspace.trunk)?.unwrap_or(base), &workspace.trunk)?;
+        let (head, target) = (intent.commit, Some(target.clone()));
+        verify::verify(repo, &trust, &Request { base, head, target, now: Utc::now(), forge: Attested::default() })
+    });
+    let mut timeline = log::read(workspace, intent)?;
+    // What follows the last event is not committed yet.
+    timeline.truncate(timeline.iter().rposition(|line| line.event().is_some()).map_or(0, |last| last + 1));
+    let commits = Commits::of(repo, intent)?;
+    let evidence = Evidence {
+        state: &intent.state,
+        commit: intent.commit,
+        landed: merged::audit_record(repo, base, &target, &intent.record)?,
+        gates: gates::of(repo, &intent.state, &timeline, &commits)?,
+        plans: commits.by_step(repo, intent)?,
+        target,
+        pending,
+        timeline,
+        commits,
+    };
+    Ok(page::render(&evidence).into_string())
+}
