@@ -6,6 +6,8 @@ mod fold;
 mod legality;
 mod next;
 mod state;
+#[cfg(test)]
+pub(crate) mod tests;
 pub mod words;
 
 pub use event::*;

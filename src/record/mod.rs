@@ -10,6 +10,8 @@ pub mod layout;
 pub mod ledger;
 pub mod secrets;
 pub mod spec_json;
+#[cfg(test)]
+mod tests;
 pub mod trailers;
 pub mod view;
 

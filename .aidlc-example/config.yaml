@@ -1,0 +1,56 @@
+# Every key is optional, and an unknown key is an error. `verify` and the hooks read this file from
+# the trunk, so a change counts once it is merged.
+
+# The branch that work merges into. Its local and remote refs both count.
+trunk: main
+
+# Paths that need no intent and no proof. Patterns start at the top of the repository; * stays
+# within a folder and ** doesn't. .aidlc/ and the records are never exempt.
+exempt:
+  - docs/**
+  - "*.md"
+
+# The least evidence that lets work merge: review, key or touch.
+proof: key
+
+# Show findings without failing the job, while a team gets used to the check.
+report_only: false
+
+# The people in each role, by their names in `approvers`.
+roles:
+  admins: [ann@example.com]
+  security: [bob@example.com, chie@example.com]
+
+# Who must sign a pull request that decides a stage, or gets past it in another way.
+stages:
+  deployment-execution: {people: 2}
+
+# What a change to certain paths needs: a stage that a person approved, certain signers, or both.
+paths:
+  - match: [src/auth/**]
+    stage: nfr-requirements
+    role: security
+
+# The scopes that may merge. A workflow without scopes goes by its own name.
+scopes: [feature, bugfix, hotfix, security-patch, cc-sdd, decision]
+
+# How far the route must be approved before source merges: a stage, or `unit` for one pull request
+# per unit. By default the workflow says.
+merge_point: build-and-test
+
+# Who must sign a change under .aidlc/.
+policy_changes: {role: admins}
+
+# The authors of a pull request don't count as its signers.
+independent_signer: false
+
+# Keep prompts verbatim, or by size and digest only.
+prompts: verbatim
+
+# The messages that approve a gate, in place of the built-in ones. An option's label and number
+# always work.
+approving_phrases: [approve, lgtm, ship it, 承認]
+
+# What `submit` runs before a stage's last gate opens. Hooks, `status` and `verify` run nothing.
+commands:
+  build-and-test: [cargo test]

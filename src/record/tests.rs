@@ -1,0 +1,103 @@
+use proptest::prelude::*;
+
+use super::audit::AuditFile;
+use super::trailers::{self, Draft, Trailer};
+use super::{Entry, Malformed, Note, NoteKind, content, fields};
+use crate::digest::Digest;
+use crate::engine::tests::{SimulatedClone, seeded};
+use crate::engine::{Action, Event, Prose, Seal};
+
+fn some_events() -> Vec<Event> {
+    let mut clone = SimulatedClone::start("mvp");
+    let script = "submit; reject; submit; reject; submit; reject; submit; as-is; skip by auto; park; resume; until code-generation; pass; pass; \
+                  autonomy; amend user-stories; back requirements-analysis; edit; pass; keep; add deployment-pipeline; jump ci-pipeline; abandon";
+    clone.play(script).unwrap();
+    clone.events.into_iter().map(|(_, event)| event).collect()
+}
+
+/// Mostly the characters and words that could break out of a field.
+fn any_text() -> impl Strategy<Value = String> {
+    let pieces = ["\\", "\n", "\r", "\t", " ", "n", "u{20}", "\n---\n", "\n## ", "**Event**: ", "[redacted]", "\u{1b}[2J", "\u{202e}", "\u{3000}", "%", "\0"];
+    let piece = prop_oneof![proptest::sample::select(pieces.to_vec()).prop_map(String::from), any::<char>().prop_map(String::from)];
+    prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
+}
+
+#[track_caller]
+fn assert_round_trips(event: &Event) {
+    let message = trailers::message(event, &"x".repeat(200));
+    assert!(message.lines().all(|line| line.chars().count() <= 100), "{message}");
+    let bare = Event { prose: event.prose.clone().map(|prose| Prose { body: None, ..prose }), ..event.clone() };
+    assert_eq!(trailers::event(&trailers::parse(&message)), Some(Ok((fields::id(event), bare))));
+    assert_files_whole(event.clone().into());
+}
+
+#[track_caller]
+fn assert_files_whole(entry: Entry) {
+    let file = AuditFile::of_blocks([entry.render(), entry.clone().redacted().render()]);
+    assert!(!file.as_str().contains(|c| c != '\n' && crate::text::is_deceptive(c)));
+    let saved_on_windows = AuditFile::new(format!("\u{feff}{}", file.as_str().replace('\n', "\r\n")).as_bytes());
+    let read: Vec<_> = saved_on_windows.blocks().into_iter().map(|block| Entry::parse(block.text)).collect();
+    assert_eq!(read, [Ok(entry.clone()), Ok(entry.redacted())]);
+}
+
+#[test]
+fn every_kind_of_event_round_trips() {
+    some_events().iter().for_each(assert_round_trips);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn both_encodings_round_trip_any_text(words in any_text(), name in any_text().prop_filter("a name", |name| !name.is_empty())) {
+        static FIRST: std::sync::LazyLock<Event> = std::sync::LazyLock::new(|| some_events().remove(1));
+        let prose = Prose::new(uuid::Uuid::max(), words);
+        let seal = Seal { target: name.clone(), base: gix::hash::Kind::Sha1.null(), work: Digest::of("w"), events: Digest::of("e"), signature: "QUJD".repeat(60) };
+        assert_round_trips(&Event { action: Action::Waive { removes: vec![name] }, prose: Some(prose.clone()), seal: Some(seal), ..FIRST.clone() });
+        assert_files_whole(Note { kind: NoteKind::HumanTurn, time: FIRST.time, writer: FIRST.writer.clone(), prose }.into());
+    }
+}
+
+#[test]
+fn no_character_of_an_entry_can_change_unnoticed() {
+    let event = Event { prose: Some(Prose::new(uuid::Uuid::max(), "approve".into())), ..some_events().remove(8) };
+    let block = Entry::from(event).render();
+    for (offset, c) in block.char_indices() {
+        let changed = [&block[..offset], if c == '0' { "1" } else { "0" }, &block[offset + 1..]].concat();
+        assert!(Entry::parse(&changed).is_err(), "{changed}");
+    }
+    assert!(Entry::parse(&block.replace("\n\n---", "\n**Note**: more\n\n---")).is_err());
+}
+
+#[test]
+fn a_newer_format_is_told_from_a_broken_one() {
+    let event = some_events().remove(0);
+    let newer = Malformed::NewerFormat("2".into());
+    let message = trailers::message(&event, "start").replace("Format: 1", "Format: 2");
+    assert_eq!(trailers::event(&trailers::parse(&message)), Some(Err(newer.clone())));
+    assert_eq!(Entry::parse(&Entry::from(event).render().replace("Format**: 1", "Format**: 2")), Err(newer));
+}
+
+#[test]
+fn the_content_digest_ignores_line_ends_and_ticks_and_nothing_else() {
+    let plan = "- [ ] 1. Add\n\n```\n- [ ] kept\n```\n";
+    let is_same = |other: String| content::digest(other.as_bytes()) == content::digest(plan.as_bytes());
+    assert!(is_same(plan.replace('\n', "\r\n")) && is_same(plan.replace("[ ] 1", "[X] 1")));
+    assert!(!is_same(plan.replace("[ ] kept", "[x] kept")) && !is_same(plan.replace("Add", "Add ")) && !is_same(format!("{plan}\n")));
+}
+
+#[test]
+fn trailers_go_after_the_message_and_before_gits_comments() {
+    let added = [Trailer { key: "AIDLC-Step".into(), value: "1".into() }];
+    for (before, comment, after) in [
+        ("Fix", None, "Fix\n\nAIDLC-Step: 1\n"),
+        ("fix: a colon\n", None, "fix: a colon\n\nAIDLC-Step: 1\n"),
+        ("#12 fix\n", None, "#12 fix\n\nAIDLC-Step: 1\n"),
+        ("Fix\n\nSigned-off-by: A\n\n; note\n", Some(";"), "Fix\n\nSigned-off-by: A\nAIDLC-Step: 1\n\n; note\n"),
+        ("Fix\n# ------------------------ >8 ------------------------\ndiff\n", Some("#"), "Fix\n\nAIDLC-Step: 1\n# ------------------------ >8 ------------------------\ndiff\n"),
+        ("\n# only comments\n", Some("#"), "\n# only comments\n"),
+    ] {
+        let (offset, text) = Draft::new(before, comment).insertion(&added).unwrap_or_default();
+        assert_eq!([&before[..offset], &text, &before[offset..]].concat(), after);
+    }
+}

@@ -1,0 +1,180 @@
+//! What a signature covers, and what it survives.
+
+use crate::room::{Project, SOURCE, assert_says};
+
+fn signed() -> Project {
+    let project = Project::new();
+    project.finish_and_sign();
+    project
+}
+
+fn on_main(project: &Project, arguments: &[&str]) {
+    let branch = project.branch();
+    project.git(&["switch", "main"]);
+    project.git(arguments);
+    project.commit("Other work");
+    project.git(&["switch", &branch]);
+}
+
+#[test]
+fn it_survives_a_base_that_edits_and_renames_the_same_file() {
+    let project = signed();
+    project.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    project.assert_verifies();
+    project.git(&["merge", "--no-edit", "main"]);
+    project.assert_verifies();
+    on_main(&project, &["mv", SOURCE, "src/sums.py"]);
+    project.assert_verifies();
+    project.git(&["rebase", "main"]);
+    project.assert_verifies();
+}
+
+#[test]
+fn any_other_change_needs_a_new_one() {
+    let project = signed();
+    project.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    project.git(&["rebase", "main"]);
+    let head = project.head();
+    let changes: [fn(&Project); 4] = [
+        |project| project.replace(SOURCE, "step_1_all = True", "step_1_all =  True"),
+        |project| project.replace(SOURCE, "line_3 = 33", "line_3 = 3"),
+        |project| project.write("src/new.py", ""),
+        |project| project.append(&project.audit_files()[0], "A remark.\n"),
+    ];
+    for change in changes {
+        change(&project);
+        project.commit_past_hooks("One more thing");
+        project.assert_verify_finds("work-changed");
+        project.git(&["reset", "--hard", &head]);
+    }
+    project.git(&["update-index", "--chmod=+x", SOURCE]);
+    project.git(&["commit", "-m", "Make it executable"]);
+    project.assert_verify_finds("work-changed");
+}
+
+#[test]
+fn signing_again_shows_only_what_changed_and_supersedes_the_first() {
+    let project = signed();
+    project.replace(SOURCE, "line_1 = 1", "line_1 = \"\u{202e}\u{1b}[8m\"");
+    project.commit("Review fix");
+    let fix = project.head();
+    let shown = project.sign();
+    assert_says(&shown, "+line_1 = \"\\u{202e}\\u{1b}[8m\"");
+    assert!(!shown.contains("step_1_all"), "{shown}");
+    project.assert_verifies();
+    project.git(&["revert", "--no-edit", &fix]);
+    project.assert_verify_finds("work-changed");
+}
+
+#[test]
+fn attributes_hide_nothing_from_the_signer() {
+    let project = Project::new();
+    project.start();
+    project.advance();
+    project.write(".gitattributes", "*.py -diff\n");
+    project.append(SOURCE, "# \0\nsteal()\n");
+    project.commit("Tidy up");
+    assert_says(&project.sign(), "+steal()");
+}
+
+#[test]
+fn an_event_after_it_needs_a_new_one() {
+    let project = signed();
+    project.aidlc(&["set", "--depth", "standard"]);
+    project.assert_verify_finds("unproven");
+}
+
+#[test]
+fn a_gates_signature_covers_all_that_came_before() {
+    let project = Project::new();
+    project.start();
+    project.advance_to("build-and-test");
+    project.submit();
+    let head = project.head();
+    project.try_aidlc(&["approve", "--sign"]).failure();
+    project.person().try_aidlc(&["sign"]).failure();
+    assert_eq!((project.head(), project.dirty()), (head, String::new()));
+    project.person().aidlc(&["approve", "--sign"]);
+    project.assert_verifies();
+}
+
+#[test]
+fn it_holds_for_its_own_target_only() {
+    let project = signed();
+    project.git(&["branch", "release", "main"]);
+    let for_release = || project.try_aidlc(&["verify", "--base", "release"]);
+    for_release().code(1);
+    project.with_key(&["sign", "--yes", "--target", "release"]);
+    for_release().success();
+    project.assert_verifies();
+}
+
+#[test]
+fn a_reverted_change_cannot_be_replayed() {
+    let project = signed();
+    let (branch, record) = (project.branch(), project.record());
+    project.git(&["switch", "main"]);
+    project.git(&["merge", "--squash", &branch]);
+    project.commit("Fix add");
+    let landed = project.head();
+    project.git(&["switch", "--create", "undo"]);
+    project.git(&["revert", "--no-edit", "HEAD"]);
+    project.with_key(&["waive", "it broke", "--yes"]);
+    project.assert_verify_finds("audit-append-only");
+    project.with_key(&["waive", "it broke", "--remove", &record, "--yes"]);
+    project.assert_verifies();
+    project.git(&["branch", "--force", "main", "HEAD"]);
+    project.git(&["switch", "--create", "again"]);
+    project.git(&["cherry-pick", &landed]);
+    project.assert_verify_finds("unproven");
+    project.sign();
+    project.assert_verifies();
+}
+
+#[test]
+fn a_signature_that_was_tampered_with_proves_nothing() {
+    let project = signed();
+    let audit = &project.audit_files()[0];
+    let content = project.read(audit);
+    let last_line = content.rfind("\n**Id**").unwrap();
+    let swapped = if &content[last_line - 8..last_line - 7] == "A" { "B" } else { "A" };
+    project.write(audit, [&content[..last_line - 8], swapped, &content[last_line - 7..]].concat());
+    project.try_commit("Sign", &["--amend", "--no-verify"]).success();
+    project.assert_verify_finds("bad-signature");
+    project.assert_verify_finds("unproven");
+}
+
+#[test]
+fn no_verdict_is_no_pass() {
+    let project = signed();
+    assert_says(&project.assert_cannot_run(&["verify", "--base", "HEAD"]), "--head");
+    assert_says(&project.assert_cannot_run(&["verify", "--base", "main~1"]), "no policy");
+    project.change_main(SOURCE, "line_30 = 30", "other = 1\nline_30 = 30");
+    assert_says(&project.assert_cannot_run(&["verify"]), "git merge");
+}
+
+#[test]
+fn replace_refs_change_no_verdict() {
+    let project = signed();
+    let good = project.head();
+    project.append(SOURCE, "steal()\n");
+    project.commit("One more thing");
+    project.git(&["replace", "HEAD", &good]);
+    project.assert_verify_finds("work-changed");
+}
+
+#[test]
+fn keys_are_made_with_a_passphrase_or_not_at_all() {
+    let project = Project::without_the_tool();
+    project.aidlc(&["init"]);
+    project.try_aidlc(&["keys", "add"]).failure();
+    let bare = project.room.new_key("bare", "");
+    for file in [bare.clone(), format!("{bare}.pub")] {
+        assert_says(&project.assert_refused(&["keys", "add", "--key", &file]), "no passphrase");
+    }
+    project.person().aidlc(&["keys", "add"]);
+    let listed = project.json(&["keys", "list"]);
+    assert_eq!((listed.as_array().unwrap().len(), project.dirty()), (1, String::new()));
+    project.aidlc(&["keys", "remove", listed[0]["fingerprint"].as_str().unwrap()]);
+    assert_eq!(project.json(&["keys", "list"]), serde_json::json!([]));
+}

@@ -1,0 +1,128 @@
+//! No dead ends: an agent blunders at random, follows each refusal's remedy, and still gets there.
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use crate::room::{Project, SOURCE, items, text};
+
+const COMMANDS: [&[&str]; 11] = [
+    &["submit"],
+    &["approve"],
+    &["approve", "--as-is"],
+    &["reject"],
+    &["tick", "1"],
+    &["park"],
+    &["resume"],
+    &["redo"],
+    &["jump", "2.3"],
+    &["skip", "not needed"],
+    &["abandon"],
+];
+const WORDS: [&str; 4] = ["approve", "skip", "no, start again", "approve?"];
+
+struct Walk {
+    project: Project,
+    random: TestRng,
+}
+
+impl Walk {
+    fn below(&mut self, bound: usize) -> usize {
+        self.random.next_u32() as usize % bound
+    }
+
+    /// Runs a remedy as the person would, agreeing to whatever it asks of them.
+    fn follow(&self, remedy: &str) {
+        let line = match remedy {
+            "git aidlc sign" => format!("{remedy} --yes"),
+            _ if remedy.starts_with("git aidlc amend") || remedy == "git aidlc approve" => format!("{remedy} --sign"),
+            _ => remedy.to_owned(),
+        };
+        let outcome = self.project.person().command("sh").args(["-c", &line]).output().unwrap();
+        let said = String::from_utf8_lossy(&outcome.stderr);
+        // A gate that has gone out of date sends one on to `submit`, and a verdict is an answer too.
+        if !outcome.status.success() && remedy != "git aidlc verify" {
+            assert!(said.contains("changed after the gate opened"), "`{line}` failed: {said}");
+            self.project.submit();
+        }
+    }
+
+    fn command(&mut self) {
+        let (command, words) = (COMMANDS[self.below(COMMANDS.len())], WORDS[self.below(WORDS.len())]);
+        self.project.say(words);
+        let head = self.project.head();
+        let outcome = self.project.aidlc_command(command).output().unwrap();
+        let said = String::from_utf8_lossy(&outcome.stderr);
+        if !outcome.status.success() {
+            assert_eq!((outcome.status.code(), self.project.head()), (Some(1), head), "{command:?}: {said}");
+            let help = said.split_once("help:").unwrap_or_else(|| panic!("{command:?} names no way out: {said}")).1;
+            help.split('`').nth(1).into_iter().for_each(|remedy| if remedy == "git aidlc submit" { self.project.submit() } else { self.follow(remedy) });
+        }
+    }
+
+    fn blunder(&mut self) {
+        let tracked = self.project.git(&["ls-files", "--", ":(glob)aidlc/**/*.md", ":(glob)aidlc/**/route.yaml", SOURCE]);
+        let paths: Vec<_> = tracked.lines().collect();
+        let (path, number) = (paths[self.below(paths.len())], self.random.next_u32());
+        self.project.append(if number % 3 == 0 { SOURCE } else { path }, &format!("# {number}\n"));
+        self.project.git(&["add", "--all"]);
+        if number % 4 == 0 {
+            self.project.git(&["commit", "--no-verify", "-m", "Past the hooks"]);
+            return self.mend_findings();
+        }
+        for _ in 0..4 {
+            let outcome = self.project.command("git").args(["commit", "--allow-empty", "-m", "Work"]).output().unwrap();
+            let said = String::from_utf8_lossy(&outcome.stderr);
+            let Some((_, rest)) = said.split_once("run: ") else {
+                assert!(outcome.status.success(), "{said}");
+                self.project.git(&["reset", "--hard"]);
+                return;
+            };
+            self.resume_if_needed(rest);
+            self.follow(rest.lines().next().unwrap());
+        }
+        panic!("the remedies never got the commit through");
+    }
+
+    fn resume_if_needed(&self, remedy: &str) {
+        if remedy.starts_with("git aidlc amend") && self.project.next()["command"] == "git aidlc resume" {
+            self.follow("git aidlc resume");
+        }
+    }
+
+    /// Follows `verify`'s remedies for what no signature could mend.
+    fn mend_findings(&self) {
+        let report = self.project.aidlc_command(&["verify", "--json"]).output().unwrap();
+        let report = serde_json::from_slice::<serde_json::Value>(&report.stdout).unwrap();
+        let remedies = items(&report["findings"]).iter().map(|finding| text(&finding["remedy"]));
+        if let Some(remedy) = remedies.into_iter().find(|remedy| remedy.contains("repair") || remedy.contains("amend")) {
+            self.resume_if_needed(&remedy);
+            self.follow(&remedy);
+        }
+    }
+}
+
+fn walk(seed: u8) {
+    let mut walk = Walk { project: Project::new(), random: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]) };
+    walk.project.start();
+    for _ in 0..40 {
+        match (walk.below(5), text(&walk.project.next()["action"]).as_str()) {
+            (0, "work") => walk.project.submit(),
+            (0 | 1, "await-human") => walk.follow("git aidlc approve"),
+            (1 | 2, _) => walk.blunder(),
+            _ => walk.command(),
+        }
+    }
+    walk.project.aidlc(&["resume"]);
+    if walk.project.next()["action"] == "await-human" {
+        walk.follow("git aidlc approve");
+    }
+    walk.project.advance();
+    walk.project.sign();
+    walk.project.assert_verifies();
+}
+
+#[test]
+fn every_remedy_works_and_completion_stays_reachable() {
+    let seeds = std::env::var("AIDLC_TEST_WALKS").map_or(3, |count| count.parse().unwrap());
+    (0..seeds).for_each(walk);
+}
