@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Finding, REPAIR, Rule};
 use crate::digest::Digest;
-use crate::engine::{Mark, State};
+use crate::engine::{Mark, State, Status};
 use crate::record::RecordPath;
 use crate::text;
 use crate::workflow::Place;
@@ -14,6 +14,7 @@ pub struct Approved<'a> {
     files: BTreeMap<String, (&'a Place, Digest)>,
     /// Folders of finished stages, with a final slash. They take no new file.
     folders: Vec<(String, &'a Place)>,
+    is_paused: bool,
 }
 
 impl<'a> Approved<'a> {
@@ -29,7 +30,8 @@ impl<'a> Approved<'a> {
         let folders = finished.filter(|(stage, ..)| owners.contains(&&stage.slug));
         let folders =
             folders.map(|(stage, place, _)| (format!("{}/", state.route.folder(stage, place.unit.as_ref())), place));
-        Self { files: state.approved_artifacts(), folders: folders.collect() }
+        let is_paused = matches!(state.status(), Status::Parked | Status::Abandoned);
+        Self { files: state.approved_artifacts(), folders: folders.collect(), is_paused }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &String> {
@@ -54,8 +56,9 @@ impl<'a> Approved<'a> {
         let message = format!(
             "this artifact {what} after {place} was approved; undo that, or have a person approve the correction"
         );
+        let resume = if self.is_paused { "git aidlc resume && " } else { "" };
         Some(
-            Finding::new(Rule::ApprovedChanged, message, format!("git aidlc amend {}", text::shell_word(path)))
+            Finding::new(Rule::ApprovedChanged, message, format!("{resume}git aidlc amend {}", text::shell_word(path)))
                 .in_file(path),
         )
     }

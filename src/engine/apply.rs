@@ -65,6 +65,22 @@ impl State {
         }
     }
 
+    /// The clone that recorded the action wrote its view as if it stood.
+    pub(super) fn note_overruled(&mut self, action: &Action) {
+        match action {
+            Action::Approve { at, .. } | Action::AcceptAsIs { at, .. } | Action::Finish { at, .. } => {
+                self.progress_mut(at).was_done = true
+            }
+            Action::Skip { at } => self.progress_mut(at).was_skipped = true,
+            Action::JumpForward { to } => {
+                let earlier = self.route.stages().iter().take_while(|stage| stage.slug != to.stage);
+                let places: Vec<_> = earlier.flat_map(|stage| self.places_of(stage)).collect();
+                places.iter().for_each(|place| self.progress_mut(place).was_skipped = true);
+            }
+            _ => {}
+        }
+    }
+
     fn track_signatures(&mut self, event: &Event) {
         self.ends_signed = event.seal.is_some();
         if self.ends_signed {

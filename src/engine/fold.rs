@@ -94,25 +94,45 @@ impl History {
     }
 
     /// The cautious decision wins: where one clone passed a gate while another withdrew it, the
-    /// approval is void, with all that was built on it without seeing the withdrawal.
+    /// passing is void, with all that was built on it without seeing the withdrawal.
     fn voided(&self) -> HashSet<EventId> {
         let mut approvals: HashMap<EventId, Vec<EventId>> = HashMap::new();
+        let mut evasions = Vec::new();
         for (id, event) in self.iter() {
-            if let Some(gate) = event.action.passed_gate() {
-                approvals.entry(gate).or_default().push(id);
-            }
+            event.action.passed_gate().into_iter().for_each(|gate| approvals.entry(gate).or_default().push(id));
+            evasions.extend(
+                matches!(event.action, Action::Skip { .. } | Action::JumpForward { .. }).then_some((id, &event.action)),
+            );
         }
         let mut void = HashSet::new();
-        for (id, event) in self.iter().filter(|(_, event)| self.is_linked(event)) {
-            let Some(rivals) = event.action.withdrawn_gate().and_then(|gate| approvals.get(&gate)) else { continue };
-            if !rivals.iter().any(|approval| self.follows(id, *approval)) {
+        // In one line of events, nothing happened at the same time as anything else.
+        let is_line = self.events.windows(2).all(|pair| pair[1].1.prev == [pair[0].0]);
+        for (id, event) in self.iter().filter(|(_, event)| !is_line && self.is_linked(event)) {
+            let Some(gate) = event.action.withdrawn_gate() else { continue };
+            let mut rivals = approvals.get(&gate).cloned().unwrap_or_default();
+            if rivals.iter().any(|approval| self.follows(id, *approval)) {
+                continue;
+            }
+            let evading =
+                evasions.iter().filter(|(other, action)| evades(action, &event.action) && !self.follows(id, *other));
+            rivals.extend(evading.map(|(other, _)| *other));
+            if !rivals.is_empty() {
                 let informed = self.built_on(id);
-                void.extend(
-                    rivals.iter().flat_map(|approval| self.built_on(*approval)).filter(|id| !informed.contains(id)),
-                );
+                void.extend(rivals.iter().flat_map(|rival| self.built_on(*rival)).filter(|id| !informed.contains(id)));
             }
         }
         void
+    }
+}
+
+/// Whether a skip or a jump could get past the stage that `withdrawal` sends back.
+fn evades(action: &Action, withdrawal: &Action) -> bool {
+    match (action, withdrawal) {
+        (Action::Skip { at }, Action::Reject { at: rejected, .. }) => at == rejected,
+        (Action::JumpForward { to }, Action::Reject { at, .. }) => {
+            to.unit.is_none() || at.unit.is_none() || to.unit == at.unit
+        }
+        _ => false,
     }
 }
 
@@ -165,10 +185,8 @@ pub fn fold(route: Arc<Route>, history: &History) -> Fold {
         match verdict {
             Ok(()) => state.apply(id, event),
             Err(why) => {
-                if let (Ignored::Overruled, Action::Approve { at, .. } | Action::AcceptAsIs { at, .. }) =
-                    (&why, &event.action)
-                {
-                    state.progress_mut(at).was_done = true;
+                if why == Ignored::Overruled {
+                    state.note_overruled(&event.action);
                 }
                 ignored.insert(id, why);
             }

@@ -17,8 +17,28 @@ fn some_events() -> Vec<Event> {
 
 /// Mostly the characters and words that could break out of a field.
 fn any_text() -> impl Strategy<Value = String> {
-    let pieces = ["\\", "\n", "\r", "\t", " ", "n", "u{20}", "\n---\n", "\n## ", "**Event**: ", "[redacted]", "\u{1b}[2J", "\u{202e}", "\u{3000}", "%", "\0"];
-    let piece = prop_oneof![proptest::sample::select(pieces.to_vec()).prop_map(String::from), any::<char>().prop_map(String::from)];
+    let pieces = [
+        "\\",
+        "\n",
+        "\r",
+        "\t",
+        " ",
+        "n",
+        "u{20}",
+        "\n---\n",
+        "\n## ",
+        "**Event**: ",
+        "[redacted]",
+        "\u{1b}[2J",
+        "\u{202e}",
+        "\u{3000}",
+        "%",
+        "\0",
+    ];
+    let piece = prop_oneof![
+        proptest::sample::select(pieces.to_vec()).prop_map(String::from),
+        any::<char>().prop_map(String::from)
+    ];
     prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
 }
 
@@ -83,7 +103,11 @@ fn the_content_digest_ignores_line_ends_and_ticks_and_nothing_else() {
     let plan = "- [ ] 1. Add\n\n```\n- [ ] kept\n```\n";
     let is_same = |other: String| content::digest(other.as_bytes()) == content::digest(plan.as_bytes());
     assert!(is_same(plan.replace('\n', "\r\n")) && is_same(plan.replace("[ ] 1", "[X] 1")));
-    assert!(!is_same(plan.replace("[ ] kept", "[x] kept")) && !is_same(plan.replace("Add", "Add ")) && !is_same(format!("{plan}\n")));
+    assert!(
+        !is_same(plan.replace("[ ] kept", "[x] kept"))
+            && !is_same(plan.replace("Add", "Add "))
+            && !is_same(format!("{plan}\n"))
+    );
 }
 
 #[test]
@@ -94,7 +118,11 @@ fn trailers_go_after_the_message_and_before_gits_comments() {
         ("fix: a colon\n", None, "fix: a colon\n\nAIDLC-Step: 1\n"),
         ("#12 fix\n", None, "#12 fix\n\nAIDLC-Step: 1\n"),
         ("Fix\n\nSigned-off-by: A\n\n; note\n", Some(";"), "Fix\n\nSigned-off-by: A\nAIDLC-Step: 1\n\n; note\n"),
-        ("Fix\n# ------------------------ >8 ------------------------\ndiff\n", Some("#"), "Fix\n\nAIDLC-Step: 1\n# ------------------------ >8 ------------------------\ndiff\n"),
+        (
+            "Fix\n# ------------------------ >8 ------------------------\ndiff\n",
+            Some("#"),
+            "Fix\n\nAIDLC-Step: 1\n# ------------------------ >8 ------------------------\ndiff\n",
+        ),
         ("\n# only comments\n", Some("#"), "\n# only comments\n"),
     ] {
         let (offset, text) = Draft::new(before, comment).insertion(&added).unwrap_or_default();

@@ -67,8 +67,9 @@ impl Repo {
         Ok(git.ask()?.and_then(|id| id.parse().ok()))
     }
 
+    /// A branch that was fetched but never checked out is found too.
     pub fn require(&self, revision: &str) -> Result<ObjectId> {
-        self.resolve(revision)?.ok_or_else(|| {
+        self.resolve(revision)?.map_or_else(|| self.newest_tip(revision), |id| Ok(Some(id)))?.ok_or_else(|| {
             Error::cannot_run(format!("there is no commit `{revision}` here"))
                 .help("check the name, or run `git fetch`")
         })
@@ -79,6 +80,9 @@ impl Repo {
         let full = self
             .git(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision])
             .ask()?;
+        if full.is_none() && !self.tips(revision)?.is_empty() {
+            return Ok(Some(Branch(revision.into())));
+        }
         Ok(full.and_then(|full| {
             let remote = || Some(full.strip_prefix("refs/remotes/")?.split_once('/')?.1);
             full.strip_prefix("refs/heads/").or_else(remote).map(|name| Branch(name.into()))

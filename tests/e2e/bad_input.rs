@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use crate::room::{Project, assert_says};
 
-const COMMANDS: [&[&str]; 7] = [&["status"], &["next"], &["log"], &["submit"], &["approve"], &["keys", "list"], &["start", "x", "--scope", "poc"]];
+const COMMANDS: [&[&str]; 7] =
+    [&["status"], &["next"], &["log"], &["submit"], &["approve"], &["keys", "list"], &["start", "x", "--scope", "poc"]];
 
 #[test]
 fn before_there_is_anything_to_work_on_each_command_says_what_to_do() {
@@ -35,7 +36,10 @@ fn a_broken_setting_is_shown_with_its_file_and_line() {
     project.append(".aidlc/approvers", "bob ssh-ed25519 AAAA\n");
     assert_says(&project.assert_cannot_run(&["keys", "list"]), "the key is damaged");
     project.git(&["reset", "--hard"]);
-    project.write(".aidlc/scopes/mine.yaml", "name: mine\nworkflow: aidlc\ndescription: x\ndepth: minimal\nstages:\n  - code-generaton\n");
+    project.write(
+        ".aidlc/scopes/mine.yaml",
+        "name: mine\nworkflow: aidlc\ndescription: x\ndepth: minimal\nstages:\n  - code-generaton\n",
+    );
     assert_says(&project.assert_cannot_run(&["start", "x", "--scope", "mine"]), ".aidlc/scopes/mine.yaml:6:");
 }
 
@@ -83,7 +87,10 @@ fn the_example_settings_work() {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             match path.is_dir() {
                 true => folders.push(path),
-                false => project.write(Path::new(".aidlc").join(path.strip_prefix(&example).unwrap()), std::fs::read(&path).unwrap()),
+                false => project.write(
+                    Path::new(".aidlc").join(path.strip_prefix(&example).unwrap()),
+                    std::fs::read(&path).unwrap(),
+                ),
             }
         }
     }

@@ -1,10 +1,13 @@
 //! End-to-end tests on real git and OpenSSH: one module per behaviour, all on the rig in `room`.
 
+mod bad_input;
 mod ci_install;
 mod demo;
 mod doctor;
 mod foreign_audits;
 mod forge;
+mod gates;
+mod history;
 mod hook_install;
 mod hook_managers;
 mod import;
@@ -12,3 +15,6 @@ mod inspect;
 mod pushes;
 #[allow(dead_code, unused_imports)]
 mod room;
+mod rules;
+mod signatures;
+mod walk;

@@ -34,7 +34,7 @@ impl Walk {
     fn follow(&self, remedy: &str) {
         let line = match remedy {
             "git aidlc sign" => format!("{remedy} --yes"),
-            _ if remedy.starts_with("git aidlc amend") || remedy == "git aidlc approve" => format!("{remedy} --sign"),
+            _ if remedy.contains("git aidlc amend") || remedy == "git aidlc approve" => format!("{remedy} --sign"),
             _ => remedy.to_owned(),
         };
         let outcome = self.project.person().command("sh").args(["-c", &line]).output().unwrap();
@@ -55,12 +55,15 @@ impl Walk {
         if !outcome.status.success() {
             assert_eq!((outcome.status.code(), self.project.head()), (Some(1), head), "{command:?}: {said}");
             let help = said.split_once("help:").unwrap_or_else(|| panic!("{command:?} names no way out: {said}")).1;
-            help.split('`').nth(1).into_iter().for_each(|remedy| if remedy == "git aidlc submit" { self.project.submit() } else { self.follow(remedy) });
+            help.split('`').nth(1).into_iter().for_each(|remedy| {
+                if remedy == "git aidlc submit" { self.project.submit() } else { self.follow(remedy) }
+            });
         }
     }
 
     fn blunder(&mut self) {
-        let tracked = self.project.git(&["ls-files", "--", ":(glob)aidlc/**/*.md", ":(glob)aidlc/**/route.yaml", SOURCE]);
+        let tracked =
+            self.project.git(&["ls-files", "--", ":(glob)aidlc/**/*.md", ":(glob)aidlc/**/route.yaml", SOURCE]);
         let paths: Vec<_> = tracked.lines().collect();
         let (path, number) = (paths[self.below(paths.len())], self.random.next_u32());
         self.project.append(if number % 3 == 0 { SOURCE } else { path }, &format!("# {number}\n"));
@@ -77,16 +80,9 @@ impl Walk {
                 self.project.git(&["reset", "--hard"]);
                 return;
             };
-            self.resume_if_needed(rest);
             self.follow(rest.lines().next().unwrap());
         }
         panic!("the remedies never got the commit through");
-    }
-
-    fn resume_if_needed(&self, remedy: &str) {
-        if remedy.starts_with("git aidlc amend") && self.project.next()["command"] == "git aidlc resume" {
-            self.follow("git aidlc resume");
-        }
     }
 
     /// Follows `verify`'s remedies for what no signature could mend.
@@ -94,8 +90,8 @@ impl Walk {
         let report = self.project.aidlc_command(&["verify", "--json"]).output().unwrap();
         let report = serde_json::from_slice::<serde_json::Value>(&report.stdout).unwrap();
         let remedies = items(&report["findings"]).iter().map(|finding| text(&finding["remedy"]));
-        if let Some(remedy) = remedies.into_iter().find(|remedy| remedy.contains("repair") || remedy.contains("amend")) {
-            self.resume_if_needed(&remedy);
+        if let Some(remedy) = remedies.into_iter().find(|remedy| remedy.contains("repair") || remedy.contains("amend"))
+        {
             self.follow(&remedy);
         }
     }

@@ -52,9 +52,21 @@ fn a_decision_needs_its_gate_and_a_person() {
 #[test]
 fn accept_as_is_comes_with_the_third_rejection_of_one_stage() {
     let twice = "submit; reject; submit; reject; submit";
-    check("bugfix", &format!("{twice}; as-is"), "refused: accept as-is comes with the third rejection of reverse-engineering");
-    check("bugfix", &format!("{twice}; reject; submit"), "gate of reverse-engineering: approve request-changes accept-as-is");
-    check("bugfix", &format!("{twice}; reject; submit; as-is; submit"), "gate of requirements-analysis: approve request-changes add-stage");
+    check(
+        "bugfix",
+        &format!("{twice}; as-is"),
+        "refused: accept as-is comes with the third rejection of reverse-engineering",
+    );
+    check(
+        "bugfix",
+        &format!("{twice}; reject; submit"),
+        "gate of reverse-engineering: approve request-changes accept-as-is",
+    );
+    check(
+        "bugfix",
+        &format!("{twice}; reject; submit; as-is; submit"),
+        "gate of requirements-analysis: approve request-changes add-stage",
+    );
 }
 
 #[test]
@@ -75,9 +87,13 @@ fn a_parked_intent_stands_still() {
 #[test]
 fn a_backward_jump_makes_stale_only_what_consumes_a_change() {
     check("bugfix", "finish; back requirements-analysis; pass", "completed");
-    check("bugfix", "finish; back requirements-analysis; edit; pass", "stale: code-generation");
+    check("bugfix", "finish; back requirements-analysis; edit; pass", "stale: code-generation, build-and-test");
     check("bugfix", "finish; back requirements-analysis; edit; pass; keep", "completed");
-    check("bugfix", "finish; back requirements-analysis; edit; pass; back code-generation; pass; pass", "stale: build-and-test");
+    check(
+        "bugfix",
+        "finish; back requirements-analysis; edit; pass; back code-generation; pass; pass",
+        "stale: build-and-test",
+    );
     check("bugfix", "back build-and-test", "refused: build-and-test lies ahead");
 }
 
@@ -108,7 +124,11 @@ fn autonomy_follows_a_first_unit_and_ends_with_the_units() {
     check("mvp", "until code-generation; autonomy", "refused: autonomy can be granted once a first unit is approved");
     let granted = "until code-generation; pass; pass; autonomy";
     check("mvp", &format!("{granted}; submit; approve by auto"), "work on the result of nfr-requirements@api");
-    check("mvp", &format!("{granted}; until build-and-test; submit; approve by auto"), "refused: only a person may approve build-and-test");
+    check(
+        "mvp",
+        &format!("{granted}; until build-and-test; submit; approve by auto"),
+        "refused: only a person may approve build-and-test",
+    );
 }
 
 #[test]
@@ -121,6 +141,20 @@ fn a_rejection_voids_a_concurrent_approval_and_what_was_built_on_it() {
     assert_eq!(outcome(&careful), "work on the result of reverse-engineering");
     assert_eq!(careful.fold().ignored.into_values().collect::<Vec<_>>(), vec![Ignored::Overruled; 3]);
     careful.play("finish").unwrap();
+}
+
+#[test]
+fn a_rejection_wins_over_a_concurrent_skip_or_jump() {
+    for (name, evasion) in
+        ["a", "b", "c", "d"].into_iter().flat_map(|name| [(name, "skip"), (name, "jump build-and-test")])
+    {
+        let base = played("bugfix", "submit");
+        let (mut eager, mut careful) = (base.fork(name), base.fork("careful"));
+        eager.play(evasion).unwrap();
+        careful.play("reject").unwrap();
+        careful.merge(&eager);
+        assert_eq!(outcome(&careful), "work on the result of reverse-engineering");
+    }
 }
 
 #[test]

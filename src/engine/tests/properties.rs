@@ -8,14 +8,44 @@ use crate::engine::Status;
 use crate::record::view;
 
 const MOVES: [&str; 20] = [
-    "pass", "pass", "pass", "submit", "submit", "approve", "reject", "as-is", "skip", "keep", "edit", "park", "resume", "resume", "abandon",
-    "autonomy", "on ui", "on any", "until functional-design", "pull",
+    "pass",
+    "pass",
+    "pass",
+    "submit",
+    "submit",
+    "approve",
+    "reject",
+    "as-is",
+    "skip",
+    "keep",
+    "edit",
+    "park",
+    "resume",
+    "resume",
+    "abandon",
+    "autonomy",
+    "on ui",
+    "on any",
+    "until functional-design",
+    "pull",
 ];
-const STAGES: [&str; 7] = ["requirements-analysis", "user-stories", "units-generation", "functional-design", "code-generation", "build-and-test", "deployment-pipeline"];
+const STAGES: [&str; 7] = [
+    "requirements-analysis",
+    "user-stories",
+    "units-generation",
+    "functional-design",
+    "code-generation",
+    "build-and-test",
+    "deployment-pipeline",
+];
 
 fn walk() -> impl Strategy<Value = Vec<(bool, String)>> {
-    let steering = (select(&["jump", "back", "add", "drop", "amend"][..]), select(&STAGES[..])).prop_map(|(verb, stage)| format!("{verb} {stage}"));
-    prop::collection::vec((any::<bool>(), prop_oneof![4 => select(&MOVES[..]).prop_map(String::from), 1 => steering]), 0..40)
+    let steering = (select(&["jump", "back", "add", "drop", "amend"][..]), select(&STAGES[..]))
+        .prop_map(|(verb, stage)| format!("{verb} {stage}"));
+    prop::collection::vec(
+        (any::<bool>(), prop_oneof![4 => select(&MOVES[..]).prop_map(String::from), 1 => steering]),
+        0..40,
+    )
 }
 
 fn play(scope: &str, walk: &[(bool, String)]) -> [SimulatedClone; 2] {

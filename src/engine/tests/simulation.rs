@@ -9,7 +9,8 @@ use crate::engine::*;
 use crate::record::fields;
 use crate::workflow::{ArtifactKind, Catalog, IntentId, Level, Place, ProjectType, Route, Slug};
 
-const UNITS: &str = "```yaml\nunits:\n- {name: core}\n- {name: api, kind: service, depends_on: [core]}\n- {name: ui}\n```\n";
+const UNITS: &str =
+    "```yaml\nunits:\n- {name: core}\n- {name: api, kind: service, depends_on: [core]}\n- {name: ui}\n```\n";
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
@@ -52,7 +53,8 @@ impl Clone {
             workflow,
         });
         let running = State::new(Arc::clone(&route));
-        let mut clone = Self { route, events: Vec::new(), running, writer: "first".parse().unwrap(), unit: None, edition: 0 };
+        let mut clone =
+            Self { route, events: Vec::new(), running, writer: "first".parse().unwrap(), unit: None, edition: 0 };
         clone.record(Action::Start { route: Digest::of("route") }, None).unwrap();
         clone
     }
@@ -115,7 +117,8 @@ impl Clone {
     fn here(&self) -> Place {
         let state = &self.running;
         let mut unfinished = state.places().filter(|(stage, place)| !state.is_finished(stage, place));
-        let of_unit = self.unit.as_ref().and_then(|unit| unfinished.find(|(_, place)| place.unit.as_ref() == Some(unit)));
+        let of_unit =
+            self.unit.as_ref().and_then(|unit| unfinished.find(|(_, place)| place.unit.as_ref() == Some(unit)));
         of_unit.or(state.cursor(None)).or(state.places().last()).unwrap().1
     }
 
@@ -124,7 +127,11 @@ impl Clone {
         let mut submission = Submission::default();
         for artifact in stage.artifacts_of(self.running.part(stage, at)) {
             let content = Digest::of(format!("{} {}", artifact.name, self.edition));
-            submission.artifacts.insert(&self.route.folder(stage, unit), &self.route.path(stage, artifact, unit), content);
+            submission.artifacts.insert(
+                &self.route.folder(stage, unit),
+                &self.route.path(stage, artifact, unit),
+                content,
+            );
             if artifact.kind == ArtifactKind::Units {
                 submission.units = crate::documents::units::parse(UNITS).unwrap();
             }
@@ -136,10 +143,17 @@ impl Clone {
         let (state, at) = (&self.running, self.here());
         let open = state.progress(&at).gate.as_ref();
         let part = state.part(self.route.stage(&at.stage).unwrap(), &at);
-        let (gate, content) = open.map_or((EventId(Digest::of("")), Digest::of("")), |open| (open.id, open.submission.artifacts.digest()));
+        let (gate, content) = open
+            .map_or((EventId(Digest::of("")), Digest::of("")), |open| (open.id, open.submission.artifacts.digest()));
         let to = Place { stage: stage.clone().unwrap_or(at.stage.clone()), unit: None };
         match verb {
-            "submit" => Action::Submit { submission: self.submission(&at), at, part, source: Digest::of(""), replaces: open.map(|open| open.id) },
+            "submit" => Action::Submit {
+                submission: self.submission(&at),
+                at,
+                part,
+                source: Digest::of(""),
+                replaces: open.map(|open| open.id),
+            },
             "approve" => Action::Approve { at, part, gate, content },
             "as-is" => Action::AcceptAsIs { at, part, gate, content },
             "reject" => Action::Reject { at, gate },
@@ -147,7 +161,9 @@ impl Clone {
             "skip" => Action::Skip { at },
             "jump" => Action::JumpForward { to },
             "back" => Action::JumpBack { to },
-            "keep" => Action::Keep { places: if let Next::Stale { places, .. } = state.next(None) { places } else { Vec::new() } },
+            "keep" => Action::Keep {
+                places: if let Next::Stale { places, .. } = state.next(None) { places } else { Vec::new() },
+            },
             "add" => Action::Recompose { change: RouteChange { add: stage.into_iter().collect(), drop: Vec::new() } },
             "drop" => Action::Recompose { change: RouteChange { add: Vec::new(), drop: stage.into_iter().collect() } },
             "autonomy" => Action::SetAutonomy(Autonomy::Units),
@@ -164,7 +180,17 @@ impl Clone {
         // The clock runs backwards, to show that nothing depends on it.
         let time = chrono::DateTime::from_timestamp(1_800_000_000 - self.events.len() as i64, 0).unwrap().into();
         let prev = self.running.heads.iter().copied().collect();
-        let event = Event { intent: self.route.intent, action, prev, time, writer: self.writer.clone(), evidence, prose: None, notes: Vec::new(), seal: None };
+        let event = Event {
+            intent: self.route.intent,
+            action,
+            prev,
+            time,
+            writer: self.writer.clone(),
+            evidence,
+            prose: None,
+            notes: Vec::new(),
+            seal: None,
+        };
         let id = fields::id(&event);
         self.running.extend(id, &event)?;
         self.events.push((id, event));
