@@ -1,10 +1,13 @@
 //! `next`: everything that an agent needs for its next move, and nothing else.
 
 mod context;
+mod page;
 mod text;
+mod work;
 
 use serde::Serialize;
 
+pub use self::text::composer;
 use crate::documents::plan::{Plan, Progress, Step};
 use crate::documents::units::UnitName;
 use crate::engine::{Next, State};
@@ -108,7 +111,7 @@ impl Brief {
         let state = &intent.state;
         let at = stage.place(state.cursor(intent.unit.as_ref()).and_then(|(_, at)| at.unit).as_ref());
         let mut brief = Self { command: "git commit".into(), ..Self::at(workspace, state, stage, &at, Part::Result)? };
-        brief.brief = text::isolated(workspace, intent, stage, &at, &brief)?;
+        brief.brief = work::isolated(workspace, intent, stage, &at, &brief)?;
         Ok(brief)
     }
 
@@ -134,7 +137,7 @@ impl Brief {
             mode: Some(stage.mode),
             inputs: context::inputs(workspace, state, stage, at)?,
             produces: outputs(&|artifact| artifact.is_owed_by(state.unit_kind(at))),
-            may_produce: outputs(&|artifact| artifact.optional),
+            may_produce: outputs(&|artifact| artifact.optional && artifact.suits(state.unit_kind(at))),
             steps: plan.as_ref().map(|(_, plan)| plan_steps(plan)).unwrap_or_default(),
             plan: plan.map(|(path, _)| path),
             ..Self::default()

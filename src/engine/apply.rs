@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::event::{Action, Artifacts, Event, EventId, RouteChange, Submission};
 use super::state::{Approval, Mark, OpenGate, Pause, Progress, State};
+use super::words::only_rejects;
 use crate::text;
 use crate::workflow::{ArtifactKind, Part, Place, Slug, Stage};
 
@@ -41,11 +42,11 @@ impl State {
             }
             Action::Finish { at, submission } => self.complete(at, submission, None),
             Action::Approve { at, .. } | Action::AcceptAsIs { at, .. } => self.approve(at, approval),
-            Action::Reject { at, .. } => self.reject(at, words),
+            Action::Reject { at, .. } => self.reject(at, words.filter(|words| !only_rejects(words))),
             Action::Amend { at, submission } => self.amend(at, submission, approval),
             Action::Skip { at } => self.skip(at),
             Action::JumpForward { to } => self.passed_by_jump(to).iter().for_each(|place| self.skip(place)),
-            Action::JumpBack { to } => self.jump_back(to, words),
+            Action::JumpBack { to } => self.jump_back(to, words.filter(|words| !only_rejects(words))),
             Action::Keep { places } => places.iter().for_each(|place| self.progress_mut(place).mark = Mark::Done),
             Action::Recompose { change } => self.reroute(change),
             Action::SetScope { scope, change } => {

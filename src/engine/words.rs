@@ -45,6 +45,11 @@ pub fn says<P: AsRef<str>>(message: &str, phrases: impl IntoIterator<Item = P>) 
         .is_some_and(|said| phrases.into_iter().any(|phrase| essence(phrase.as_ref()).as_ref() == Some(&said)))
 }
 
+/// Whether a rejection's message only picks the option, and so tells nothing of what to change.
+pub(super) fn only_rejects(message: &str) -> bool {
+    says(message, ["2", "option 2", "request changes", "2 request changes", "reject", "redo", "2 redo"])
+}
+
 /// The options of a typed command such as `/aidlc --scope mvp --depth minimal`, with their values.
 pub fn typed_options(message: &str) -> Vec<String> {
     let plain = message.nfkc().collect::<String>().to_lowercase().replace('=', " ");

@@ -241,6 +241,10 @@ impl Stage {
 
 impl Artifact {
     pub fn is_owed_by(&self, kind: Option<UnitKind>) -> bool {
-        !self.optional && kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
+        !self.optional && self.suits(kind)
+    }
+
+    pub fn suits(&self, kind: Option<UnitKind>) -> bool {
+        kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
     }
 }

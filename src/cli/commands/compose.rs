@@ -1,5 +1,6 @@
 use clap::{ArgGroup, Args};
 
+use crate::brief;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
 use crate::engine::{Action, RouteChange, State};
@@ -8,9 +9,9 @@ use crate::intent::{Draft, Workspace};
 use crate::repo::{Edit, File};
 use crate::workflow::{Scope, Slug, Stage};
 
-/// Tailor the route, with a reason for each stage; it takes a person
+/// Tailor the route, with a reason for each stage; it takes a person. Without stages, print the composer's brief
 #[derive(Args)]
-#[command(group = ArgGroup::new("stages").required(true).multiple(true))]
+#[command(group = ArgGroup::new("stages").multiple(true))]
 pub struct Compose {
     /// A stage to run, and why
     #[arg(long, value_name = "STAGE=REASON", group = "stages", value_parser = with_reason)]
@@ -19,7 +20,7 @@ pub struct Compose {
     #[arg(long, value_name = "STAGE=REASON", group = "stages", value_parser = with_reason)]
     skip: Vec<(String, String)>,
     /// Also save the route as a team scope in .aidlc/scopes/
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", requires = "stages")]
     save: Option<Slug>,
     #[command(flatten)]
     decision: Decision,
@@ -34,6 +35,11 @@ fn with_reason(text: &str) -> Result<(String, String), &'static str> {
 
 impl Compose {
     pub fn run(self) -> Result<()> {
+        if self.execute.is_empty() && self.skip.is_empty() {
+            let (workspace, intent) = self.which.read()?;
+            out::line(brief::composer(&workspace, &intent.state)?.trim_end());
+            return Ok(());
+        }
         let (mut workspace, mut intent) = self.which.write()?;
         let state = &intent.state;
         let (mut change, mut reasons) = (RouteChange::default(), Vec::new());
