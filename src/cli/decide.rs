@@ -17,6 +17,9 @@ pub struct Decision {
     pub sign: bool,
     #[command(flatten)]
     pub key: KeyChoice,
+    /// The person's words, where this same command has already recorded an event that used them up.
+    #[arg(skip)]
+    pub turn: Option<String>,
 }
 
 impl Decision {
@@ -41,7 +44,7 @@ impl Decision {
         }
         let phrases =
             words::phrases(&intent.state, &intent.next(), &draft.action, &workspace.policy().approving_phrases());
-        let turn = Inbox(&workspace.repo).turn(intent);
+        let turn = self.turn.clone().or_else(|| Inbox(&workspace.repo).turn(intent));
         let (evidence, said) =
             match (turn.as_ref().filter(|turn| words::asks_for(turn, &phrases)), Terminal::attended()) {
                 (Some(turn), _) => (Evidence::Chat, Some(turn.clone())),

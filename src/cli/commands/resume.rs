@@ -48,6 +48,7 @@ impl Resume {
             ));
         }
         if matches!(intent.state.status(), Status::Parked | Status::Abandoned) {
+            self.decision.turn = Inbox(&workspace.repo).turn(&intent);
             workspace.record(&mut intent, Draft::new(Action::Resume))?;
         }
         let Self { decision, which, .. } = self;
