@@ -24,6 +24,7 @@ impl Slug {
     pub fn label_for(description: &str) -> Self {
         const LONGEST: usize = 24;
         const FILLER: [&str; 5] = ["a", "an", "the", "please", "masked"];
+        const DANGLING: [&str; 12] = ["and", "or", "for", "to", "of", "in", "on", "with", "from", "when", "that", "is"];
         let plain: String =
             description.nfkd().filter(|c| !unicode_normalization::char::is_combining_mark(*c)).collect();
         let plain = plain.to_lowercase();
@@ -38,6 +39,9 @@ impl Slug {
                 (used, length) if used + 1 + length <= LONGEST => label.extend(["-", word]),
                 _ => break,
             }
+        }
+        while let Some((start, _)) = label.rsplit_once('-').filter(|(_, last)| DANGLING.contains(last)) {
+            label.truncate(start.len());
         }
         Self(if label.is_empty() { "intent".into() } else { label.into() })
     }
@@ -143,6 +147,7 @@ mod tests {
             ("在庫の不具合を修正", "intent"),
             ("ＣＳＶ出力を直す", "csv"),
             ("make checkout remember each saved address", "make-checkout-remember"),
+            ("Add LCS similarity and suggestions", "add-lcs-similarity"),
             ("Supercalifragilisticexpialidocious", "supercalifragilisticexpi"),
         ] {
             assert_eq!(Slug::label_for(description).as_str(), label);

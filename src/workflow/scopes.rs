@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::definition::{Scope, Stage, Workflow};
-use super::names::{Level, Slug};
+use super::names::Slug;
 
 /// Past this many words a keyword says little, unless it opens the description.
 const SHORT_DESCRIPTION: usize = 5;
@@ -25,12 +25,6 @@ pub fn propose_scope<'a>(workflow: &Workflow, scopes: &'a [Scope], description: 
     };
     let suggested = scopes.iter().find(|scope| scope.keywords.iter().any(is_suggested_by));
     suggested.or_else(|| scopes.iter().find(|scope| Some(&scope.name) == workflow.default_scope.as_ref()))
-}
-
-impl Scope {
-    pub fn default_test_strategy(&self) -> Level {
-        self.test_strategy.unwrap_or(self.depth)
-    }
 }
 
 impl Workflow {

@@ -9,12 +9,17 @@ use crate::text;
 #[derive(Args)]
 pub struct Answer {
     /// The question's number, as `questions` lists it
+    #[arg(value_parser = number)]
     number: usize,
     /// An option's letter, several letters, or free text
     #[arg(value_name = "TEXT", required = true)]
     answer: Vec<String>,
     #[command(flatten)]
     which: Which,
+}
+
+fn number(text: &str) -> Result<usize, &'static str> {
+    text.trim_start_matches(['Q', 'q']).parse().map_err(|_| "give its number, such as 2 or Q2")
 }
 
 impl Answer {

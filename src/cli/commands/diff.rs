@@ -2,7 +2,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::{Which, out, patch};
-use crate::engine::Action;
+use crate::engine::{Action, Evidence};
 use crate::error::Result;
 use crate::intent::{Intent, Workspace};
 use crate::record::trailers;
@@ -53,7 +53,7 @@ fn last_decision(workspace: &Workspace, intent: &Intent) -> Result<(Commit, Stri
         if let Some(Ok((_, event))) = trailers::event(&trailers::parse(&commit.message)) {
             let is_anchor = match event.action {
                 Action::Start { .. } | Action::JumpBack { .. } | Action::Recompose { .. } => true,
-                _ => event.evidence.is_some() && !is_stale,
+                _ => event.evidence.is_some_and(|evidence| evidence != Evidence::Auto) && !is_stale,
             };
             if is_anchor && event.intent == intent.state.route.intent {
                 return Ok((commit, event.action.to_string()));

@@ -24,7 +24,8 @@ impl Questions {
         }
         let terminal = Terminal::attended();
         for Asked { number, question, .. } in &all {
-            out::row(&[(out::BOLD, &format!("{number}. {}", question.text))]);
+            let asked = question.text.strip_prefix(&format!("Q{number}. ")).unwrap_or(&question.text);
+            out::row(&[(out::BOLD, &format!("{number}. {asked}"))]);
             question.options.iter().for_each(|option| out::line(format!("   {}. {}", option.letter, option.text)));
             match (&question.answer, &terminal) {
                 (Some(answer), _) => out::row(&[(out::GOOD, &format!("   Answer: {answer}"))]),

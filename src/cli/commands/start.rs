@@ -24,7 +24,7 @@ pub struct Start {
     /// How deep the documents go; by default the scope's
     #[arg(long, ignore_case = true)]
     depth: Option<Level>,
-    /// How much is tested; by default the scope's
+    /// How much is tested; by default the scope's, or else the same as the depth
     #[arg(long, ignore_case = true)]
     test_strategy: Option<Level>,
     /// aidlc (the default), aidlc-v1, cc-sdd, openspec, spec-kit, or one from .aidlc/workflows/
@@ -140,7 +140,10 @@ impl Start {
         let of = |scope: Option<Scope>| {
             let depth = self.depth.or(scope.as_ref().map(|scope| scope.depth)).unwrap_or(Level::Standard);
             Axes {
-                test_strategy: self.test_strategy.or(scope.as_ref().map(Scope::default_test_strategy)).unwrap_or(depth),
+                test_strategy: self
+                    .test_strategy
+                    .or(scope.as_ref().and_then(|scope| scope.test_strategy))
+                    .unwrap_or(depth),
                 depth,
                 scope,
             }
@@ -175,7 +178,7 @@ impl Start {
                 "a person confirms the scope; proposed: {}, depth {depth}, test strategy {test_strategy}",
                 proposed.name
             ));
-            return Err(error.help(format!("ask them, then run this again with their choice: `--scope {}`, and --depth or --test-strategy if they change those", proposed.name)));
+            return Err(error.help(format!("the proposal rests on keywords, so say if another fits better. Ask them, then run this again with their choice: `--scope {}`, and --depth or --test-strategy if they change those", proposed.name)));
         };
         let name = terminal.choose("Scope", proposed.name.clone(), |answer| {
             find(answer).map(|scope| scope.name.clone()).ok_or("that is not in the list".into())
@@ -224,7 +227,8 @@ fn welcome(workspace: &Workspace, intent: &Intent) -> Result<()> {
         (out::BOLD, &route.label),
         (out::PLAIN, &format!(" on {}", workspace.branch_name().unwrap_or("HEAD"))),
     ]);
-    out::field("Route", text::listed(state.stages().filter(|stage| !stage.is_automatic()).map(|stage| &stage.name)));
+    let ahead = state.stages().filter(|stage| !stage.is_automatic() && !state.overall_state(stage, None).is_passed());
+    out::field("Route", text::listed(ahead.map(|stage| &stage.name)));
     if !route.dropped.is_empty() {
         let why = if route.project == crate::workflow::ProjectType::Greenfield {
             "there is no code yet"

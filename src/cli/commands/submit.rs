@@ -3,7 +3,8 @@ use clap::Args;
 use crate::cli::{Which, out, progress};
 use crate::engine::Next;
 use crate::error::Result;
-use crate::intent::submit;
+use crate::intent::{Intent, Workspace, submit};
+use crate::workflow::Stage;
 
 /// Commit the stage's artifacts and open its gate
 #[derive(Args)]
@@ -24,16 +25,24 @@ impl Submit {
             Next::Gate { .. } => progress::gate(&intent),
             _ => progress::after(&intent, stage.as_ref()),
         }
-        if stage.is_some_and(|stage| stage.writes_code) {
-            let left_out = workspace
-                .repo
-                .uncommitted(&[])?
-                .into_iter()
-                .filter(|path| workspace.policy().is_source(path, [&*intent.state.route]));
-            left_out.take(5).for_each(|path| {
-                out::warn(format!("{path} has uncommitted changes, which are not part of what was submitted"))
-            });
-        }
-        Ok(())
+        stage.map_or(Ok(()), |stage| warn_of_left_out(&workspace, &intent, &stage))
     }
+}
+
+/// Only stages that may change more than their artifacts pay for a look at the whole working tree.
+fn warn_of_left_out(workspace: &Workspace, intent: &Intent, stage: &Stage) -> Result<()> {
+    let (state, route) = (&intent.state, &*intent.state.route);
+    let has_more =
+        stage.writes_code || stage.produces.is_empty() || state.allows_code_at(Some(&(stage, stage.place(None))));
+    if !has_more {
+        return Ok(());
+    }
+    let is_work = |path: &String| {
+        workspace.policy().is_source(path, [route])
+            || route.workflow.guidance.iter().any(|folder| path.starts_with(folder))
+    };
+    for path in workspace.repo.uncommitted(&[])?.into_iter().filter(is_work).take(5) {
+        out::warn(format!("{path} has uncommitted changes; to include them, commit them and submit again"));
+    }
+    Ok(())
 }
