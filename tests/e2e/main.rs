@@ -12,6 +12,7 @@ mod hook_install;
 mod hook_managers;
 mod import;
 mod inspect;
+mod method;
 mod pushes;
 #[allow(dead_code, unused_imports)]
 mod room;

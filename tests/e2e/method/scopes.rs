@@ -1,0 +1,124 @@
+//! Scope, depth and test strategy, and what the project itself takes off the route.
+
+use serde_json::json;
+
+use super::assert_omits;
+use crate::room::{Project, SOURCE, assert_says};
+
+fn axes(p: &Project) -> serde_json::Value {
+    let intent = &p.status()["intent"];
+    json!([intent["scope"], intent["depth"], intent["test_strategy"]])
+}
+
+#[test]
+fn each_scope_has_its_stages_and_defaults() {
+    let p = Project::new();
+    for (scope, stages, depth, tests) in [
+        ("enterprise", 33, "comprehensive", "comprehensive"),
+        ("feature", 33, "standard", "standard"),
+        ("mvp", 23, "standard", "standard"),
+        ("poc", 8, "minimal", "minimal"),
+        ("bugfix", 7, "minimal", "minimal"),
+        ("refactor", 8, "minimal", "minimal"),
+        ("infra", 13, "standard", "standard"),
+        ("security-patch", 10, "minimal", "minimal"),
+        ("workshop", 26, "standard", "minimal"),
+    ] {
+        p.start_scope(scope);
+        assert_eq!((&p.status()["total"], axes(&p)), (&json!(stages), json!([scope, depth, tests])));
+    }
+}
+
+/// The route of `enterprise`, which is also that of `feature`, is walked with the briefs.
+#[test]
+fn the_shorter_scopes_run_to_a_verified_end() {
+    for scope in ["mvp", "poc", "bugfix", "refactor", "infra", "security-patch", "workshop"] {
+        let p = Project::new();
+        p.start_scope(scope);
+        p.assert_completes();
+    }
+}
+
+#[test]
+fn the_axes_are_set_apart_at_the_start_and_later() {
+    let p = Project::new();
+    p.aidlc(&["start", "fix add", "--scope", "bugfix", "--depth", "Standard"]);
+    assert_eq!(axes(&p), json!(["bugfix", "standard", "standard"]));
+    p.aidlc(&["set", "--test-strategy", "comprehensive"]);
+    p.aidlc(&["set", "--depth", "minimal"]);
+    p.assert_refused(&["set", "--scope", "refactor"]);
+    p.on_words("/aidlc --scope refactor", &["set", "--scope", "refactor"]);
+    assert_eq!(axes(&p), json!(["refactor", "minimal", "comprehensive"]));
+    assert_eq!(p.state_of("functional-design"), "pending");
+}
+
+#[test]
+fn a_proposed_scope_waits_for_a_person() {
+    let p = Project::new();
+    for (request, proposed, answer, chosen) in
+        [("ログインのバグを直す", "bugfix", "はい", "bugfix"), ("add a wish list", "feature", "poc", "poc")]
+    {
+        p.say(request);
+        assert_says(&p.assert_refused(&["start", request]), &format!("proposed: {proposed}"));
+        p.on_words(answer, &["start", request]);
+        assert_eq!(p.status()["intent"]["scope"], chosen);
+        p.git(&["switch", "main"]);
+    }
+}
+
+#[test]
+fn a_project_without_code_needs_no_scan() {
+    let p = Project::new();
+    p.git(&["rm", "--quiet", SOURCE]);
+    p.commit("Start afresh");
+    p.start();
+    let status = p.status();
+    assert_eq!(
+        (&status["intent"]["project"], &status["stage"]),
+        (&json!("greenfield"), &json!("requirements-analysis"))
+    );
+}
+
+#[test]
+fn a_scan_serves_later_intents_until_a_new_one_is_asked_for() {
+    let p = Project::new();
+    p.start();
+    let scan = p.output("architecture.md");
+    p.advance();
+    p.squash_onto_main();
+    p.aidlc(&["start", "fix more", "--scope", "bugfix"]);
+    assert_eq!(p.state_of("reverse-engineering"), "skipped");
+    assert_says(&p.brief(), &scan);
+    p.aidlc(&["start", "fix the rest", "--scope", "bugfix", "--rescan"]);
+    assert_ne!(p.output("architecture.md"), scan);
+}
+
+#[test]
+fn an_intent_can_begin_in_the_middle() {
+    let p = Project::new();
+    let said = p.aidlc(&["start", "fix add", "--scope", "bugfix", "--stage", "3.5"]);
+    assert_omits(&said, "Requirements Analysis");
+    assert_eq!(p.state_of("requirements-analysis"), "skipped");
+    assert_says(&p.brief(), "requirements.md (missing");
+    p.assert_completes();
+}
+
+#[test]
+fn a_composed_route_keeps_its_reasons_and_can_become_a_scope() {
+    let p = Project::new();
+    p.start();
+    let brief = p.aidlc(&["compose"]);
+    assert_says(&brief, "## Role: Workflow Composer");
+    assert_says(&brief, "2.4 user-stories: now SKIP");
+    let compose =
+        ["compose", "--execute", "2.4=users will notice", "--skip", "2.1=we know the code", "--save", "ui-fix"];
+    p.assert_refused(&compose);
+    p.say("approve the route");
+    assert_says(&p.assert_refused(&["compose", "--skip", "2.3=obvious"]), "code-generation needs requirements");
+    p.aidlc(&compose);
+    assert_says(&p.aidlc(&["log"]), "EXECUTE user-stories: users will notice");
+    p.assert_completes();
+    p.squash_onto_main();
+    p.start_scope("ui-fix");
+    assert_eq!([p.state_of("requirements-analysis"), p.state_of("user-stories")], ["active", "pending"]);
+}

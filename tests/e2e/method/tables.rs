@@ -1,0 +1,109 @@
+//! `docs/stages.md` is made from `rules/`.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::{env, fs};
+
+use git_aidlc::workflow::{Artifact, Catalog, Gate, Scope, Stage, Workflow, built_in_text};
+
+const INTRODUCTION: &str = "# Stages, scopes and roles
+
+<!-- Made from rules/ by `AIDLC_UPDATE_DOCS=1 cargo test the_stage_tables`. -->
+
+[Workflows](workflows.md) explains how to use these. In the tables the lead role comes first, and an artifact in
+parentheses is optional. `git aidlc next --stage X` prints a stage's whole brief.
+";
+
+fn joined<T: Display>(items: impl IntoIterator<Item = T>, gap: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(gap)
+}
+
+fn table<const N: usize>(title: &str, heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: String = rows.map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    format!("\n## {title}\n\n| {} |\n|{}\n{rows}", heads.join(" | "), "---|".repeat(N))
+}
+
+fn scope_row(workflow: &Workflow, scope: &Scope) -> [String; 6] {
+    let stages: Vec<_> = workflow.stages_in(Some(scope)).collect();
+    let worked: Vec<_> = stages.iter().filter(|stage| !stage.is_automatic()).collect();
+    let position = |stage: &Stage| workflow.position(&stage.slug).unwrap();
+    let spans = worked.chunk_by(|a, b| position(a) + 1 == position(b)).map(|span| match span {
+        [first, _, .., last] => format!("{} to {}", first.number, last.number),
+        _ => joined(span.iter().map(|stage| &stage.number), ", "),
+    });
+    [
+        format!("`{}`", scope.name),
+        scope.description.clone(),
+        format!("{}: {}", stages.len(), joined(spans, ", ")),
+        scope.depth.to_string(),
+        scope.test_strategy.unwrap_or(scope.depth).to_string(),
+        joined(&scope.keywords, ", "),
+    ]
+}
+
+fn stage_row(stage: &Stage) -> [String; 6] {
+    let runs = match &stage.execute_if {
+        _ if stage.is_automatic() => "by itself".into(),
+        _ if stage.optional => "on request".into(),
+        Some(condition) => format!("if {condition}"),
+        None => "always".into(),
+    };
+    let gates = match stage.gate {
+        Gate::None => "none",
+        Gate::PersonOrYes => "1, or `-y`",
+        Gate::Person if stage.plan.is_empty() => "1",
+        Gate::Person => "2",
+    };
+    let roles = [
+        Some(joined([&stage.lead].into_iter().chain(&stage.supports), ", ")),
+        (stage.mode != Default::default()).then(|| format!("{} mode", stage.mode)),
+        stage.reviewer.as_ref().map(|reviewer| format!("reviewed by {reviewer}")),
+    ];
+    let name = |artifact: &Artifact| {
+        if artifact.optional { format!("({})", artifact.name) } else { artifact.name.to_string() }
+    };
+    [
+        stage.number.clone(),
+        format!("`{}`", stage.slug),
+        if stage.per_unit { format!("per unit, {runs}") } else { runs },
+        gates.into(),
+        joined(roles.into_iter().flatten().filter(|_| !stage.is_automatic()), "; "),
+        joined(stage.writes_code.then(|| "source".into()).into_iter().chain(stage.artifacts().map(name)), ", "),
+    ]
+}
+
+fn role_row(path: &Path) -> [String; 2] {
+    let role = path.file_stem().unwrap().to_string_lossy();
+    let description = built_in_text(&format!("roles/{role}.md")).unwrap().lines().nth(2).unwrap();
+    [format!("`{role}`"), description.into()]
+}
+
+#[test]
+fn the_stage_tables_are_current() {
+    let (catalog, root) = (Catalog::default(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let mut page = INTRODUCTION.to_owned();
+    for name in catalog.workflow_names() {
+        let workflow = catalog.workflow(&name.parse().unwrap()).unwrap();
+        let heads = ["#", "Stage", "Runs", "Gates", "Roles", "Writes"];
+        page += &table(&format!("{} (`{name}`)", workflow.title), heads, workflow.stages.iter().map(stage_row));
+        let scopes = catalog.scopes(&workflow).unwrap();
+        if !scopes.is_empty() {
+            let heads = ["Scope", "For", "Stages, with the automatic ones", "Depth", "Tests", "Keywords"];
+            page += &table(
+                &format!("Scopes of {}", workflow.title),
+                heads,
+                scopes.iter().map(|scope| scope_row(&workflow, scope)),
+            );
+        }
+    }
+    let mut roles: Vec<_> =
+        fs::read_dir(root.join("rules/roles")).unwrap().map(|file| role_row(&file.unwrap().path())).collect();
+    roles.sort();
+    page += &table("Roles", ["Role", "Does"], roles.into_iter());
+    let path = root.join("docs/stages.md");
+    if env::var_os("AIDLC_UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    let is_current = fs::read_to_string(&path).unwrap().lines().eq(page.lines());
+    assert!(is_current, "docs/stages.md is out of date: run this test with AIDLC_UPDATE_DOCS=1");
+}
