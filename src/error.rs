@@ -75,6 +75,12 @@ impl Error {
         self
     }
 
+    /// For `verify`, whose exit status 1 must always come with findings.
+    pub fn without_verdict(mut self) -> Self {
+        self.0.kind = ErrorKind::CannotRun;
+        self
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }

@@ -2,8 +2,17 @@
 
 use super::{Finding, REPAIR, Rule};
 use crate::engine::State;
-use crate::record::view;
+use crate::record::{spec_json, view};
 use crate::text;
+
+/// cc-sdd's `spec.json` is a view too, though its own tools may rewrite it.
+pub fn check_spec(state: &State, path: &str, content: &[u8]) -> Option<Finding> {
+    let stage = spec_json::unearned_approval(state, &text::decode(content))?;
+    Some(
+        Finding::new(Rule::StateFile, format!("{stage} is marked approved, but history doesn't show it done"), REPAIR)
+            .in_file(path),
+    )
+}
 
 /// `content` is absent where the view was deleted, or is no longer a plain file.
 pub fn check(state: &State, path: &str, content: Option<&[u8]>) -> Option<Finding> {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::import::logs;
 use crate::intent::artifacts::digest_of;
 use crate::limits::TEXT_ARTIFACT;
-use crate::record::RecordPath;
+use crate::record::{RecordPath, spec_json};
 use crate::repo::{Change, Repo, Snapshot};
 
 /// Checks those of `paths` that are approved artifacts or the state view.
@@ -27,6 +27,12 @@ pub fn check_paths<'p>(
     for path in paths {
         if path == view {
             findings.extend(state_file::check(state, path, snapshot.read(path, TEXT_ARTIFACT)?.as_deref()));
+        } else if spec_json::path(state).is_some_and(|spec| spec == path) {
+            findings.extend(state_file::check_spec(
+                state,
+                path,
+                &snapshot.read(path, TEXT_ARTIFACT)?.unwrap_or_default(),
+            ));
         } else if approved.place_of(path).is_some() {
             findings.extend(
                 approved.check(path, snapshot.file(path)?.map(|file| digest_of(snapshot.repo, file)).transpose()?),

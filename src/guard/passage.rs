@@ -9,11 +9,11 @@ use crate::checks::code_before_gate::Permit;
 use crate::checks::{Finding, content, event};
 use crate::documents::plan::Plan;
 use crate::engine::{Event, EventId, History, Ignored, State, fold};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::intent::artifacts::read_text;
 use crate::intent::load;
 use crate::limits::TEXT_ARTIFACT;
-use crate::record::{Entry, RecordPath, trailers};
+use crate::record::{Entry, Malformed, RecordPath, trailers};
 use crate::repo::{Change, Snapshot};
 use crate::text;
 use crate::workflow::{ArtifactKind, Route};
@@ -68,6 +68,7 @@ impl Candidate<'_> {
     ) -> Result<Option<Finding>> {
         let (id, claimed) = match trailers::event(&trailers::parse(message)) {
             None => return Ok(None),
+            Some(Err(Malformed::NewerFormat(format))) => return Err(Error::newer_format("a commit", format)),
             Some(Err(why)) => return Ok(Some(event::trailers(why))),
             Some(Ok(event)) => event,
         };

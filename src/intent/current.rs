@@ -50,6 +50,13 @@ impl Workspace {
             // Without a route, it is another tool's.
             intents.extend(self.committed().file(&record.route())?.map(|_| record));
         }
+        // Its name tells even in a clone that lacks the trunk or the history.
+        let is_namesake = |record: &RecordPath| {
+            self.branch_name().and_then(|name| name.strip_prefix("aidlc/")) == Some(record.name())
+        };
+        if intents.iter().any(is_namesake) {
+            intents.retain(is_namesake);
+        }
         if intents.len() > 1 { self.changed_last(intents) } else { Ok(intents.pop()) }
     }
 

@@ -94,9 +94,19 @@ impl Inbox<'_> {
         file.and_then(|mut file| file.write_all(line.as_bytes())).could_not("keep the prompt")
     }
 
+    /// Drops the notes that were committed, and any earlier prompt that had no intent: it can no
+    /// longer be the one that leads to `start`.
     pub fn remove(&self, salts: &[Uuid]) -> Result<()> {
         let salts: std::collections::HashSet<_> = salts.iter().collect();
-        if salts.is_empty() { Ok(()) } else { self.rewrite(|all| all.retain(|waiting| !salts.contains(&waiting.salt))) }
+        if salts.is_empty() {
+            return Ok(());
+        }
+        self.rewrite(|all| {
+            let later =
+                all.split_off(all.iter().rposition(|waiting| salts.contains(&waiting.salt)).map_or(0, |last| last + 1));
+            all.retain(|waiting| waiting.during.is_some() && !salts.contains(&waiting.salt));
+            all.extend(later);
+        })
     }
 
     /// The person's latest words, if they came while the intent stood where it stands now. Any

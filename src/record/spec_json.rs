@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::engine::{StageState, State, Status};
-use crate::workflow::Gate;
+use crate::workflow::{Gate, Slug};
 
 pub fn path(state: &State) -> Option<String> {
     state.route.workflow.spec_json.then(|| format!("{}/spec.json", state.route.root))
@@ -33,4 +33,12 @@ pub fn render(state: &State) -> String {
         "ready_for_implementation": is_ready,
     });
     format!("{spec:#}\n")
+}
+
+/// A stage that `spec` calls approved, though it never was.
+pub fn unearned_approval<'a>(state: &'a State, spec: &str) -> Option<&'a Slug> {
+    let spec: Value = serde_json::from_str(spec).ok()?;
+    let claimed =
+        state.route.stages().iter().filter(|stage| spec["approvals"][stage.slug.as_str()]["approved"] == true);
+    claimed.into_iter().find(|stage| !state.progress(&stage.place(None)).was_done).map(|stage| &stage.slug)
 }

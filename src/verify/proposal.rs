@@ -77,8 +77,8 @@ impl RecordChange {
 
     /// Its audit files and its view are left out of the work.
     fn leaves_out(&self, change: &Change) -> bool {
-        let is_generated =
-            self.path.audit_owner(&change.path).is_some() || (self.state.is_some() && change.path == self.path.view());
+        let is_generated = self.ledger.0.get(&change.path).is_some_and(|entries| !entries.is_empty())
+            || (self.state.is_some() && change.path == self.path.view());
         is_generated
             && !self.added.is_empty()
             && self.id().is_some()

@@ -109,7 +109,11 @@ impl Route {
     /// Whether undeclared files in the stage's folder are its artifacts too.
     pub fn owns_folder(&self, stage: &Stage) -> bool {
         let inside = format!("{}/", self.folder(stage, None));
-        let mut others = self.stages().iter().filter(|other| other.slug != stage.slug);
+        // Two folders that are both left to the default never meet.
+        let is_placed =
+            |stage: &Stage| stage.folder.is_some() || stage.artifacts().any(|artifact| artifact.file.is_some());
+        let mut others =
+            self.stages().iter().filter(|other| other.slug != stage.slug && (is_placed(stage) || is_placed(other)));
         inside != format!("{}/", self.record)
             && !others
                 .any(|other| other.artifacts().any(|artifact| self.path(other, artifact, None).starts_with(&inside)))

@@ -146,6 +146,19 @@ fn the_audit_holds_each_prompt_once_from_the_one_that_led_to_start() {
 }
 
 #[test]
+fn a_prompt_from_before_another_intent_does_not_lead_to_start() {
+    let project = Project::new();
+    project.start();
+    project.git(&["switch", "main"]);
+    project.say("what is the weather");
+    project.git(&["switch", "-"]);
+    project.submit();
+    project.approve();
+    project.start();
+    assert!(!project.aidlc(&["log"]).contains("weather"));
+}
+
+#[test]
 fn policy_can_keep_prompts_by_digest_and_choose_its_phrases() {
     let project = Project::new();
     project.write(".aidlc/config.yaml", "prompts: digest\napproving_phrases: [ship it]\n");

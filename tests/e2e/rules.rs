@@ -120,6 +120,16 @@ fn an_approved_stage_takes_no_edit_no_removal_and_no_new_file() {
 }
 
 #[test]
+fn spec_json_approves_nothing() {
+    let project = Project::new();
+    project.aidlc(&["start", "fix add", "--workflow", "cc-sdd"]);
+    project.replace(".kiro/specs/fix-add/spec.json", "\"approved\": false", "\"approved\": true");
+    project.assert_both_refuse("state-file");
+    project.aidlc(&["repair"]);
+    assert_ends_well(&project);
+}
+
+#[test]
 fn code_and_broken_content_stay_out_of_the_record() {
     let project = at("requirements-analysis");
     let folder = format!("{}/inception/requirements-analysis", project.record());

@@ -35,7 +35,8 @@ fn any_other_change_needs_a_new_one() {
     project.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
     project.git(&["rebase", "main"]);
     let head = project.head();
-    let changes: [fn(&Project); 4] = [
+    let changes: [fn(&Project); 5] = [
+        |project| project.write(format!("{}/audit/read-me-first.md", project.record()), ""),
         |project| project.replace(SOURCE, "step_1_all = True", "step_1_all =  True"),
         |project| project.replace(SOURCE, "line_3 = 33", "line_3 = 3"),
         |project| project.write("src/new.py", ""),

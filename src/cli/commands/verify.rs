@@ -43,9 +43,10 @@ impl Verify {
         repo.cache_objects();
         verify::require_whole_history(&repo)?;
         let report = match &self.merged {
-            Some(range) => self.audit(&repo, range.as_deref())?,
-            None => self.check(&repo)?,
-        };
+            Some(range) => self.audit(&repo, range.as_deref()),
+            None => self.check(&repo),
+        }
+        .map_err(Error::without_verdict)?;
         out::raw(&formats::render(&report, if self.json { Format::Json } else { self.format }));
         if self.format == Format::Github {
             write_step_summary(&report).unwrap_or_else(out::warn);

@@ -50,6 +50,8 @@ impl Clone {
             dropped: Vec::new(),
             begins_at: None,
             adopted: false,
+            imported: None,
+            units: Vec::new(),
             workflow,
         });
         let running = State::new(Arc::clone(&route));
