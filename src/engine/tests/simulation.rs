@@ -50,7 +50,7 @@ impl Clone {
             dropped: Vec::new(),
             begins_at: None,
             adopted: false,
-            imported: None,
+            imported: false,
             units: Vec::new(),
             workflow,
         });
