@@ -20,6 +20,13 @@ pub fn verdict(text: &str) -> Option<Verdict> {
     sections.rfind(|section| is_review_heading(&section[0]))?.iter().find_map(stated)
 }
 
+/// The text above its review, which may well name what the text itself leaves out.
+pub fn reviewed(text: &str) -> String {
+    let review = Document::parse(text).prose.into_iter().rfind(is_review_heading);
+    let above = review.filter(|_| verdict(text).is_some()).map_or(usize::MAX, |heading| heading.number - 1);
+    text.split_inclusive('\n').take(above).collect()
+}
+
 fn is_review_heading(line: &Line) -> bool {
     line.heading().is_some_and(|(level, title)| level == 2 && words(title).first().is_some_and(|w| w == "review"))
 }

@@ -96,8 +96,8 @@ fn untraced(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
         let mut texts = Vec::new();
         for (stage, place) in state.places().filter(|(stage, _)| stage.artifacts().any(is_wanted)) {
             for artifact in stage.artifacts().filter(|artifact| is_wanted(artifact)) {
-                texts
-                    .extend(read_text(workspace.committed(), &state.route.path(stage, artifact, place.unit.as_ref()))?);
+                let path = state.route.path(stage, artifact, place.unit.as_ref());
+                texts.extend(read_text(workspace.committed(), &path)?.as_deref().map(review::reviewed));
             }
         }
         Ok(texts)

@@ -41,7 +41,7 @@ fn requirements_are_traced_to_stories_designs_and_steps() {
     assert_says(&p.submit_with("stories.md", &example("stages/aidlc/user-stories")), "traceability.json has gaps: FR1");
     p.advance_to("domain-design");
     p.write(p.artifact("traceability"), example("stages/aidlc/domain-design"));
-    assert_omits(&p.submit_with("components.md", "Cart meets FR1.\n"), "gaps");
+    assert_omits(&p.submit_with("components.md", "Cart meets FR1.\n\n## Review\nNOT-READY: NFR1 is missing\n"), "gaps");
     p.advance_to("delivery-planning");
     p.submit();
     assert_says(&p.brief(), "reach no story yet: FR1\n");
