@@ -281,8 +281,8 @@ stages:
     per_unit: true
     execute_if: the unit adds or reshapes logic or data
     skip_if: the unit is only wiring, configuration or packaging
-    consumes: [unit-of-work, requirements, components]
-    may_consume: [unit-of-work-story-map, contract-summary]
+    consumes: [requirements]
+    may_consume: [unit-of-work, unit-of-work-story-map, stories, components, contract-summary]
     produces:
       - {name: functional-spec, uses: [design], for_units: [service, ui, library], sections: [Behaviour, Errors]}
       - {name: entities, for_units: [service, spec, library]}
@@ -368,10 +368,10 @@ stages:
     per_unit: true
     writes_code: true
     tests: true
-    consumes: [unit-of-work, requirements]
+    consumes: [requirements]
     may_consume:
-      [functional-spec, entities, rules, contract-summary, performance-design, security-design,
-       infrastructure-specification]
+      [unit-of-work, functional-spec, entities, rules, frontend-components, contract-summary, performance-design,
+       security-design, reliability-design, infrastructure-specification, mockups, interaction-spec]
     plan:
       - {name: code-generation-plan, kind: plan, sections: [Steps]}
       - {name: code-generation-questions, kind: questions, optional: true}

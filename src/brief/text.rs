@@ -91,7 +91,11 @@ pub fn composer(workspace: &Workspace, state: &State) -> Result<String> {
         let condition = stage.execute_if.as_ref().map(|condition| format!("; worth running if {condition}"));
         format!("{} {}: now {choice}{}", stage.number, stage.slug, condition.unwrap_or_default())
     };
-    let open = state.route.stages().iter().filter(|stage| state.can_drop(stage));
-    page.list(open.map(row), page.room(100), "route.yaml in the intent's record");
+    let is_open = |stage: &&Stage| state.can_drop(stage) && !state.overall_state(stage, None).is_passed();
+    page.list(
+        state.route.stages().iter().filter(is_open).map(row),
+        page.room(100),
+        "route.yaml in the intent's record",
+    );
     Ok(page.text)
 }

@@ -55,11 +55,13 @@ impl Compose {
         let runs = |stage: &Stage| {
             change.add.contains(&stage.slug) || (state.is_on_route(stage) && !change.drop.contains(&stage.slug))
         };
-        if let Some((stage, input, producer)) =
-            state.route.workflow.lost_inputs(runs, |stage| change.drop.contains(&stage.slug)).first()
-        {
-            let error = Error::refused(format!("{} needs {input}, which only {} produces", stage.slug, producer.slug));
-            return Err(error.help(format!("keep {}, or skip {} too", producer.slug, stage.slug)));
+        let lost = state.route.workflow.lost_inputs(runs, |stage| change.drop.contains(&stage.slug));
+        if !lost.is_empty() {
+            let needs =
+                lost.iter().map(|(stage, input, from)| format!("{} needs {input} from {}", stage.slug, from.slug));
+            let error =
+                Error::refused(format!("the route would lose inputs:\n{}", needs.collect::<Vec<_>>().join("\n")));
+            return Err(error.help("keep the stage that makes each, or skip the one that needs it too"));
         }
         let carried_files =
             Vec::from_iter(self.save.map(|name| scope_file(&workspace, state, name, runs)).transpose()?);

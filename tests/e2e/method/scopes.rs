@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::assert_omits;
-use crate::room::{Project, SOURCE, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_says};
 
 fn axes(p: &Project) -> serde_json::Value {
     let intent = &p.status()["intent"];
@@ -101,6 +101,20 @@ fn an_intent_can_begin_in_the_middle() {
     assert_eq!(p.state_of("requirements-analysis"), "skipped");
     assert_says(&p.brief(), "requirements.md (missing");
     p.assert_completes();
+}
+
+#[test]
+fn a_small_feature_can_be_composed_without_units() {
+    let p = Project::new();
+    p.aidlc(&["start", "add", "--scope", "mvp", "--stage", "2.3"]);
+    assert_omits(&p.aidlc(&["compose"]), "intent-capture");
+    let without = |stages: &[&str]| stages.iter().map(|stage| format!("--skip={stage}=small")).collect::<Vec<_>>();
+    p.say("approve the route");
+    let refusal = p.aidlc_command(&["compose"]).args(without(&["2.6", "2.7"])).assert().code(1).said();
+    assert_says(&refusal, "contract-design needs unit-of-work from units-generation");
+    assert_says(&refusal, "delivery-planning needs components from domain-design");
+    p.aidlc_command(&["compose"]).args(without(&["2.6", "2.7", "2.8", "2.9", "3.4"])).assert().success();
+    assert_eq!(p.state_of("code-generation"), "pending");
 }
 
 #[test]
