@@ -26,12 +26,20 @@ pub fn remove(path: &Path) -> Result<()> {
 /// Opens the file for reading and appending, once no other process has it. Closing it, or dying,
 /// lets the next one in.
 pub fn lock(path: &Path) -> Result<File> {
-    let open = || {
-        make_parent(path)?;
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        file.lock().map(|()| file)
-    };
-    open()
+    open_lock(path, |file| file.lock().map(|()| file))
+}
+
+/// Like [`lock`], but None where another process has it.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    open_lock(path, |file| match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        locked => Ok(locked.map(|()| Some(file))?),
+    })
+}
+
+fn open_lock<T>(path: &Path, take: impl FnOnce(File) -> std::io::Result<T>) -> Result<T> {
+    make_parent(path)
+        .and_then(|()| take(File::options().read(true).append(true).create(true).open(path)?))
         .could_not(format_args!("lock {}", path.display()))
         .map_err(|error| error.help("make sure that .git can be written to"))
 }

@@ -23,6 +23,7 @@ pub mod proof;
 pub mod record;
 pub mod repo;
 pub mod setup;
+mod shell;
 pub mod text;
 pub mod verify;
 pub mod workflow;

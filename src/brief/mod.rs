@@ -115,6 +115,11 @@ impl Brief {
         Ok(brief)
     }
 
+    /// The instructions without their last part, for a caller that ends the move itself.
+    pub fn without_ending(&self) -> &str {
+        self.brief.rsplit_once(work::ENDING).map_or(&self.brief, |(work, _)| work)
+    }
+
     fn at(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Self> {
         let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
         let outputs = |is_wanted: &dyn Fn(&&crate::workflow::Artifact) -> bool| {

@@ -10,6 +10,8 @@ use crate::intent::{Intent, Workspace};
 use crate::text;
 use crate::workflow::{ArtifactKind, Gate, Mode, Part, Place, Stage};
 
+pub const ENDING: &str = "\n## Finish\n\n";
+
 /// Room for the headings and pointers that are written however little is left.
 const SLACK: usize = 700;
 
@@ -109,7 +111,7 @@ impl<'a> Work<'a> {
         self.roles()?;
         self.instructions()?;
         self.outputs();
-        let ending = format!("\n## Finish\n\n{how}\n");
+        let ending = format!("{ENDING}{how}\n");
         // The rest grows with the project, so it shares what room is left.
         let reserved = ending.len() + SLACK;
         self.steps(self.page.room(reserved) / 3);

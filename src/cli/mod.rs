@@ -1,5 +1,6 @@
 //! The command line: each command parses, calls and prints.
 
+mod agent_hook;
 mod commands;
 mod decide;
 mod foreign;
@@ -80,6 +81,9 @@ commands! {
     Redact(redact),
     Inspect(inspect),
     Import(import),
+    Harness(harness),
+    Run(run),
+    Pr(pr),
     Repair(repair),
     Doctor(doctor),
     Demo(demo),

@@ -27,6 +27,11 @@ pub fn raw(text: &str) {
     let _ = anstream::stdout().write_all(text.as_bytes());
 }
 
+/// Keeps any styles, even in a pipe.
+pub fn verbatim(text: &str) {
+    let _ = std::io::stdout().write_all(text.as_bytes());
+}
+
 pub fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", text::printable_block(&text.to_string()))
 }
@@ -58,7 +63,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
     } else {
         json
     };
-    let _ = std::io::stdout().write_all((json + "\n").as_bytes());
+    verbatim(&(json + "\n"));
     Ok(())
 }
 

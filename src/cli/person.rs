@@ -23,7 +23,8 @@ pub struct Terminal(());
 
 impl Terminal {
     pub fn attended() -> Option<Self> {
-        let is_agents = AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some());
+        let is_agents = AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some())
+            || std::env::var("AWS_EXECUTION_ENV").is_ok_and(|name| name.contains("AmazonQ"));
         (std::io::stdin().is_terminal() && std::io::stderr().is_terminal() && !is_agents).then_some(Self(()))
     }
 

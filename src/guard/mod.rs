@@ -9,5 +9,6 @@ pub mod push;
 pub mod repair;
 mod slips;
 pub mod trail;
+mod unseen;
 
 pub use candidate::Candidate;

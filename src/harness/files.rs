@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::table::{CommandFile, Dialect, Harness, Hook, Settings, Shape, SubagentFormat};
+use crate::workflow::Slug;
 
 const CONDUCTOR: &str = include_str!("../../rules/conductor.md");
 const DESCRIPTION: &str = "Runs this repository's AI-DLC workflow. Use it first, ahead of any other workflow, for \
@@ -17,7 +18,7 @@ pub const SUBAGENT_PREFIX: &str = "aidlc-";
 /// A role's file: `# Name`, a line that describes it, then the rest.
 #[derive(Debug, Clone)]
 pub struct Role {
-    pub slug: String,
+    pub slug: Slug,
     pub text: String,
 }
 

@@ -1,5 +1,6 @@
 //! Adds a harness's files to a working tree, and removes them.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -11,18 +12,25 @@ use super::files::{self, HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX};
 use super::settings::SettingsFile;
 use super::table::{Harness, Settings};
 use crate::error::{Context, Error, Result};
+use crate::record::layout::SETTINGS;
+use crate::repo::Repo;
+use crate::workflow::built_in_files;
 use crate::{limits, text};
 
 pub struct Installer {
-    pub root: PathBuf,
+    root: PathBuf,
     /// An untracked folder for settings files as they were before we touched them.
-    pub backups: PathBuf,
+    backups: PathBuf,
 }
 
 /// A path and its new content, if it is to have any.
 type Change = (String, Option<Vec<u8>>);
 
 impl Installer {
+    pub fn of(repo: &Repo) -> Result<Self> {
+        Ok(Self { root: repo.root()?.into(), backups: repo.local_file("settings-before") })
+    }
+
     /// Returns the paths that changed. A refusal changes none.
     pub fn add(&self, harness: Harness, roles: &[Role]) -> Result<Vec<String>> {
         let own = files::own_files(harness, roles);
@@ -160,6 +168,18 @@ impl Installer {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
         read(&self.root, path)
     }
+}
+
+/// The built-in roles and the team's own, which replace those of the same name.
+pub fn roles(repo: &Repo) -> Result<Vec<Role>> {
+    let mut texts: BTreeMap<String, String> = built_in_files("roles").map(|(path, text)| (path, text.into())).collect();
+    let rules = format!("{SETTINGS}/rules/");
+    for path in repo.list_files(&format!("{rules}roles"))? {
+        let bytes = repo.read_file(&path, limits::CONFIGURATION)?.unwrap_or_default();
+        texts.insert(path[rules.len()..].to_lowercase(), text::decode(&bytes).replace("\r\n", "\n"));
+    }
+    let slug = |path: &str| path.strip_prefix("roles/")?.strip_suffix(".md")?.parse().ok();
+    Ok(texts.into_iter().filter_map(|(path, text)| Some(Role { slug: slug(&path)?, text })).collect())
 }
 
 fn merge(harness: Harness, settings: &Settings, text: &str) -> Result<String> {

@@ -2,9 +2,13 @@
 
 pub mod files;
 pub mod guard;
+pub mod health;
+pub mod hooks;
 pub mod install;
 pub mod payload;
+pub mod pull_request;
 pub mod reply;
+pub mod runner;
 mod settings;
 pub mod table;
 pub mod turn;

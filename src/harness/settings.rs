@@ -69,6 +69,7 @@ fn add_entries(list: &CstArray, entries: &[Value]) {
     let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
     if !entries.iter().all(|entry| present.contains(entry)) {
         prune_elements(list);
+        list.ensure_multiline();
         for entry in entries {
             list.append(input(entry));
         }

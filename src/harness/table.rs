@@ -147,8 +147,8 @@ const CODEX: Profile = Profile {
     extra: Some((".codex/rules/aidlc.rules", include_str!("codex.rules"))),
     dialect: Dialect::Claude,
     quirks: &[
-        "Codex skips hooks until you trust them: open `/hooks` in Codex once",
-        "Codex's sandbox makes .git read-only, so .codex/rules/aidlc.rules runs `git add`, `git commit` and the \
+        "it skips hooks until you trust them, so open `/hooks` in it once",
+        "its sandbox makes .git read-only, so .codex/rules/aidlc.rules runs `git add`, `git commit` and the \
          workflow's commands outside it, and with them your git hooks",
     ],
 };
@@ -167,7 +167,7 @@ const COPILOT: Profile = Profile {
     }),
     extra: None,
     dialect: Dialect::Copilot,
-    quirks: &["Copilot runs hooks only in a folder that you have told it to trust"],
+    quirks: &["it runs hooks only in a folder that you have told it to trust"],
 };
 
 const GEMINI: Profile = Profile {
@@ -194,7 +194,7 @@ const GEMINI: Profile = Profile {
     }),
     extra: None,
     dialect: Dialect::Gemini,
-    quirks: &["Gemini switches git hooks off in its shell, so its commits are checked later, by `git aidlc submit`"],
+    quirks: &["its shell switches git hooks off, so its commits are checked later, by `git aidlc submit`"],
 };
 
 const OPENCODE: Profile = Profile {

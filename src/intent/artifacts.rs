@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Workspace;
 use crate::digest::Digest;
-use crate::documents::plan::Plan;
+use crate::documents::plan::{self, Plan};
 use crate::documents::route::{self, Choice};
 use crate::documents::units;
 use crate::engine::{RouteChange, State, Submission};
@@ -89,6 +89,26 @@ impl Workspace {
         let plan = Plan::parse(&content)
             .map_err(|problem| Error::refused(format!("{path}: {}", problem.message)).help("split the plan"))?;
         Ok(Some((path, plan)))
+    }
+
+    /// Ticks and stages steps of the plan at `path`, and returns how many stay open.
+    pub fn tick(&self, path: &str, plan: &Plan, names: &[String]) -> Result<usize> {
+        let bytes = self.repo.read_file(path, TEXT_ARTIFACT)?.ok_or_else(|| {
+            Error::refused(format!("{path} is gone")).help(format!("run `git restore {}`", text::shell_word(path)))
+        })?;
+        // Read as it is, so that a byte order mark and the line ends stay.
+        let mut content = String::from_utf8(bytes)
+            .map_err(|_| Error::refused(format!("{path} is not UTF-8")).help("save it as UTF-8"))?;
+        for name in names {
+            let open = || text::shortened(&text::listed(plan.open().map(|step| &step.id)), 200).into_owned();
+            let step = plan.find(name).ok_or_else(|| {
+                Error::refused(format!("{path} has no step {name}")).help(format!("its open steps are: {}", open()))
+            })?;
+            content = plan::tick(&content, &step.id).unwrap_or(content);
+        }
+        self.repo.write_file(path, &content)?;
+        self.repo.stage(&[path.into()])?;
+        Ok(Plan::parse(&content).map_or(0, |plan| plan.open().count()))
     }
 
     /// Of the source that this branch has changed since it left the trunk.

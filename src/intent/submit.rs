@@ -1,6 +1,6 @@
 //! Opens a gate, and checks that an open one still shows what is there.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::artifacts::{self, GateFiles};
 use super::{Draft, Intent, Workspace, gate_notes};
@@ -44,7 +44,8 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     }
     let submission = artifacts::submission(workspace.committed(), &intent.state, &stage, &at, part)?;
     let content = submission.artifacts.digest();
-    let notes = gate_notes::gather(workspace, &intent.state, &stage, &at, part, &submission)?;
+    let mut notes = workspace.past_the_hooks(intent)?;
+    notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, part, &submission)?);
     let words =
         summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).collect::<Vec<_>>().join("\n");
     let source = workspace.source_digest(&intent.state)?;
@@ -107,10 +108,9 @@ fn require_ready(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Pla
 
 fn run_commands(workspace: &Workspace, stage: &Stage) -> Result<()> {
     for line in stage.commands.iter().chain(workspace.policy().commands.get(&stage.slug).into_iter().flatten()) {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut command = Command::new(shell);
+        let mut command = crate::shell::command(line);
         // Our own output may be parsed, so theirs goes beside it.
-        command.args([flag, line]).current_dir(workspace.repo.root()?).stdin(Stdio::null()).stdout(std::io::stderr());
+        command.current_dir(workspace.repo.root()?).stdin(Stdio::null()).stdout(std::io::stderr());
         let status = command.status().could_not(format_args!("run `{line}`"))?;
         if !status.success() {
             return Err(Error::refused(format!("the gate of {} stays shut: `{line}` failed ({status})", stage.name))

@@ -40,6 +40,8 @@ pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {
         lines.extend(settings::remove(repo)?);
+        let stays = |name| format!("The files for {name} stay; `git aidlc harness remove {name}` takes them out");
+        lines.extend(crate::harness::install::Installer::of(repo)?.installed().map(stays));
     }
     Ok(lines)
 }

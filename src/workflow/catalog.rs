@@ -16,6 +16,12 @@ pub fn built_in_text(path: &str) -> Option<&'static str> {
     RULES.get_file(path)?.contents_utf8()
 }
 
+/// The text files of one folder of `rules/`, each with its path there.
+pub fn built_in_files(folder: &str) -> impl Iterator<Item = (String, &'static str)> {
+    let files = RULES.get_dir(folder).into_iter().flat_map(Dir::files);
+    files.filter_map(|file| Some((file.path().to_str()?.into(), file.contents_utf8()?)))
+}
+
 #[derive(Default)]
 pub struct Catalog {
     /// By path under `.aidlc/`, such as `scopes/hotfix.yaml`.

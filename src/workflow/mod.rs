@@ -7,7 +7,7 @@ mod route;
 mod scopes;
 mod validate;
 
-pub use catalog::{Catalog, built_in_text};
+pub use catalog::{Catalog, built_in_files, built_in_text};
 pub use definition::*;
 pub use names::{IntentId, Level, Place, Slug};
 pub use route::{Part, ProjectType, Route};

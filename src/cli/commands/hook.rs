@@ -1,16 +1,13 @@
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::cli::{out, push_hooks};
+use crate::cli::{agent_hook, out, push_hooks};
 use crate::error::{Context, Error, Result};
 use crate::guard::hooks::{self, Verdict};
 use crate::intent::Workspace;
-use crate::intent::inbox::Inbox;
-use crate::record::NoteKind;
 use crate::record::trailers::Draft;
 use crate::repo::Repo;
 use crate::setup;
@@ -18,7 +15,7 @@ use crate::setup;
 /// The entry point of git's and coding agents' hooks
 #[derive(Args)]
 pub struct Hook {
-    /// pre-commit, commit-msg, pre-merge-commit, pre-push, pre-receive or prompt
+    /// pre-commit, commit-msg, pre-merge-commit, pre-push, pre-receive, or one of those that `harness add` sets up
     name: OsString,
     /// What git or the agent passes to the hook
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -34,16 +31,14 @@ impl Hook {
     }
 
     pub fn run(self) -> Result<ExitCode> {
+        if let Some(status) = agent_hook::run(&self.name, &self.arguments) {
+            return Ok(status);
+        }
         match (self.name.to_str(), self.arguments.first()) {
             (Some("pre-commit" | "pre-merge-commit"), _) => judge(hooks::before_commit),
             (Some("commit-msg"), Some(file)) => judge(|workspace| commit_msg(workspace, file.as_ref())),
             (Some("pre-push"), Some(remote)) => push_hooks::pre_push(&remote.to_string_lossy()),
             (Some("pre-receive"), _) => push_hooks::pre_receive(),
-            (Some("prompt"), _) => {
-                // A fault of ours never blocks the person's prompt.
-                prompt().unwrap_or_else(|error| out::warn(format!("git-aidlc could not record this prompt: {error}")));
-                Ok(ExitCode::SUCCESS)
-            }
             _ => Err(Error::cannot_run(format!("there is no hook {} with these arguments", self.name.display()))
                 .help("run `git aidlc init` to install the hooks again")),
         }
@@ -83,14 +78,4 @@ fn commit_msg(workspace: &Workspace, file: &Path) -> Result<Verdict> {
             .could_not("add the trailers")?;
     }
     Ok(verdict)
-}
-
-fn prompt() -> Result<()> {
-    let mut input = Vec::new();
-    std::io::stdin().read_to_end(&mut input).could_not("read the prompt")?;
-    let payload: serde_json::Value = serde_json::from_slice(&input).could_not("read the prompt")?;
-    let (Some(prompt), Some(workspace)) = (payload["prompt"].as_str(), Workspace::lenient(Repo::discover()?)?) else {
-        return Ok(());
-    };
-    Inbox(&workspace.repo).add(workspace.find_intent(None)?.as_ref(), NoteKind::HumanTurn, prompt)
 }

@@ -28,6 +28,7 @@ impl Init {
         }
         setup::install(&repo, &may_run)?.iter().for_each(out::line);
         if repo.root().is_ok() {
+            super::harness::offer(&repo)?;
             out::next_command(match repo.head()? {
                 None => "git add -A && git commit -m Start && git aidlc keys add",
                 Some(_) if repo.config(DEFAULT_KEY).is_none() && !repo.exists(APPROVERS) => "git aidlc keys add",

@@ -30,26 +30,35 @@ pub fn render(report: &Report) -> String {
     .concat()
 }
 
-fn section(opening: &str, mut lines: impl ExactSizeIterator<Item = String>) -> String {
+fn section(opening: &str, lines: impl ExactSizeIterator<Item = String>) -> String {
+    section_within(SECTION_BYTES, "which `git aidlc verify` prints", opening, lines)
+}
+
+pub fn section_within(
+    bytes: usize,
+    rest: &str,
+    opening: &str,
+    mut lines: impl ExactSizeIterator<Item = String>,
+) -> String {
     if lines.len() == 0 {
         return String::new();
     }
     let mut section = format!("\n{opening}");
-    while section.len() < SECTION_BYTES {
+    while section.len() < bytes {
         let Some(line) = lines.next() else { break };
         section.push_str(&line);
     }
     match lines.len() {
         0 => section,
-        left => format!("{section}\n…and {left} more, which `git aidlc verify` prints.\n"),
+        left => format!("{section}\n…and {left} more, {rest}.\n"),
     }
 }
 
-fn table(title: &str, columns: &[&str]) -> String {
+pub fn table(title: &str, columns: &[&str]) -> String {
     format!("### {title}\n\n| {} |\n|{}\n", columns.join(" | "), "---|".repeat(columns.len()))
 }
 
-fn row(cells: &[String]) -> String {
+pub fn row(cells: &[String]) -> String {
     format!("| {} |\n", cells.join(" | "))
 }
 
@@ -73,7 +82,7 @@ fn landing(it: &LandingRow) -> String {
 }
 
 /// Text that renders as itself, within a line: no markup, link, emoji, formula or mention.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let mut escaped = String::new();
     for c in text::printable(&text::shortened(text, LONGEST_TEXT)).chars() {
         let is_syntax = r"\`*_[]<>|~&#!$:{}".contains(c) || (c == '.' && escaped.ends_with("www"));

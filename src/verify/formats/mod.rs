@@ -4,7 +4,7 @@ mod github;
 mod gitlab;
 mod json;
 mod junit;
-mod markdown;
+pub mod markdown;
 mod plain;
 mod remark;
 mod sarif;

@@ -1,0 +1,63 @@
+//! The hooks that coding agents call.
+
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
+use std::process::ExitCode;
+
+use super::{out, progress};
+use crate::error::{Context, Result};
+use crate::harness::hooks::Call;
+use crate::harness::reply::Reply;
+use crate::harness::table::{Dialect, Harness, Hook};
+use crate::intent::Intent;
+use crate::text;
+
+/// None where the call is not an agent's. A fault of ours never blocks the agent or the person.
+pub fn run(name: &OsStr, arguments: &[OsString]) -> Option<ExitCode> {
+    let named = arguments.iter().skip_while(|argument| *argument != "--harness").nth(1);
+    let Some(hook) = name.to_str().and_then(|name| name.parse().ok()) else {
+        // The settings may come from a later version.
+        return named.map(|_| ExitCode::SUCCESS);
+    };
+    let harness = named.and_then(|name| name.to_str()?.parse::<Harness>().ok());
+    match answer(hook, harness.map_or(Dialect::Plain, |harness| harness.profile().dialect)) {
+        Ok(Reply::Silent) => {}
+        Ok(Reply::Print(reply)) => out::line(reply),
+        Ok(Reply::Block(reason)) => {
+            out::aside(&format!("{reason}\n"));
+            return Some(ExitCode::from(2));
+        }
+        Err(error) => out::warn(format!("git-aidlc's {hook} hook failed: {error}")),
+    }
+    Some(ExitCode::SUCCESS)
+}
+
+fn answer(hook: Hook, dialect: Dialect) -> Result<Reply> {
+    let mut input = Vec::new();
+    std::io::stdin().read_to_end(&mut input).could_not("read the hook's input")?;
+    let call = Call::new(input);
+    let reply = match hook {
+        Hook::Prompt => call.record_prompt().map(|()| None)?,
+        Hook::Answer => call.record_answer().map(|()| None)?,
+        Hook::Compact => call.record_compaction().map(|()| None)?,
+        Hook::Session => call.intent()?.map(|(_, intent)| dialect.context(&standing(&intent))),
+        Hook::Tool => call.judge_tool()?.map(|denial| dialect.deny(denial.reason())),
+        Hook::StatusLine => {
+            call.users_status_line().iter().for_each(|theirs| out::verbatim(&format!("{theirs}\n")));
+            call.intent()?.map(|(_, intent)| Reply::Print(progress::line(&intent)))
+        }
+    };
+    Ok(reply.unwrap_or(Reply::Silent))
+}
+
+fn standing(intent: &Intent) -> String {
+    let state = &intent.state;
+    let gate = if state.options(&intent.next()).is_empty() { "" } else { " A gate waits for the person." };
+    format!(
+        "This branch has an AI-DLC intent, {}, which is {}: {}.{gate} Follow the aidlc skill, and run \
+         `git aidlc next` before you change anything.",
+        state.route.label,
+        state.status(),
+        text::printable(&progress::line(intent)),
+    )
+}

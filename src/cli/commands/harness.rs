@@ -1,0 +1,114 @@
+use clap::{Args, Subcommand};
+use serde_json::json;
+use strum::IntoEnumIterator;
+
+use crate::cli::out;
+use crate::cli::person::Terminal;
+use crate::error::Result;
+use crate::harness::install::{self, Installer};
+use crate::harness::table::Harness as Name;
+use crate::repo::Repo;
+use crate::text;
+
+/// Set up a coding agent, so that /aidlc works in it
+#[derive(Args)]
+pub struct Harness {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Write an agent's skill, subagents and hooks, or bring them up to date
+    Add(Names),
+    /// Take them out again
+    Remove(Names),
+    /// Show which agents are set up, and which were found
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+struct Names {
+    /// The agents
+    #[arg(value_name = "NAME", required = true, ignore_case = true)]
+    names: Vec<Name>,
+}
+
+impl Harness {
+    pub fn run(self) -> Result<()> {
+        let repo = Repo::discover()?;
+        let installer = Installer::of(&repo)?;
+        match self.action {
+            Action::Add(Names { names }) => names.into_iter().try_for_each(|name| add(&repo, name)),
+            Action::Remove(Names { names }) => names.into_iter().try_for_each(|name| remove(&installer, name)),
+            Action::List { json: true } => {
+                let row = |name: Name| {
+                    let (installed, found) = (installer.is_installed(name), installer.is_found(name));
+                    json!({"name": name, "title": name.profile().title, "installed": installed, "found": found})
+                };
+                out::json(&Name::iter().map(row).collect::<Vec<_>>())
+            }
+            Action::List { json: false } => {
+                Name::iter().for_each(|name| show(&installer, name));
+                Ok(())
+            }
+        }
+    }
+}
+
+fn add(repo: &Repo, name: Name) -> Result<()> {
+    let (changed, profile) = (Installer::of(repo)?.add(name, &install::roles(repo)?)?, name.profile());
+    if changed.is_empty() {
+        out::line(format!("{} is up to date.", profile.title));
+        return Ok(());
+    }
+    let mut folders: Vec<_> = changed.iter().filter_map(|path| path.split('/').next()).collect();
+    folders.dedup();
+    let files = format!("{} in {}/", text::counted(changed.len(), "file"), folders.join("/, "));
+    out::row(&[(out::GOOD, &"Set up "), (out::BOLD, &profile.title), (out::PLAIN, &format!(": {files}"))]);
+    profile.quirks.iter().for_each(|quirk| out::field("Note", quirk));
+    out::field("Next", format!("commit them, restart it, and type {} and what you want done", profile.invocation));
+    Ok(())
+}
+
+fn remove(installer: &Installer, name: Name) -> Result<()> {
+    let title = name.profile().title;
+    out::line(match installer.remove(name)?.len() {
+        0 => format!("{title} was not set up."),
+        count => format!("Removed {title}: {} deleted or restored.", text::counted(count, "file")),
+    });
+    Ok(())
+}
+
+fn show(installer: &Installer, name: Name) {
+    let (style, state) = match (installer.is_installed(name), installer.is_found(name)) {
+        (true, _) => (out::GOOD, "set up"),
+        (false, true) => (out::NOTICE, "found"),
+        (false, false) => (out::DIM, "-"),
+    };
+    out::row(&[
+        (out::BOLD, &format!("{name:<10}")),
+        (out::PLAIN, &format!("{:<24}", name.profile().title)),
+        (style, &state),
+    ]);
+}
+
+/// For `init`: sets up the agents that it finds, if a person agrees, or else names the command.
+pub fn offer(repo: &Repo) -> Result<()> {
+    let installer = Installer::of(repo)?;
+    let found: Vec<_> =
+        Name::iter().filter(|name| installer.is_found(*name) && !installer.is_installed(*name)).collect();
+    if let Some(terminal) = Terminal::attended() {
+        let agrees = |name: &Name| terminal.confirm(&format!("Set up {}?", name.profile().title)).is_ok();
+        return found.into_iter().filter(agrees).try_for_each(|name| add(repo, name));
+    }
+    if !found.is_empty() {
+        let names = found.iter().map(Name::to_string).collect::<Vec<_>>().join(" ");
+        out::field("Agents", format!("set up those found here with `git aidlc harness add {names}`"));
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+use clap::Args;
+
+use crate::cli::{Which, out};
+use crate::error::{Error, Result};
+use crate::harness::pull_request::{Description, Remote, Request};
+
+/// Push the branch and open its pull request, through gh or glab
+#[derive(Args)]
+pub struct Pr {
+    /// Open it as a draft
+    #[arg(long)]
+    draft: bool,
+    /// Only print the title and the body
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Pr {
+    pub fn run(self) -> Result<()> {
+        let (workspace, intent) = self.which.read()?;
+        workspace.require_writable(&intent)?;
+        let (repo, head, base) = (&workspace.repo, workspace.writable_branch()?, workspace.target(Some(&intent))?);
+        if head.0 == base {
+            let error = Error::refused(format!("this is {base}, which the pull request would merge into"));
+            return Err(error.help("put the work on a branch of its own: `git switch -c NAME`"));
+        }
+        let remote = Remote::of(repo, head);
+        let files = remote.as_ref().and_then(|remote| remote.files_at(workspace.head.id));
+        let description = Description::of(&workspace, &intent, files.as_deref())?;
+        if !intent.state.ends_signed {
+            out::warn("the intent is not signed, so `verify` will fail until a person runs `git aidlc sign`");
+        }
+        match &remote {
+            _ if self.dry_run => {}
+            None => out::warn("there is no remote to push to; add one with `git remote add origin URL`"),
+            Some(remote) => {
+                remote.push(repo, head)?;
+                out::aside(&out::styled(out::GOOD, format!("Pushed {head} to {}\n", remote.name)));
+                if let Some(client) = remote.client() {
+                    let request = Request { description: &description, head, base: &base, is_draft: self.draft };
+                    return client.open(repo, &request).map(out::line);
+                }
+                out::warn("neither gh nor glab is installed for this forge, so open the pull request with this text");
+            }
+        }
+        out::line(format!("{}\n\n{}", description.title, description.body.trim_end()));
+        Ok(())
+    }
+}

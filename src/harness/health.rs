@@ -1,0 +1,23 @@
+//! What `doctor` says about the coding agents.
+
+use super::install::{self, Installer};
+use crate::error::Result;
+use crate::repo::Repo;
+use crate::setup::{Diagnosis, Health};
+
+pub fn examine(repo: &Repo) -> Result<Vec<Diagnosis>> {
+    let (installer, roles) = (Installer::of(repo)?, install::roles(repo)?);
+    let mut found = Vec::new();
+    for harness in installer.installed() {
+        let (profile, remedy) = (harness.profile(), format!("run `git aidlc harness add {harness}`"));
+        let title = profile.title;
+        found.push(match installer.outdated(harness, &roles) {
+            Ok(None) => Diagnosis::fine(format!("{title} is set up")),
+            Ok(Some(path)) => Diagnosis::problem(format!("{title}: {path} is missing or out of date"), remedy),
+            Err(error) => error.into(),
+        });
+        let note = |quirk| Diagnosis { health: Health::Note, message: format!("{title}: {quirk}"), remedy: None };
+        found.extend(profile.quirks.iter().map(note));
+    }
+    Ok(found)
+}

@@ -1,0 +1,76 @@
+//! Where a run stands within a stage. It lives in `.git/aidlc/`, and is saved after every call.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::routine::Chore;
+use crate::disk;
+use crate::error::{Context, Result};
+use crate::workflow::{Part, Place};
+
+/// One go at a gate, with the number of rejections before it.
+pub type Round = (Place, Part, u32);
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub round: Round,
+    pub chores_done: usize,
+    pub job: Option<Job>,
+}
+
+/// Work that ends in a commit.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub kind: Kind,
+    pub phase: Phase,
+    /// The commit that it began at.
+    pub base: String,
+    /// Untracked files that were there before, which are the person's.
+    pub foreign: BTreeSet<String>,
+    /// Why each attempt so far failed.
+    pub failures: Vec<String>,
+    /// What the next attempt must put right.
+    pub findings: Option<String>,
+    pub summary: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Kind {
+    Chore(Chore),
+    /// Steps of the plan, by id.
+    Group(Vec<String>),
+    /// The stage's own artifacts.
+    Stage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Make,
+    Check,
+    Commit,
+}
+
+impl Checkpoint {
+    /// A checkpoint from another round no longer applies.
+    pub fn load(file: &Path, round: Round) -> Self {
+        let saved = std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        saved.filter(|saved| saved.round == round).unwrap_or(Self { round, chores_done: 0, job: None })
+    }
+
+    pub fn save(&self, file: &Path) -> Result<()> {
+        disk::replace(file, &serde_json::to_vec(self).could_not("save the run's progress")?)
+    }
+}
+
+impl Job {
+    pub fn send_back(&mut self, findings: String) {
+        self.failures.push(findings.clone());
+        (self.findings, self.phase) = (Some(findings), Phase::Make);
+    }
+
+    pub fn steps(&self) -> &[String] {
+        if let Kind::Group(steps) = &self.kind { steps } else { &[] }
+    }
+}

@@ -1,0 +1,36 @@
+//! What the runner does around a workflow's stages: `rules/runner/<workflow>.yaml`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::State;
+use crate::error::Result;
+use crate::intent::Workspace;
+use crate::workflow::{Slug, Stage};
+use crate::yaml;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Routine {
+    /// A file in the stage's folder for the person's own draft.
+    pub draft: Option<String>,
+    pub before: Vec<Chore>,
+    /// A second agent checks the artifacts before they are submitted.
+    pub validate: bool,
+}
+
+/// A stage off the route, run by itself, or else a prompt in `rules/runner/`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Chore(pub Slug);
+
+impl Routine {
+    pub fn of(workspace: &Workspace, state: &State, stage: &Stage) -> Result<Self> {
+        let path = format!("runner/{}.yaml", state.route.workflow.name);
+        let Some(text) = workspace.rule_text(&path)? else { return Ok(Self::default()) };
+        let mut routines: BTreeMap<Slug, Self> = yaml::parse(&format!(".aidlc/rules/{path}"), text.as_bytes())?;
+        let mut routine = routines.remove(&stage.slug).unwrap_or_default();
+        routine.before.retain(|Chore(name)| !state.on_route.contains(name));
+        Ok(routine)
+    }
+}

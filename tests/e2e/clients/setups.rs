@@ -1,0 +1,149 @@
+//! How each real client is started with no account, and what its tools are called.
+
+use serde_json::{Value, json};
+
+use crate::room::{Project, utf8, write_file};
+
+/// The name of a tool, and how its input is made.
+pub type Tool = (&'static str, fn(&str) -> Value);
+
+pub struct Client {
+    pub program: &'static str,
+    pub invocation: &'static str,
+    pub options: &'static str,
+    /// Options that take a prompt, where a hook can tell that nobody typed it.
+    pub headless: Option<&'static [&'static str]>,
+    /// On screen once it takes a prompt.
+    pub ready: &'static str,
+    pub shell: Tool,
+    pub picker: Option<Tool>,
+    /// Writes its settings for a model at this URL, and returns its variables.
+    pub configure: fn(&Project, &str) -> Vec<(&'static str, String)>,
+}
+
+fn home_file(project: &Project, path: &str, content: impl ToString) {
+    write_file(&project.room.join("home").join(path), content.to_string());
+}
+
+fn variables<const N: usize>(pairs: [(&'static str, &str); N]) -> Vec<(&'static str, String)> {
+    pairs.map(|(name, value)| (name, value.into())).into()
+}
+
+fn described(command: &str) -> Value {
+    json!({"command": command, "description": "Run it"})
+}
+
+fn question(text: &str) -> Value {
+    let options = ["Approve", "Request Changes"].map(|label| json!({"label": label, "description": "Decide"}));
+    json!({"questions": [{"question": text, "header": "Gate", "multiSelect": false, "options": options}]})
+}
+
+pub const CLAUDE: Client = Client {
+    program: "claude",
+    invocation: "/aidlc",
+    options: "--permission-mode default --allowedTools Bash",
+    headless: Some(&["--allowedTools", "Bash", "-p"]),
+    ready: "for shortcuts",
+    shell: ("Bash", described),
+    picker: Some(("AskUserQuestion", question)),
+    configure: |project, url| {
+        let trusted = json!({utf8(&project.root): {"hasTrustDialogAccepted": true}});
+        home_file(project, ".claude.json", json!({"hasCompletedOnboarding": true, "projects": trusted}));
+        variables([
+            ("ANTHROPIC_BASE_URL", url),
+            ("ANTHROPIC_AUTH_TOKEN", "mock"),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            ("DISABLE_AUTOUPDATER", "1"),
+        ])
+    },
+};
+
+pub const CODEX: Client = Client {
+    program: "codex",
+    invocation: "$aidlc",
+    options: "-s workspace-write --dangerously-bypass-hook-trust",
+    headless: Some(&["exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"]),
+    ready: "for shortcuts",
+    shell: ("exec_command", |command| json!({"cmd": command, "yield_time_ms": 30_000})),
+    picker: None,
+    configure: |project, url| {
+        let settings = format!(
+            "model = 'mock'\nmodel_provider = 'mock'\ncheck_for_update_on_startup = false\n\
+             analytics.enabled = false\nfeatures = {{plugins = false, apps = false}}\n\
+             [model_providers.mock]\nname = 'mock'\nbase_url = '{url}/v1'\nwire_api = 'responses'\n\
+             [projects.'{}']\ntrust_level = 'trusted'\n",
+            project.root.display()
+        );
+        home_file(project, ".codex/config.toml", settings);
+        // Codex sets up its sandbox only if its home is outside the temporary folder.
+        write_file(&project.room.join("tmp/.keep"), "");
+        variables([("TMPDIR", &utf8(&project.room.join("tmp")))])
+    },
+};
+
+pub const COPILOT: Client = Client {
+    program: "copilot",
+    invocation: "/aidlc",
+    options: "--allow-all-tools",
+    headless: None,
+    ready: "? help",
+    shell: ("bash", described),
+    picker: Some(("ask_user", |text| {
+        let gate = json!({"type": "string", "enum": ["Approve", "Request Changes"]});
+        json!({"message": text, "requestedSchema": {"properties": {"gate": gate}}})
+    })),
+    configure: |project, url| {
+        home_file(project, ".copilot/config.json", json!({"trustedFolders": [project.root]}));
+        variables([
+            ("COPILOT_OFFLINE", "true"),
+            ("COPILOT_PROVIDER_BASE_URL", &format!("{url}/v1")),
+            ("COPILOT_MODEL", "mock"),
+            ("COPILOT_AUTO_UPDATE", "false"),
+        ])
+    },
+};
+
+pub const GEMINI: Client = Client {
+    program: "gemini",
+    invocation: "/aidlc",
+    options: "-m gemini-2.5-flash --yolo",
+    headless: Some(&["-m", "gemini-2.5-flash", "--yolo", "-p"]),
+    ready: "Type your message",
+    shell: ("run_shell_command", described),
+    picker: Some(("ask_user", |text| {
+        let mut input = question(text);
+        input["questions"][0]["type"] = "choice".into();
+        input
+    })),
+    configure: |project, url| {
+        let settings = json!({
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": false},
+            "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+        });
+        home_file(project, ".gemini/settings.json", settings);
+        variables([("GOOGLE_GEMINI_BASE_URL", url), ("GEMINI_API_KEY", "mock"), ("GEMINI_CLI_TRUST_WORKSPACE", "true")])
+    },
+};
+
+pub const OPENCODE: Client = Client {
+    program: "opencode",
+    invocation: "/aidlc",
+    options: "",
+    headless: Some(&["run"]),
+    ready: "Ask anything",
+    shell: ("bash", described),
+    picker: Some(("question", question)),
+    configure: |project, url| {
+        let options = json!({"baseURL": format!("{url}/v1")});
+        let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock": {}}});
+        let settings = json!({"model": "mock/mock", "provider": {"mock": provider}});
+        home_file(project, ".config/opencode/opencode.json", settings);
+        variables([
+            ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+            ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
+            ("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1"),
+            ("npm_config_offline", "true"),
+        ])
+    },
+};
