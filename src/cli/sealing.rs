@@ -13,6 +13,7 @@ use crate::intent::{Intent, Workspace};
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
 use crate::verify::signing::{self, Enrolment, Signing};
+use crate::workflow::Catalog;
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -85,10 +86,15 @@ impl KeyChoice {
 /// The work comes first, so that the summary is still on the screen at the question.
 fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     let proposal = &signing.proposal;
-    let new_routes: Vec<_> = proposal.intents().map(|(record, _)| record.path.route()).collect();
-    for change in signing.shown.iter().filter(|change| !(change.old.is_none() && new_routes.contains(&change.path))) {
-        patch::show(&workspace.repo, change)?;
-    }
+    // The summary says all there is to say about a new route, if its workflow is a built-in one.
+    let is_built_in = |state: &State| {
+        Catalog::default().workflow(&state.route.workflow.name).is_ok_and(|workflow| workflow == state.route.workflow)
+    };
+    let summarized: Vec<_> =
+        proposal.intents().filter(|(_, state)| is_built_in(state)).map(|(record, _)| record.path.route()).collect();
+    let shown: Vec<_> =
+        signing.shown.iter().filter(|change| change.old.is_some() || !summarized.contains(&change.path)).collect();
+    shown.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
     out::line("");
     proposal.intents().for_each(|(_, state)| show_route(state));
     let unsigned: Vec<_> = proposal
@@ -109,7 +115,7 @@ fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
         }
     }
     let since = if signing.is_increment { " since you last signed" } else { "" };
-    out::field("Work", format!("{} changed{since}, shown above", text::counted(signing.shown.len(), "file")));
+    out::field("Work", format!("{} changed{since}, shown above", text::counted(shown.len(), "file")));
     let uncommitted = workspace.repo.uncommitted(&[])?.len();
     if uncommitted > 0 {
         out::field("Left out", format!("uncommitted changes to {}", text::counted(uncommitted, "file")));

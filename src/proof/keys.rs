@@ -96,6 +96,8 @@ impl Key {
         let file = folder.path().join("approval");
         fs::write(&file, message).could_not("write what is to be signed")?;
         let mut signer = Command::new(program.as_deref().unwrap_or("ssh-keygen"));
+        // Quiet, since it would name our temporary file; but a security key must be able to ask for its touch.
+        signer.args((program.is_none() && !signature::is_security_key(self.public.key_data())).then_some("-q"));
         let failed = |why: String| {
             let error = Error::refused(format!("nothing was signed with {}: {why}", self.path.display()));
             error.help("the key's owner runs this in their own terminal and gives the passphrase")

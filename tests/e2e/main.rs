@@ -18,6 +18,7 @@ mod inspect;
 mod method;
 mod pull_request;
 mod pushes;
+mod quick_start;
 #[allow(dead_code, unused_imports)]
 mod room;
 mod rules;

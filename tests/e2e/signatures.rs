@@ -79,6 +79,17 @@ fn attributes_hide_nothing_from_the_signer() {
 }
 
 #[test]
+fn a_route_that_is_not_built_in_is_shown_whole() {
+    let project = Project::new();
+    project.write(
+        ".aidlc/workflows/aidlc.yaml",
+        include_str!("../../rules/workflows/aidlc.yaml").replace("title: AI-DLC", "title: Ours"),
+    );
+    project.start();
+    assert_says(&project.sign(), "+  title: Ours");
+}
+
+#[test]
 fn an_event_after_it_needs_a_new_one() {
     let project = signed();
     project.aidlc(&["set", "--depth", "standard"]);
