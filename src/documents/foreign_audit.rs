@@ -57,7 +57,7 @@ pub fn is_audit_path(path: &str) -> bool {
 }
 
 fn starts_entry(line: &Line) -> bool {
-    line.text.starts_with("## ") || line.text.starts_with("### ")
+    ["## ", "### "].iter().any(|mark| line.text.trim_end().starts_with(mark))
 }
 
 fn says_something(line: &&Line) -> bool {
@@ -173,7 +173,9 @@ pub fn restored(versions_oldest_first: &[String], elsewhere: &[String]) -> Strin
     }
     let moved = survivors(&all, &elsewhere.iter().flat_map(|log| entries(log).1).collect::<Vec<_>>());
     let stays = |index: usize| moved[index].is_none() || is_present.get(index) != Some(&false);
-    let all: Vec<&str> = (0..all.len()).filter(|&index| stays(index)).map(|index| all[index].raw).collect();
+    let mut all: Vec<&str> = (0..all.len()).filter(|&index| stays(index)).map(|index| all[index].raw).collect();
+    // Below a heading, an entry without one would read as part of another.
+    all.sort_by_key(|raw| raw.starts_with('#'));
     if all.iter().copied().eq(entries(latest).1.iter().map(|entry| entry.raw)) {
         return latest.to_owned();
     }
@@ -229,6 +231,14 @@ mod tests {
         ] {
             let logs: Vec<String> = versions.iter().map(|version| log(version)).collect();
             assert_eq!(restored(&logs, &[]), log(expected));
+        }
+    }
+
+    #[test]
+    fn restoring_loses_nothing_of_logs_in_other_forms() {
+        for versions in [["## \n", ""], ["## a\n", "- 2026-01-05 b\n"]].map(|versions| versions.map(String::from)) {
+            let restored = restored(&versions, &[]);
+            assert!(versions.iter().all(|version| compare(version, &restored).lost.is_empty()), "{restored}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! The one Markdown reader. CommonMark decides what is fenced or commented out; the rest is read
 //! by line, because CommonMark would take `[Answer]: B` for a link definition and drop it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
@@ -39,7 +40,9 @@ impl<'a> Document<'a> {
         if !["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener)) {
             return Self { prose, fences: Vec::new() };
         }
-        let (fences, hidden) = fences_and_hidden_ranges(text, &prose);
+        // The parser doesn't end a fence's line at a lone CR. Both ends are one byte, so offsets hold.
+        let ended = if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
+        let (fences, hidden) = fences_and_hidden_ranges(&ended, &prose);
         prose.retain(|line| {
             let last = line.start + line.text.trim_end().len().saturating_sub(1);
             let covering = hidden.get(hidden.partition_point(|range| range.end <= last));

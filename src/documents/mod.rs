@@ -43,8 +43,8 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// `text` as it is, and as Windows editors save it.
+/// `text` as it is, as Windows editors save it, and with the line ends of old Macs.
 #[cfg(test)]
-pub(crate) fn as_saved(text: &str) -> [String; 2] {
-    [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))]
+pub(crate) fn as_saved(text: &str) -> [String; 3] {
+    [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n")), text.replace('\n', "\r")]
 }

@@ -53,6 +53,10 @@ pub fn check_foreign_audit(repo: &Repo, change: &Change, all: &[Change]) -> Resu
         return Ok((None, None));
     }
     let read = |file| logs::read(repo, &change.path, file);
+    let (old, new) = (read(change.old)?, read(change.new)?);
+    if foreign_audit::merely_extends(old.as_bytes(), new.as_bytes()) {
+        return Ok((None, None));
+    }
     let elsewhere = logs::written_beside(repo, &change.path, all)?;
-    Ok(audit_append_only::check_foreign(&change.path, &read(change.old)?, &read(change.new)?, &elsewhere))
+    Ok(audit_append_only::check_foreign(&change.path, &old, &new, &elsewhere))
 }

@@ -15,7 +15,9 @@ pub fn read(site: &Site, files: &Files) -> Reading {
     let mut reading = match file("spec.json").or(file("init.json")) {
         Some((path, json)) => match serde_json::from_str(json) {
             Ok(spec) => stated(path, json, &spec, &plan),
-            Err(error) => inferred(site, files, format!("{path} is invalid ({error})")),
+            Err(error) => {
+                Reading { written_by: "cc-sdd", ..inferred(site, files, format!("{path} is invalid ({error})")) }
+            }
         },
         None => inferred(site, files, "Kiro records no approvals".into()),
     };

@@ -5,6 +5,7 @@ use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey};
 
 use super::signature::NAMESPACE;
+use crate::documents::markdown;
 use crate::error::{Error, Result};
 use crate::record::layout::APPROVERS;
 use crate::{limits, text};
@@ -42,8 +43,9 @@ impl Approvers {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         limits::CONFIGURATION.check(APPROVERS, bytes.len() as u64)?;
         let content = text::decode(bytes);
-        let lines =
-            (1..).zip(content.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let lines = markdown::lines(&content)
+            .map(|line| (line.number, line.text.trim()))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let parse = |(number, line)| {
             parse_line(number, line).map_err(|why| {
                 let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
@@ -183,6 +185,7 @@ mod tests {
     fn options_decide_whether_a_key_counts() {
         for (line, counts) in [
             ("\u{feff}# team\r\n\r\n  ann KEY1 her laptop\r\n", true),
+            ("# team\rann KEY1\r", true),
             ("ann namespaces=\"git,git-aidlc\",valid-after=20270102 KEY1", true),
             ("ann NAMESPACES=\"git*\" KEY1", true),
             ("ann namespaces=\"git\" KEY1", false),
