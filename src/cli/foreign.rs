@@ -2,18 +2,17 @@
 
 use super::out;
 use crate::error::Result;
-use crate::import::{Quote, Record, Survey};
+use crate::import::{Quote, Record, Site, Survey};
 use crate::repo::Repo;
 use crate::text;
 
 const MOST_SHOWN: usize = 10;
 
-/// The records in the usual folders of HEAD that no intent has taken over.
-pub fn waiting(repo: &Repo) -> Result<Vec<Record>> {
+/// The records in the usual folders of HEAD that no intent has taken over, as `read` reads them.
+pub fn waiting<T>(repo: &Repo, read: fn(&Survey, &Repo, &Site) -> Result<T>) -> Result<Vec<T>> {
     let Some(head) = repo.head()? else { return Ok(Vec::new()) };
     let survey = Survey::quick(repo, repo.tree_of(head)?)?;
-    let sites = survey.sites.iter().filter(|site| survey.imported_as(site).is_none());
-    sites.map(|site| survey.summary(repo, site)).collect()
+    survey.sites.iter().filter(|site| site.imported_as.is_none()).map(|site| read(&survey, repo, site)).collect()
 }
 
 pub fn import_command(root: &str) -> String {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Files, Reading, spec, v1, v2};
+use crate::record::RecordPath;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
@@ -18,8 +19,10 @@ pub struct Site {
     pub(super) layout: Layout,
     /// The file that says where the record stands, which may be missing.
     pub state: String,
-    /// The roots of the records inside this one.
-    nested: Vec<String>,
+    /// The intent that has taken it over.
+    pub imported_as: Option<RecordPath>,
+    /// The roots of the records and intents inside this one.
+    pub(super) nested: Vec<String>,
 }
 
 /// The records among these files, by root. This tool's own are not among them.
@@ -51,7 +54,13 @@ impl Site {
             }
             _ => return None,
         };
-        Some(Self { root: root.to_owned(), layout, state: format!("{root}/{state}"), nested: Vec::new() })
+        Some(Self {
+            root: root.to_owned(),
+            layout,
+            state: format!("{root}/{state}"),
+            imported_as: None,
+            nested: Vec::new(),
+        })
     }
 
     pub fn workflow(&self) -> &'static str {

@@ -135,7 +135,7 @@ impl Record {
             unanswered: unanswered.len(),
             unanswered_questions: unanswered,
             approvals_without_turn: approvals::without_turn(site, files),
-            imported_as: None,
+            imported_as: site.imported_as.clone(),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! Finds and loads other tools' records from a commit, without the working tree.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::discover::Layout;
 use super::{Files, Record, Site, sites};
 use crate::error::Result;
 use crate::intent::registry;
 use crate::limits::{AUDIT_FILE, CONFIGURATION, TEXT_ARTIFACT};
-use crate::record::RecordPath;
+
 use crate::record::layout::SPACES;
 use crate::repo::{File, ObjectId, Repo};
 use crate::text;
@@ -16,8 +17,6 @@ use crate::text;
 pub struct Survey {
     pub sites: Vec<Site>,
     files: BTreeMap<String, File>,
-    /// The intent that has taken over each root.
-    imported: HashMap<String, RecordPath>,
 }
 
 /// Where an intent keeps its artifacts.
@@ -67,23 +66,21 @@ impl Survey {
 
     fn of(repo: &Repo, tree: ObjectId, mut files: BTreeMap<String, File>) -> Result<Self> {
         files.retain(|_, file| file.is_regular());
-        let (mut sites, mut imported) = (sites(files.keys().map(String::as_str)), HashMap::new());
-        for (record, folder) in registry::records(repo, tree)? {
-            if sites.is_empty() {
-                break;
-            }
-            match Holding::of(repo, folder)? {
-                Some(holding) if holding.imported => drop(imported.insert(holding.root, record)),
-                // The specs of this tool's own cc-sdd intents look like any others.
-                Some(holding) => sites.retain(|site| site.root != holding.root),
-                None => {}
+        let mut sites = sites(files.keys().map(String::as_str));
+        let intents = if sites.is_empty() { Vec::new() } else { registry::records(repo, tree)? };
+        for (record, folder) in intents {
+            let Some(Holding { root, imported }) = Holding::of(repo, folder)? else { continue };
+            // The specs of this tool's own cc-sdd intents look like any others.
+            sites.retain(|site| imported || site.root != root);
+            for site in &mut sites {
+                if site.root == root {
+                    site.imported_as = Some(record.clone());
+                } else if site.inner(&root).is_some() {
+                    site.nested.push(root.clone());
+                }
             }
         }
-        Ok(Self { sites, files, imported })
-    }
-
-    pub fn imported_as(&self, site: &Site) -> Option<&RecordPath> {
-        self.imported.get(&site.root)
+        Ok(Self { sites, files })
     }
 
     pub fn load(&self, repo: &Repo, site: &Site) -> Result<Files> {
@@ -102,12 +99,18 @@ impl Survey {
         needed.map(read).collect()
     }
 
+    /// Only where it stands, which a status bar can afford.
+    pub fn stage(&self, repo: &Repo, site: &Site) -> Result<String> {
+        let files = self.load_where(repo, site, |path| path == site.state || site.layout == Layout::Spec)?;
+        Ok(site.read(&files).stage)
+    }
+
     /// Without what takes the audit to find out.
     pub fn summary(&self, repo: &Repo, site: &Site) -> Result<Record> {
         Ok(Record::read(site, &self.load_where(repo, site, |path| !site.is_log(path))?))
     }
 
     pub fn record(&self, repo: &Repo, site: &Site) -> Result<Record> {
-        Ok(Record { imported_as: self.imported_as(site).cloned(), ..Record::read(site, &self.load(repo, site)?) })
+        Ok(Record::read(site, &self.load(repo, site)?))
     }
 }

@@ -109,6 +109,18 @@ fn a_branch_with_code_is_adopted_without_a_rewrite() {
 }
 
 #[test]
+fn amending_an_imported_graph_adds_the_remaining_units() {
+    let graph = "aidlc-docs/inception/application-design/unit-of-work-dependency.md";
+    let state = format!("{}- [x] Units Generation\n", V1[0].1);
+    let p = with_record(&[&V1[..], &[(V1[0].0, &state), (graph, "Payment, then shipping.\n")]].concat());
+    p.aidlc(&["import"]);
+    p.append(graph, "```yaml\nunits: [{name: u2-pay}, {name: u3-ship}]\n```\n");
+    p.with_key(&["amend", graph, "--sign"]);
+    assert_eq!(json!([p.next()["unit"], p.status()["units"][1]["name"]]), json!(["u2-pay", "u3-ship"]));
+    assert_eq!(p.json(&["inspect"])["changed_after_approval"], json!([]));
+}
+
+#[test]
 fn a_dry_run_writes_nothing_and_needs_no_init() {
     let p = Project::without_the_tool();
     V1.iter().for_each(|(path, content)| p.write(path, content));

@@ -101,6 +101,7 @@ fn status_shows_the_record_as_unproven_before_and_after_init() {
         let said = p.aidlc(&["status"]);
         assert_says(&said, "app/aidlc-docs (AI-DLC v1; read from files, unproven)");
         assert_says(&said, "| - **Current Stage**: CONSTRUCTION \\u{1b}[2J");
+        assert_says(&p.aidlc(&["status", "--line"]), "[AIDLC] construction (read from files, unproven)");
         let status = p.status();
         assert_eq!(json!([status["intent"], status["unproven_records"][0]["stage"]]), json!([null, "construction"]));
         p.aidlc(&["init"]);

@@ -6,7 +6,7 @@ use crate::cli::{Which, foreign, out, progress};
 use crate::documents::plan::Progress;
 use crate::engine::{Next, StageState, Status as IntentStatus};
 use crate::error::{Error, Result};
-use crate::import::Record;
+use crate::import::Survey;
 use crate::intent::gate_notes::gate_title;
 use crate::intent::{Intent, Workspace};
 use crate::record::layout::SETTINGS;
@@ -36,7 +36,7 @@ impl Status {
             Err(error) => return self.before_init(error),
         };
         let Some(intent) = workspace.find_intent(self.which.intent.as_deref())? else {
-            return self.without_intent(&foreign::waiting(&workspace.repo)?);
+            return self.without_intent(&workspace.repo);
         };
         if self.line {
             out::line(progress::line(&intent));
@@ -49,26 +49,28 @@ impl Status {
     /// Another tool's record needs no set-up to be shown.
     fn before_init(&self, error: Error) -> Result<()> {
         let repo = Repo::discover()?;
-        let records =
-            if repo.exists(SETTINGS) || self.which.intent.is_some() { Vec::new() } else { foreign::waiting(&repo)? };
-        if records.is_empty() { Err(error) } else { self.without_intent(&records) }
+        let is_foreign = !repo.exists(SETTINGS)
+            && self.which.intent.is_none()
+            && !foreign::waiting(&repo, |_, _, _| Ok(()))?.is_empty();
+        if is_foreign { self.without_intent(&repo) } else { Err(error) }
     }
 
-    fn without_intent(&self, records: &[Record]) -> Result<()> {
+    fn without_intent(&self, repo: &Repo) -> Result<()> {
+        if self.line {
+            out::line(match &foreign::waiting(repo, Survey::stage)?[..] {
+                [] => "[AIDLC] no intent".into(),
+                [stage] => text::printable(&format!("[AIDLC] {stage} (read from files, unproven)")),
+                stages => format!("[AIDLC] {} records (read from files, unproven)", stages.len()),
+            });
+            return Ok(());
+        }
+        let records = foreign::waiting(repo, Survey::summary)?;
         if self.json {
             return out::json(&json!({"intent": null, "status": null, "phase": null, "stage": null, "unit": null,
                 "done": 0, "total": 0, "stages": [], "unproven_records": records}));
         }
-        if self.line {
-            out::line(match records {
-                [] => "[AIDLC] no intent".into(),
-                [record] => text::printable(&format!("[AIDLC] {} (read from files, unproven)", record.reading.stage)),
-                _ => format!("[AIDLC] {} records (read from files, unproven)", records.len()),
-            });
-            return Ok(());
-        }
         out::line("This branch has no intent. `git aidlc intents` lists those on other branches.");
-        for record in records {
+        for record in &records {
             out::line("");
             foreign::heading(record);
         }

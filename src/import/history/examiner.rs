@@ -126,6 +126,12 @@ impl<'a> Examiner<'a> {
         let Some((site, stage)) = sites.find_map(|site| Some((site, site.stage_of(&change.path)?))) else {
             return Ok(None);
         };
+        // Once imported, the old state file stands still, and the intent's own rules apply.
+        if let Some(intent) = &site.imported_as
+            && self.repo.lookup(trees[1], &intent.route())?.is_some()
+        {
+            return Ok(None);
+        }
         // A record that is removed or moved as a whole has no state left, and so passes.
         for tree in trees {
             if !self.reading(site, tree)?.is_some_and(|reading| reading.has_passed(stage)) {
