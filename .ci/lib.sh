@@ -9,13 +9,15 @@ step() {
     "$@"
 }
 
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 # need PROGRAM DEBIAN_PACKAGE
 need() {
     command -v "$1" >/dev/null && return
-    sudo=
-    [ "$(id -u)" = 0 ] || sudo=sudo
-    $sudo apt-get update -qq
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$2"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$2"
 }
 
 # from_conda PROGRAM VERSION: puts conda-forge's build on PATH, unless the program is there already.

@@ -3,3 +3,4 @@
 mod api;
 mod replies;
 mod server;
+mod verdicts;

@@ -5,8 +5,10 @@
 
 mod assertions;
 mod git_setup;
+mod jobs;
 mod moves;
 mod project;
+mod teamwork;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -20,6 +22,7 @@ pub use assertions::{Verdict, assert_says};
 pub use git_setup::GitSetup;
 pub use moves::{items, text};
 pub use project::{Project, SOURCE};
+pub use teamwork::Button;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-aidlc");
 pub const PASSPHRASE: &str = "only the person knows";

@@ -1,0 +1,53 @@
+//! The kinds of key that OpenSSH makes.
+
+use crate::room::{PASSPHRASE, Project, items, utf8};
+
+/// Enrols a new key on `main`, and signs a waiver with it on a branch.
+fn waive_with(p: &Project, name: &str, options: &[&str]) {
+    let key = utf8(&p.room.join(name));
+    p.command("ssh-keygen").args(["-q", "-a", "1", "-N", PASSPHRASE, "-f", &key]).args(options).assert().success();
+    p.git(&["switch", "main"]);
+    p.person().aidlc(&["keys", "add", "--key", &key, "--name", name]);
+    p.edit_on(name, 1);
+    p.person().aidlc(&["waive", "a typo", "--yes", "--key", &key]);
+}
+
+#[track_caller]
+fn assert_proven_by(p: &Project, evidence: &str) {
+    let verdict = p.verify();
+    verdict.assert_passes();
+    assert_eq!(items(&verdict.report["proofs"])[0]["evidence"], evidence);
+}
+
+#[test]
+fn ed25519_ecdsa_and_rsa_keys_prove() {
+    let p = Project::new();
+    for (kind, bits) in [("ed25519", "256"), ("ecdsa", "256"), ("ecdsa", "384"), ("ecdsa", "521"), ("rsa", "2048")] {
+        waive_with(&p, &format!("{kind}-{bits}"), &["-t", kind, "-b", bits]);
+        assert_proven_by(&p, "key");
+    }
+}
+
+#[test]
+fn a_plain_key_is_not_a_touch() {
+    let p = Project::new();
+    p.set_policy("proof: touch");
+    waive_with(&p, "plain", &["-t", "ed25519"]);
+    p.assert_verify_says("unproven", "gave `key` evidence, and policy asks for `touch`");
+}
+
+#[test]
+#[ignore = "needs OpenSSH's software token: .ci/security-keys runs it"]
+fn a_security_key_is_a_touch_only_with_its_presence_flag() {
+    let p = Project::new().with_env("SSH_SK_PROVIDER", &std::env::var("SSH_SK_PROVIDER").unwrap());
+    p.set_policy("proof: touch");
+    for kind in ["ed25519-sk", "ecdsa-sk"] {
+        waive_with(&p, kind, &["-t", kind]);
+        assert_proven_by(&p, "touch");
+        waive_with(&p, &format!("untouched-{kind}"), &["-t", kind, "-O", "no-touch-required"]);
+        p.assert_verify_says("unproven", "gave `key` evidence");
+        p.on_main(|| p.set_policy("proof: key"));
+        assert_proven_by(&p, "key");
+        p.on_main(|| p.set_policy("proof: touch"));
+    }
+}

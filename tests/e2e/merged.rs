@@ -1,0 +1,167 @@
+//! `verify --merged`: the audit of what has landed.
+
+use crate::room::{Button, Project, SOURCE, Verdict, items};
+
+fn audit(p: &Project) -> Verdict {
+    p.verify_with(&["--merged"])
+}
+
+/// Whether each landing passes, oldest first.
+#[track_caller]
+fn assert_landings(p: &Project, expected: &[bool]) {
+    let verdict = audit(p);
+    let found: Vec<_> = items(&verdict.report["landings"]).iter().map(|landing| landing["ok"] == true).collect();
+    assert_eq!((found.as_slice(), verdict.code), (expected, i32::from(expected.contains(&false))), "{}", verdict.said);
+}
+
+fn land_waived(p: &Project, line: usize, button: Button) {
+    p.edit_on(&format!("edit-{line}"), line);
+    p.waive();
+    p.land(button);
+}
+
+#[test]
+fn each_button_gives_one_landing_after_the_trunk_has_moved() {
+    for button in Button::ALL {
+        let p = Project::new();
+        p.finish_and_sign();
+        let branch = p.branch();
+        land_waived(&p, 3, button);
+        p.git(&["switch", &branch]);
+        p.land(button);
+        assert_landings(&p, &[true, true]);
+    }
+}
+
+#[test]
+fn an_unsigned_or_altered_intent_is_one_failed_landing() {
+    for button in Button::ALL {
+        let p = Project::new();
+        p.start();
+        p.advance();
+        p.land(button);
+        assert_landings(&p, &[false]);
+        audit(&p).assert_finds("unproven", "git log --patch");
+
+        p.edit_on("altered", 1);
+        p.waive();
+        p.append(SOURCE, "extra = True\n");
+        p.try_commit("Amend", &["--no-verify", "--amend"]).success();
+        p.land(button);
+        audit(&p).assert_finds("work-changed", "differs");
+    }
+}
+
+#[test]
+fn a_direct_push_is_not_taken_for_part_of_its_neighbours() {
+    let p = Project::new();
+    land_waived(&p, 1, Button::Rebase);
+    p.edit_on("open", 20);
+    p.waive();
+    p.change_main(SOURCE, "line_10 = 10", "line_10 = 0");
+    let pushed = p.git(&["rev-parse", "main"]);
+    p.land(Button::Rebase);
+    assert_landings(&p, &[true, false, true]);
+    audit(&p).assert_finds("no-intent", &pushed);
+    p.verify_with(&["--merged", &format!("{pushed}..main")]).assert_passes();
+}
+
+#[test]
+fn a_rebased_landing_may_begin_with_an_exempt_commit_and_end_with_two_signatures() {
+    let p = Project::new();
+    p.git(&["switch", "-c", "set-up"]);
+    let bob = p.enrol("bob@example.com", "bob");
+    p.set_policy("exempt: [docs/]\npaths: [{match: [src/], people: 2}]");
+    p.waive();
+    p.land(Button::Rebase);
+    p.git(&["switch", "-c", "topic"]);
+    for path in ["docs/a.md", "src/a.py"] {
+        p.write(path, "new\n");
+        p.commit("Add a file");
+    }
+    p.waive();
+    bob.sign();
+    p.on_main(|| {
+        p.write("docs/b.md", "new\n");
+        p.commit("Add a page");
+    });
+    p.land(Button::Rebase);
+    assert_landings(&p, &[true, true, true]);
+}
+
+#[test]
+fn a_branch_that_merged_the_trunk_can_land_by_a_fast_forward() {
+    let p = Project::new();
+    p.edit_on("topic", 30);
+    land_waived(&p, 1, Button::Squash);
+    land_waived(&p, 10, Button::Squash);
+    p.git(&["switch", "topic"]);
+    p.git(&["merge", "--no-edit", "main"]);
+    p.waive();
+    p.on_main(|| drop(p.git(&["merge", "--ff-only", "topic"])));
+    assert_landings(&p, &[true, true, true]);
+}
+
+#[test]
+fn removing_a_key_voids_its_open_approvals_and_leaves_history_valid() {
+    for button in Button::ALL {
+        let p = Project::new();
+        p.git(&["switch", "-c", "join"]);
+        let bob = p.enrol("bob@example.com", "bob");
+        p.waive();
+        p.land(button);
+        land_waived(&bob, 1, button);
+        bob.edit_on("open", 10);
+        bob.waive();
+        p.git(&["switch", "-c", "leave", "main"]);
+        p.aidlc(&["keys", "remove", "bob@example.com"]);
+        p.waive();
+        p.land(button);
+        assert_landings(&p, &[true, true, true]);
+        p.git(&["switch", "open"]);
+        p.assert_verify_says("unproven", "not among the trunk's approvers");
+        p.land(button);
+        assert_landings(&p, &[true, true, true, false]);
+    }
+}
+
+#[test]
+fn an_expired_key_counts_for_what_landed_before_but_not_for_a_backdated_commit() {
+    let p = Project::new();
+    let in_year = |year: u32| p.with_env("GIT_COMMITTER_DATE", &format!("{year}-06-01T00:00:00Z"));
+    p.edit_on("early", 1);
+    p.waive();
+    p.edit_on("late", 10);
+    p.waive();
+    p.git(&["switch", "main"]);
+    p.replace(".aidlc/approvers", "namespaces=", "valid-before=20210101,namespaces=");
+    in_year(2019).commit("Limit the key");
+    let limited = format!("{}..main", p.head());
+    p.git(&["switch", "early"]);
+    in_year(2020).land(Button::Squash);
+    p.verify_with(&["--merged", &limited]).assert_passes();
+    in_year(2022).git(&["commit", "--allow-empty", "-m", "Time passes"]);
+    p.git(&["switch", "late"]);
+    in_year(2020).land(Button::Squash);
+    p.verify_with(&["--merged", &limited]).assert_finds("unproven", "not among the trunk's approvers");
+}
+
+#[test]
+fn deleting_the_policy_does_not_end_the_audit() {
+    let p = Project::new();
+    p.git(&["rm", "-r", ".aidlc"]);
+    p.commit_past_hooks("Remove the policy");
+    p.append(SOURCE, "extra = True\n");
+    p.commit_past_hooks("Add a line");
+    assert_landings(&p, &[false, false]);
+    p.verify_with(&["--merged", "main~1..main"]).assert_finds("unproven", "has no policy");
+}
+
+#[test]
+fn it_runs_in_a_bare_clone_and_refuses_a_history_that_it_cannot_judge() {
+    let p = Project::new();
+    land_waived(&p, 1, Button::Merge);
+    assert_landings(&p.clone_to("bare.git", &["--bare"]), &[true]);
+    assert_eq!(audit(&p.clone_to("shallow", &["--depth", "1"])).code, 2);
+    assert_eq!(audit(&Project::without_the_tool()).code, 2);
+}

@@ -1,0 +1,174 @@
+//! What each key of the trunk's policy asks of a pull request.
+
+use crate::room::{Button, Project, SOURCE, assert_says};
+
+const SECURITY: &str = "roles: {security: [sam@example.com]}";
+
+fn with_policy(yaml: &str) -> Project {
+    let p = Project::new();
+    p.set_policy(yaml);
+    p
+}
+
+fn commit_file(p: &Project, path: &str) {
+    p.write(path, "changed\n");
+    p.commit("Change a file");
+}
+
+#[test]
+fn exempt_paths_need_nothing_unless_a_rule_names_them() {
+    let p = with_policy("exempt: [docs/]\npaths: [{match: [docs/legal]}]");
+    p.git(&["switch", "-c", "docs"]);
+    commit_file(&p, "docs/guide.md");
+    p.assert_verifies();
+    commit_file(&p, "docs/legal/terms.md");
+    p.assert_verify_finds("no-intent");
+    p.waive();
+    p.assert_verifies();
+}
+
+#[test]
+fn report_only_shows_findings_and_passes_the_job() {
+    let p = with_policy("report_only: true");
+    p.edit_on("topic", 1);
+    let verdict = p.verify();
+    assert!(verdict.code == 0 && verdict.rules.contains("no-intent") && verdict.report["ok"] == false);
+    assert_says(&p.aidlc(&["verify"]), "report-only");
+}
+
+#[test]
+fn a_stage_can_need_a_role_which_signs_at_the_gate_or_at_the_end() {
+    for signs_at_the_gate in [true, false] {
+        let p = with_policy(&format!("{SECURITY}\nstages: {{requirements-analysis: {{role: security}}}}"));
+        let sam = p.enrol("sam@example.com", "sam");
+        p.start();
+        p.advance_to("requirements-analysis");
+        p.submit();
+        if signs_at_the_gate {
+            sam.with_key(&["approve", "--sign"]);
+        }
+        p.advance();
+        p.sign();
+        if !signs_at_the_gate {
+            p.assert_verify_says("unproven", "needs 1 signer in the role security");
+            sam.sign();
+        }
+        p.assert_verifies();
+    }
+}
+
+#[test]
+fn two_keys_of_one_person_count_once() {
+    let p = with_policy("stages: {code-generation: {people: 2}}");
+    let (laptop, bob) = (p.enrol("Approver@example.com", "laptop"), p.enrol("bob@example.com", "bob"));
+    p.start();
+    p.advance();
+    p.sign();
+    laptop.sign();
+    p.assert_verify_says("unproven", "needs 2 signers, and has 1");
+    bob.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn a_path_can_need_a_stage_and_a_role() {
+    let p =
+        with_policy(&format!("{SECURITY}\npaths: [{{match: [src/auth/**], stage: nfr-requirements, role: security}}]"));
+    let sam = p.enrol("sam@example.com", "sam");
+    p.finish_and_sign();
+    commit_file(&p, "src/auth/login.py");
+    sam.sign();
+    p.assert_verify_says("incomplete", "git aidlc add-stage nfr-requirements");
+    p.with_key(&["add-stage", "nfr-requirements", "--sign"]);
+    p.advance();
+    p.sign();
+    p.assert_verify_says("unproven", "a change to src/auth/** needs 1 signer in the role security");
+    sam.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn only_the_listed_scopes_merge() {
+    let p = with_policy("scopes: [refactor]");
+    p.start();
+    p.advance();
+    p.sign();
+    p.assert_verify_says("incomplete", "policy allows refactor, not bugfix");
+    p.with_key(&["set", "--scope", "refactor", "--sign"]);
+    p.advance();
+    p.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn the_merge_point_can_come_earlier() {
+    for (policy, is_enough) in [("", false), ("merge_point: code-generation", true)] {
+        let p = with_policy(policy);
+        p.start();
+        p.advance_to("build-and-test");
+        p.sign();
+        if is_enough { p.assert_verifies() } else { p.assert_verify_says("incomplete", "build-and-test") }
+    }
+}
+
+#[test]
+fn each_unit_can_be_its_own_pull_request() {
+    let p = with_policy("merge_point: unit");
+    p.start_scope("mvp");
+    p.advance_until(|next| next["unit"] == "api");
+    p.sign();
+    p.assert_verifies();
+    let first = p.branch();
+    p.land(Button::Squash);
+    p.git(&["switch", &first]);
+    p.aidlc(&["resume"]);
+    p.advance_to_code();
+    p.submit();
+    p.sign();
+    p.assert_verify_says("incomplete", "code-generation@api");
+    p.approve();
+    p.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn a_change_of_policy_can_need_its_own_signers() {
+    let p = with_policy(&format!("{SECURITY}\npolicy_changes: {{role: security}}"));
+    let sam = p.enrol("sam@example.com", "sam");
+    p.git(&["switch", "-c", "looser"]);
+    p.set_policy("exempt: [docs/]");
+    p.waive();
+    p.assert_verify_says("unproven", "a change to .aidlc/ needs 1 signer in the role security");
+    sam.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn a_policy_that_would_lock_the_trunk_does_not_merge() {
+    for (path, content) in [(".aidlc/config.yaml", "exmpt: []\n"), (".aidlc/approvers", "ann ssh-ed25519 AAAA\n")] {
+        let p = Project::new();
+        p.git(&["switch", "-c", "typo"]);
+        let sound = p.read(path);
+        p.write(path, content);
+        p.commit_past_hooks("Make a typo");
+        // The tool itself needs a readable copy to run at all.
+        p.write(path, sound);
+        p.waive();
+        p.assert_verify_says("content", path);
+    }
+}
+
+#[test]
+fn an_independent_signer_is_no_author_of_the_work() {
+    let p = with_policy("independent_signer: true");
+    let bob = p.enrol("bob@example.com", "bob");
+    p.edit_on("topic", 1);
+    p.waive();
+    p.assert_verify_says("unproven", "approver@example.com is an author");
+    bob.sign();
+    p.assert_verifies();
+    p.append(SOURCE, "by_bob = True\n");
+    p.try_commit("Add a line", &["--author", "Bob <bob@example.com>"]).success();
+    bob.sign();
+    p.assert_verify_says("unproven", "bob@example.com is an author");
+}
