@@ -44,6 +44,15 @@ policy_changes: {role: admins}
 # The authors of a pull request don't count as its signers.
 independent_signer: false
 
+# Forge logins, each with its person's name. With `proof: review`, their approving reviews count.
+# Otherwise this only tells `independent_signer` who opened a pull request.
+reviewers:
+  ann-at-work: ann@example.com
+
+# Forge logins whose own pull requests need no proof, and the paths that each may change.
+bots:
+  dependabot[bot]: [Cargo.toml, Cargo.lock]
+
 # Keep prompts verbatim, or by size and digest only.
 prompts: verbatim
 

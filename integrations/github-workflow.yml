@@ -1,5 +1,6 @@
-# Checks that a person approved exactly what is being merged. Make `aidlc` a required check, and
-# give .github/ a code owner. Add no `if` and no path filter: a skipped job counts as passed.
+# Checks that a person approved exactly what is being merged. Require the check
+# "aidlc (refs/heads/<branch>)" on each protected branch, and give .github/ a code owner. Add no
+# `if` and no path filter: a skipped job counts as passed.
 name: aidlc
 
 on:
@@ -18,6 +19,9 @@ permissions:
 
 jobs:
   aidlc:
+    # A check belongs to a commit, not to a pull request. With the target in its name, a pass for
+    # one branch doesn't count for another.
+    name: aidlc (${{ github.event.merge_group.base_ref || format('refs/heads/{0}', github.event.pull_request.base.ref) }})
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:

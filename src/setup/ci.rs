@@ -52,7 +52,7 @@ pub fn write_job(root: &Path, forge: Forge, verifier: Option<Verifier>) -> Resul
     match forge {
         Forge::Github => Ok(vec![
             create(root, ".github/workflows/aidlc.yml", &github_workflow(&verifier)?)?,
-            "Once it is on the default branch, make `aidlc` a required check and give .github/ a code owner.".into(),
+            "Once it is merged, require the check `aidlc (refs/heads/<branch>)` and give .github/ a code owner.".into(),
             "A public repository must also allow pull_request_target in its Actions policy.".into(),
         ]),
         Forge::Gitlab => Ok(vec![

@@ -12,6 +12,7 @@ pub mod report;
 mod requirements;
 mod rows;
 pub mod signing;
+mod trust;
 pub mod waiting;
 
 use chrono::{DateTime, Utc};
@@ -19,51 +20,11 @@ use chrono::{DateTime, Utc};
 pub use attested::Attested;
 pub use proposal::Proposal;
 use report::{ProofRow, Report};
+pub use trust::Trust;
 
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
-use crate::limits::CONFIGURATION;
-use crate::policy::Policy;
-use crate::proof::approvers::Approvers;
-use crate::record::layout::{APPROVERS, CONFIG};
 use crate::repo::{ObjectId, Repo};
-
-/// The policy and the approvers. They never come from the branch under test.
-pub struct Trust {
-    pub policy: Policy,
-    pub approvers: Approvers,
-}
-
-impl Trust {
-    /// `name` is how the person knows `commit`.
-    pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
-        let snapshot = repo.snapshot(repo.tree_of(commit)?);
-        let read = |path| snapshot.read(path, CONFIGURATION).map_err(Error::cannot_run);
-        match (read(CONFIG)?, read(APPROVERS)?) {
-            (None, None) => Err(Error::cannot_run(format!(
-                "{name} has no policy yet, so nothing can be proven against it"
-            ))
-            .help(format!(
-                "an administrator runs `git aidlc init` and `git aidlc keys add` on {name}, and pushes the result"
-            ))),
-            (config, approvers) => Ok(Self {
-                policy: Policy::parse(&config.unwrap_or_default())?,
-                approvers: Approvers::parse(&approvers.unwrap_or_default())?,
-            }),
-        }
-    }
-
-    /// Fails where nobody could sign anything.
-    pub fn with_approvers(self, name: &str) -> Result<Self> {
-        if self.approvers.0.is_empty() {
-            let error = Error::cannot_run(format!("{name} has no approver, so nothing can be signed"));
-            return Err(
-                error.help(format!("an administrator runs `git aidlc keys add` on {name}, and pushes the result"))
-            );
-        }
-        Ok(self)
-    }
-}
 
 pub struct Request {
     pub base: ObjectId,

@@ -10,11 +10,9 @@ use crate::error::Result;
 use crate::guard::outcome;
 use crate::guard::trail::Trail;
 use crate::intent::load;
-use crate::limits::CONFIGURATION;
 use crate::policy::Policy;
-use crate::proof::approvers::Approvers;
 use crate::record::RecordPath;
-use crate::record::layout::{APPROVERS, CONFIG};
+use crate::record::layout;
 use crate::record::ledger::Ledger;
 use crate::repo::{Change, File, ObjectId, Repo};
 use crate::workflow::{IntentId, Route};
@@ -165,7 +163,7 @@ impl<'a> Proposal<'a> {
             findings.extend(self.audit_faults(record)?);
             findings.extend(self.artifact_faults(record)?);
         }
-        findings.extend(self.broken_policy()?);
+        findings.extend(self.broken_policy());
         let is_ours =
             |change: &&Change| self.records.iter().any(|record| record.path.audit_owner(&change.path).is_some());
         for change in self.changes.iter().filter(|change| !is_ours(change)) {
@@ -184,19 +182,11 @@ impl<'a> Proposal<'a> {
     }
 
     /// Once on the trunk, an unreadable policy would stop every pull request, its own repair too.
-    fn broken_policy(&self) -> Result<Option<Finding>> {
-        let snapshot = self.repo.snapshot(self.tree);
-        for path in
-            self.changes.iter().map(|change| change.path.as_str()).filter(|path| [CONFIG, APPROVERS].contains(path))
-        {
-            let bytes = snapshot.read(path, CONFIGURATION)?.unwrap_or_default();
-            let error = if path == CONFIG { Policy::parse(&bytes).err() } else { Approvers::parse(&bytes).err() };
-            if let Some(error) = error {
-                let remedy = format!("git restore --source {} {path}", self.base);
-                return Ok(Some(Finding::new(Rule::Content, error.to_string(), remedy).in_file(path)));
-            }
-        }
-        Ok(None)
+    fn broken_policy(&self) -> Option<Finding> {
+        let changed = self.changes.iter().find(|change| layout::is_setting(&change.path))?;
+        let error = super::Trust::read(self.repo.snapshot(self.tree)).err()?;
+        let remedy = format!("git restore --source {} {}", self.base, layout::SETTINGS);
+        Some(Finding::new(Rule::Content, error.to_string(), remedy).in_file(&changed.path))
     }
 
     fn audit_faults(&self, record: &RecordChange) -> Result<Vec<Finding>> {

@@ -145,7 +145,11 @@ fn a_change_of_policy_can_need_its_own_signers() {
 
 #[test]
 fn a_policy_that_would_lock_the_trunk_does_not_merge() {
-    for (path, content) in [(".aidlc/config.yaml", "exmpt: []\n"), (".aidlc/approvers", "ann ssh-ed25519 AAAA\n")] {
+    for (path, content) in [
+        (".aidlc/config.yaml", "exmpt: []\n"),
+        (".aidlc/config.yaml", "stages: {nfr-requirement: {people: 2}}\n"),
+        (".aidlc/approvers", "ann ssh-ed25519 AAAA\n"),
+    ] {
         let p = Project::new();
         p.git(&["switch", "-c", "typo"]);
         let sound = p.read(path);
@@ -171,4 +175,11 @@ fn an_independent_signer_is_no_author_of_the_work() {
     p.try_commit("Add a line", &["--author", "Bob <bob@example.com>"]).success();
     bob.sign();
     p.assert_verify_says("unproven", "bob@example.com is an author");
+}
+
+#[test]
+fn a_misspelt_stage_on_the_trunk_gives_no_verdict() {
+    let p = with_policy("stages: {nfr-requirement: {people: 2}}");
+    p.edit_on("topic", 1);
+    assert_says(&p.assert_cannot_run(&["verify"]), "no valid workflow has the stage `nfr-requirement`");
 }

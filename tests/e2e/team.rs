@@ -266,3 +266,17 @@ fn a_backport_is_signed_for_its_own_branch() {
     p.with_key(&["waive", "backport of fix-add", "--yes", "--target", "release"]);
     check().assert_passes();
 }
+
+#[test]
+fn a_leaked_secret_leaves_the_branchs_history_and_the_signature_holds() {
+    let p = Project::new();
+    p.start();
+    p.submit();
+    p.reject("Log in with correct-horse");
+    p.advance();
+    p.with_key(&["redact", "--containing", "correct-horse", "--sign"]);
+    p.git(&["reset", "--soft", &p.git(&["merge-base", "main", "HEAD"])]);
+    p.commit("Fix add");
+    assert!(!p.git(&["log", "--patch"]).contains("correct-horse"));
+    p.assert_verifies();
+}

@@ -62,7 +62,11 @@ impl Verify {
             "" => (repo.require("HEAD")?, repo.branch()?.map(|branch| branch.0)),
             named => (repo.require(named)?, repo.branch_named_by(named)?.map(|branch| branch.0)),
         };
-        merged::audit(repo, since, tip, self.target.clone().or(branch).as_deref())
+        let report = merged::audit(repo, since, tip, self.target.clone().or(branch).as_deref())?;
+        if report.landings.is_empty() {
+            out::warn("there was no landing to judge");
+        }
+        Ok(report)
     }
 
     fn check(&self, repo: &Repo) -> Result<Report> {

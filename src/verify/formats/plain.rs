@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::remark::{place, short_id};
 use crate::checks::Finding;
-use crate::text::printable;
+use crate::text::{listed, printable};
 use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -40,7 +40,7 @@ fn heading(label: &str, style: Style, finding: &Finding) -> String {
 
 fn decision(row: &DecisionRow) -> String {
     let words = row.short_words().map(|words| format!(" \"{words}\"")).unwrap_or_default();
-    let details = printable(&format!("{}, {}{words}", row.evidence, row.time));
+    let details = printable(&format!("{}{words}", listed([&row.evidence, &row.time].into_iter().chain(&row.who))));
     format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.what)))
 }
 

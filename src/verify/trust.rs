@@ -1,0 +1,71 @@
+//! The policy and the approvers. They never come from the branch under test.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+use crate::limits::CONFIGURATION;
+use crate::policy::Policy;
+use crate::proof::approvers::Approvers;
+use crate::record::layout::{APPROVERS, CONFIG, SETTINGS};
+use crate::repo::{ObjectId, Repo, Snapshot};
+use crate::workflow::Catalog;
+
+pub struct Trust {
+    pub policy: Policy,
+    pub approvers: Approvers,
+}
+
+impl Trust {
+    /// `name` is how the person knows `commit`.
+    pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
+        Self::read(repo.snapshot(repo.tree_of(commit)?))?.ok_or_else(|| {
+            Error::cannot_run(format!("{name} has no policy yet, so nothing can be proven against it")).help(format!(
+                "an administrator runs `git aidlc init` and `git aidlc keys add` on {name}, and pushes the result"
+            ))
+        })
+    }
+
+    /// None where the tool is not set up.
+    pub(super) fn read(snapshot: Snapshot<'_>) -> Result<Option<Self>> {
+        let read = |path| snapshot.read(path, CONFIGURATION).map_err(Error::cannot_run);
+        let (config, approvers) = match (read(CONFIG)?, read(APPROVERS)?) {
+            (None, None) => return Ok(None),
+            (config, approvers) => (config.unwrap_or_default(), approvers.unwrap_or_default()),
+        };
+        let policy = Policy::parse(&config)?;
+        require_known_stages(&policy, snapshot)?;
+        Ok(Some(Self { policy, approvers: Approvers::parse(&approvers)? }))
+    }
+
+    /// Fails where nobody could sign anything.
+    pub fn with_approvers(self, name: &str) -> Result<Self> {
+        if self.approvers.0.is_empty() {
+            let error = Error::cannot_run(format!("{name} has no approver, so nothing can be signed"));
+            return Err(
+                error.help(format!("an administrator runs `git aidlc keys add` on {name}, and pushes the result"))
+            );
+        }
+        Ok(self)
+    }
+}
+
+/// A misspelt name under `stages` would ask nothing of anybody.
+fn require_known_stages(policy: &Policy, snapshot: Snapshot<'_>) -> Result<()> {
+    let mut unknown: Vec<_> = policy.stages.keys().collect();
+    if unknown.is_empty() {
+        return Ok(());
+    }
+    let mut files = BTreeMap::new();
+    for path in snapshot.files_under(&format!("{SETTINGS}/workflows"))?.into_keys() {
+        files.insert(path[SETTINGS.len() + 1..].to_owned(), snapshot.read(&path, CONFIGURATION)?.unwrap_or_default());
+    }
+    let catalog = Catalog::new(files);
+    for workflow in catalog.workflow_names().iter().filter_map(|name| catalog.workflow(&name.parse().ok()?).ok()) {
+        unknown.retain(|slug| workflow.stage(slug).is_none());
+        if unknown.is_empty() {
+            return Ok(());
+        }
+    }
+    Err(Error::cannot_run(format!("{CONFIG}: no valid workflow has the stage `{}`", unknown[0]))
+        .help("under `stages:`, name each stage by its slug, as `git aidlc status --json` shows it"))
+}
