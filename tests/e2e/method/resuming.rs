@@ -1,5 +1,6 @@
 //! Parking an intent, and taking it up again here or elsewhere.
 
+use super::assert_omits;
 use crate::room::{Project, assert_says};
 
 fn parked_in_code_generation() -> Project {
@@ -76,4 +77,20 @@ fn the_rest_goes_on_after_a_part_was_squashed() {
     assert_ne!(p.branch(), first);
     assert_eq!(p.next()["stage"], "code-generation");
     p.assert_completes();
+}
+
+#[test]
+fn a_brief_warns_once_if_the_intent_moved_during_a_compaction() {
+    let p = Project::new();
+    p.start();
+    let compact = || {
+        let payload = r#"{"hook_event_name": "PreCompact", "trigger": "auto"}"#;
+        p.aidlc_command(&["hook", "compact"]).write_stdin(payload).assert().success();
+    };
+    compact();
+    assert_omits(&p.brief(), "has moved");
+    compact();
+    p.aidlc(&["skip", "we know the code"]);
+    assert_says(&p.brief(), "has moved since the context was compacted at reverse-engineering");
+    assert_omits(&p.brief(), "has moved");
 }
