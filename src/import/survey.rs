@@ -67,6 +67,13 @@ impl Survey {
     fn of(repo: &Repo, tree: ObjectId, mut files: BTreeMap<String, File>) -> Result<Self> {
         files.retain(|_, file| file.is_regular());
         let mut sites = sites(files.keys().map(String::as_str));
+        for site in sites.iter_mut().filter(|site| site.layout == Layout::V1) {
+            // A state file of v2's may lie where v1's would.
+            let state = repo.snapshot(tree).read(&site.state, TEXT_ARTIFACT)?.unwrap_or_default();
+            if text::decode(&state).contains("**State Version**") {
+                site.layout = Layout::V2;
+            }
+        }
         let intents = if sites.is_empty() { Vec::new() } else { registry::records(repo, tree)? };
         for (record, folder) in intents {
             let Some(Holding { root, imported }) = Holding::of(repo, folder)? else { continue };

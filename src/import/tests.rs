@@ -40,6 +40,7 @@ fn v1_boxes_alone_do_not_give_the_status() {
         ("- [x] INCEPTION - User Stories\n- [x] Application Design - SKIP (small)", "user-stories"),
         ("- [x] User Stories — approved; the personas were skipped", "user-stories"),
         ("- [ ] Code Generation (after all designs are complete)\n- [-] NFR Design", ""),
+        ("- [x] Unit 2 (Billing) - NFR Design\n- Stages done: Code Generation ✅", "nfr-design"),
         ("- [~] NFR Design (per unit)\n  - [x] Billing", "nfr-design"),
         ("- **Code Generation**: 完了\n- **Reverse Engineering Needed**: done", "code-generation"),
         ("| 阶段 | 状态 |\n|---|---|\n| 需求分析 | 已完成 |\n| 用户故事 | 跳过 |", "requirements-analysis"),

@@ -48,6 +48,15 @@ fn records_are_read_from_objects_alone() {
 }
 
 #[test]
+fn v2_is_known_by_its_state_file_wherever_that_lies() {
+    let p = Project::without_the_tool();
+    p.write(STATE, "- **State Version**: 7\n- [-] feasibility — EXECUTE\n- **Current Stage**: feasibility\n");
+    p.commit("Record");
+    let record = &p.json(&["inspect"])["records"][0];
+    assert_eq!(json!([record["workflow"], record["stage"]]), json!(["aidlc", "feasibility"]));
+}
+
+#[test]
 fn losses_are_told_from_misplaced_and_moved_entries() {
     let p = Project::without_the_tool();
     commit_log(&p, "a b");

@@ -1,6 +1,6 @@
 //! What the lines of a v1 state file say about single stages.
 
-use super::vocabulary::{LONE_NAMES, PHASES, STAGES, Stage, Status, find, folded, opening_status};
+use super::vocabulary::{LONE_NAMES, PHASES, Phase, STAGES, Stage, Status, find, folded, opening_status};
 use crate::documents::checkbox::Checkbox;
 use crate::documents::markdown::Line;
 use crate::text;
@@ -27,7 +27,7 @@ pub fn statements<'a>(lines: &[Line<'a>]) -> Vec<Statement<'a>> {
             None if line.item().is_some() || line.heading().is_some() || line.text.starts_with("**") => {
                 let checkbox = Checkbox::of(line);
                 let label = checkbox.as_ref().map_or(line.content(), |checkbox| checkbox.label);
-                match named(label) {
+                match named(label).or_else(|| checkbox.as_ref().and_then(|_| named_after_unit(label))) {
                     Some((stage, words)) => found.extend(stated(line, stage, checkbox.as_ref(), &words)),
                     None if checkbox.is_some_and(|checkbox| checkbox.is_ticked()) => credit_unit(&mut found, line),
                     None => {}
@@ -42,7 +42,7 @@ pub fn statements<'a>(lines: &[Line<'a>]) -> Vec<Statement<'a>> {
 /// A ticked unit below `- [~] Code Generation`.
 fn credit_unit(found: &mut [Statement], line: &Line) {
     if let Some(stage) = found.last_mut().filter(|above| above.line.indent() < line.indent()) {
-        stage.was_done |= stage.stage.phase() == super::vocabulary::Phase::Construction;
+        stage.was_done |= stage.stage.phase() == Phase::Construction;
     }
 }
 
@@ -83,6 +83,12 @@ fn named(label: &str) -> Option<(Stage, String)> {
     }
     let (before, stage, after) = find(LONE_NAMES, &label)?;
     (before.is_empty() && after.is_empty()).then(|| (stage, String::new()))
+}
+
+/// As in `Billing API - Code Generation`.
+fn named_after_unit(label: &str) -> Option<(Stage, String)> {
+    let parts = [" - ", " — ", " – ", ": "].into_iter().filter_map(|separator| label.split_once(separator));
+    parts.filter(|(unit, _)| unit.len() < 60).find_map(|(_, rest)| named(rest))
 }
 
 /// The box alone doesn't give the status: a skipped stage is as often ticked as not.
