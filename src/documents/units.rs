@@ -76,7 +76,7 @@ struct Graph {
 pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
     let fences = Document::parse(text).fences;
     let Some(fence) = fences.iter().find(|fence| holds_graph(fence)) else { return Ok(Vec::new()) };
-    if !is_cheap_to_read(&fence.content) {
+    if !crate::yaml::is_cheap_to_read(&fence.content) {
         return Err(Problem::new(fence.line, "the units block is too large, or has too many aliases or nested lists"));
     }
     let graph: Graph = serde_yaml::from_str(&fence.content).map_err(|error| {
@@ -90,17 +90,6 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
 
 fn holds_graph(fence: &Fence) -> bool {
     matches!(fence.language.as_str(), "yaml" | "yml" | "") && fence.content.lines().any(|l| l.starts_with("units:"))
-}
-
-/// Each alias can repeat the whole block, and the YAML scanner is quadratic in the depth of brackets.
-fn is_cheap_to_read(yaml: &str) -> bool {
-    const DEEPEST: usize = 64;
-    let aliases = if yaml.contains('&') { yaml.matches('*').count() } else { 0 };
-    let mut depths = yaml.bytes().scan(0_usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
-        Some(*depth)
-    });
-    limits::CONFIGURATION.allows(yaml.len() as u64 * (aliases as u64 + 1)) && depths.all(|depth| depth <= DEEPEST)
 }
 
 /// Checks the graph, and puts each unit after those it depends on, otherwise as declared.
