@@ -38,18 +38,16 @@ pub fn parse(message: &str) -> Vec<Trailer> {
     let block = &lines[blank + 1..];
     let mut trailers: Vec<Trailer> = Vec::new();
     let (mut counted, mut others) = (0, 0);
-    let mut continues = false;
-    for line in block {
-        if line.starts_with([' ', '\t']) && continues {
-            trailers
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.value = format!("{} {}", last.value, line.trim_ascii()).trim_ascii().into());
-            continue;
+    // A line that starts with a space goes with the one above it.
+    for folded in block.chunk_by(|_, line| line.starts_with([' ', '\t'])) {
+        let trailer = split(folded[0]).map(|(key, value)| {
+            let parts = std::iter::once(value).chain(folded[1..].iter().map(|line| line.trim_ascii()));
+            Trailer { key: key.into(), value: parts.collect::<Vec<_>>().join(" ").trim_ascii().into() }
+        });
+        match trailer.is_some() || folded[0].starts_with(GIT_GENERATED[1]) {
+            true => counted += 1,
+            false => others += folded.len(),
         }
-        let trailer = split(line).map(|(key, value)| Trailer { key: key.into(), value: value.into() });
-        continues = trailer.is_some();
-        *(if continues || line.starts_with(GIT_GENERATED[1]) { &mut counted } else { &mut others }) += 1;
         trailers.extend(trailer);
     }
     let is_vouched = block.iter().any(|line| GIT_GENERATED.iter().any(|start| line.starts_with(start)));
