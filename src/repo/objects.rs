@@ -112,15 +112,17 @@ impl gix::objs::Write for Objects {
     }
 }
 
+const MEND: &str = "run `git fsck`, then `git fetch --refetch`";
+
 fn missing(id: ObjectId) -> Error {
-    Error::cannot_run(format!("the object {id} is missing from this clone"))
-        .help("run `git fsck`, then `git fetch --refetch`")
+    Error::cannot_run(format!("the object {id} is missing from this clone")).help(MEND)
 }
 
 impl Repo {
     pub(super) fn object(&self, id: ObjectId) -> Result<(Kind, Vec<u8>)> {
         let mut buffer = Vec::new();
-        let found = self.objects.try_find(&id, &mut buffer).could_not(format_args!("read the object {id}"))?;
+        let found = self.objects.try_find(&id, &mut buffer).could_not(format_args!("read the object {id}"));
+        let found = found.map_err(|error| error.help(MEND))?;
         let (kind, length) = found.map(|found| (found.kind, found.data.len())).ok_or_else(|| missing(id))?;
         buffer.truncate(length);
         Ok((kind, buffer))
@@ -138,8 +140,8 @@ impl Repo {
     }
 
     pub fn size(&self, id: ObjectId) -> Result<u64> {
-        let header = self.objects.try_header(&id).could_not(format_args!("read the object {id}"))?;
-        header.map(|header| header.size).ok_or_else(|| missing(id))
+        let header = self.objects.try_header(&id).could_not(format_args!("read the object {id}"));
+        header.map_err(|error| error.help(MEND))?.map(|header| header.size).ok_or_else(|| missing(id))
     }
 
     pub fn has_commit(&self, id: ObjectId) -> bool {
