@@ -13,11 +13,14 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+install_package() {
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$1"
+}
+
 # need PROGRAM DEBIAN_PACKAGE
 need() {
-    command -v "$1" >/dev/null && return
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$2"
+    command -v "$1" >/dev/null || install_package "$2"
 }
 
 # from_conda PROGRAM VERSION: puts conda-forge's build on PATH, unless the program is there already.

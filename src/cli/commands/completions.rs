@@ -4,9 +4,6 @@ use crate::cli::{Cli, out};
 use crate::error::Result;
 use crate::text;
 
-/// zsh and fish hand `git aidlc` over to the completion of `git-aidlc` by themselves.
-const BASH_BRIDGE: &str = include_str!("completions.bash");
-
 /// Print a shell's completions, for both `git aidlc` and `git-aidlc`
 #[derive(Args)]
 pub struct Completions {
@@ -23,13 +20,15 @@ enum Shell {
 
 impl Completions {
     pub fn run(self) -> Result<()> {
-        let (shell, bridge) = match self.shell {
-            Shell::Bash => (clap_complete::Shell::Bash, BASH_BRIDGE),
-            Shell::Zsh => (clap_complete::Shell::Zsh, ""),
-            Shell::Fish => (clap_complete::Shell::Fish, ""),
+        // A bridge leads from `git aidlc` to the completions of `git-aidlc`; zsh has its own.
+        let (shell, name, bridge) = match self.shell {
+            // The bash generator loses the subcommands of a program with a hyphen in its name.
+            Shell::Bash => (clap_complete::Shell::Bash, "gitaidlc", include_str!("completions.bash")),
+            Shell::Zsh => (clap_complete::Shell::Zsh, "git-aidlc", ""),
+            Shell::Fish => (clap_complete::Shell::Fish, "git-aidlc", include_str!("completions.fish")),
         };
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "git-aidlc", &mut script);
+        clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
         out::raw(&(text::decode(&script) + bridge));
         Ok(())
     }

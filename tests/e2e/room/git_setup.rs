@@ -84,6 +84,8 @@ pub fn create_repository(room: &Room) -> PathBuf {
         git(&root, &["remote", "remove", "origin"]);
     } else if GitSetup::PartialClone.is_chosen() {
         git(&top, &["clone", "--filter=blob:none", "--origin=promisor", &url(&first), "project"]);
+        git(&root, &["update-ref", "--no-deref", "-d", "refs/remotes/promisor/HEAD"]);
+        git(&root, &["update-ref", "-d", "refs/remotes/promisor/main"]);
     } else {
         fs::rename(&first, &root).unwrap();
     }

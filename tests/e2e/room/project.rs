@@ -174,7 +174,7 @@ impl Project {
 
     /// Stages everything and commits, with further `options` for `git commit`.
     pub fn try_commit(&self, message: &str, options: &[&str]) -> Assert {
-        self.git(&["add", "--all"]);
+        self.git(&["add", "--all", "--sparse"]);
         // Only a message that goes through the editor reaches the hook with comments and a diff in it.
         let is_edited = GitSetup::CommentChar.is_chosen() || GitSetup::Verbose.is_chosen();
         self.try_git(&[&["commit", if is_edited { "--edit" } else { "--no-edit" }, "-m", message], options].concat())
