@@ -8,7 +8,7 @@ use super::person::Terminal;
 use super::{out, patch};
 use crate::engine::{Action, Event, State};
 use crate::error::{Error, Result};
-use crate::intent::recording::Prepared;
+use crate::intent::prepared::Prepared;
 use crate::intent::{Intent, Workspace};
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
@@ -97,11 +97,7 @@ fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     shown.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
     out::line("");
     proposal.intents().for_each(|(_, state)| show_route(state));
-    let unsigned: Vec<_> = proposal
-        .events()
-        .map(|(_, _, event)| event)
-        .filter(|event| event.action.is_decision() && event.seal.is_none())
-        .collect();
+    let unsigned: Vec<_> = signing.unseen.iter().filter(|event| event.action.is_decision()).collect();
     if !unsigned.is_empty() {
         out::row(&[(out::BOLD, &"Decisions")]);
         unsigned.into_iter().for_each(show_decision);

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::event::{Action, Artifacts, Event, EventId, RouteChange, Submission};
 use super::state::{Approval, Mark, OpenGate, Pause, Progress, State};
 use super::words::only_rejects;
+use super::{Action, Artifacts, Event, EventId, RouteChange, Submission};
 use crate::text;
 use crate::workflow::{ArtifactKind, Part, Place, Slug, Stage};
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::event::{Action, Event, EventId};
 use super::legality::Illegal;
 use super::state::{Pause, State};
+use super::{Action, Event, EventId};
 use crate::workflow::Route;
 
 /// A set of events, each after all that it names.
@@ -80,6 +80,17 @@ impl History {
             stack.extend(prev.iter().filter(|id| self.positions.get(id) > Some(floor) && seen.insert(**id)));
         }
         false
+    }
+
+    /// `id`, if it is here, and everything that it follows.
+    pub fn up_to(&self, id: EventId) -> HashSet<EventId> {
+        let mut past = HashSet::from([id]);
+        for (later, event) in self.iter().rev() {
+            if past.contains(&later) {
+                past.extend(&event.prev);
+            }
+        }
+        past
     }
 
     /// `id` and everything built on it.

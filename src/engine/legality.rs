@@ -1,7 +1,7 @@
 //! Which actions a state allows. The commands and the fold ask the same question.
 
-use super::event::{Action, Autonomy, EventId, Evidence, RouteChange};
 use super::state::{Mark, OpenGate, Pause, State, Status};
+use super::{Action, Autonomy, EventId, Evidence, RouteChange};
 use crate::workflow::{Gate, Part, Place, Slug, Stage};
 
 /// From this many rejections of one stage on, its gate offers "accept as-is".

@@ -1,6 +1,8 @@
 //! Events, the fold to a state, and what may happen next. Pure.
 
+mod action;
 mod apply;
+mod course;
 mod event;
 mod fold;
 mod legality;
@@ -10,6 +12,7 @@ mod state;
 pub(crate) mod tests;
 pub mod words;
 
+pub use action::*;
 pub use event::*;
 pub use fold::{Fold, History, Ignored, fold};
 pub use legality::Illegal;

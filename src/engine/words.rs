@@ -2,9 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::event::{Action, Autonomy};
 use super::next::{GateOption, Next};
 use super::state::State;
+use super::{Action, Autonomy};
 use crate::workflow::{Slug, Stage};
 
 pub const APPROVING: [&str; 13] = [

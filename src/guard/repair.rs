@@ -8,7 +8,7 @@ use crate::documents::foreign_audit;
 use crate::engine::fold;
 use crate::error::Result;
 use crate::import::logs;
-use crate::intent::{Intent, Workspace, load, recording};
+use crate::intent::{Intent, Workspace, load, prepared};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::Ledger;
@@ -106,7 +106,7 @@ fn restore_record(
         wanted.insert(record.view(), committed.file(&record.view())?);
         return Ok(());
     }
-    for (path, content) in recording::views(&Intent::new(record.clone(), state, workspace.head.id)) {
+    for (path, content) in prepared::views(&Intent::new(record.clone(), state, workspace.head.id)) {
         wanted.insert(path, Some(File::plain(repo.write_blob(content.as_bytes())?)));
     }
     Ok(())

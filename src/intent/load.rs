@@ -1,28 +1,23 @@
-//! An intent's state at a commit.
-//!
-//! The committed audit files give the events, and the trailers in history give any that those
-//! files have lost. Every event names the ones before it, so the walk ends at the first event commit
-//! whose past is all on file: normally the latest one.
+//! An intent's state at a commit: from its committed audit files, and from the trailers in history
+//! for any event that those have lost.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::walk::{Found, Walk, fingerprint, recover};
 use super::{Workspace, cache};
 use crate::digest::Digest;
 use crate::documents::units::UnitName;
-use crate::engine::{Action, Event, EventId, History, Ignored, Next, State, fold};
+use crate::engine::{Action, EventId, History, Ignored, Next, State, fold};
 use crate::error::{Error, Result};
 use crate::limits::{AUDIT_FILE, CONFIGURATION};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::{self, Damage, Ledger};
-use crate::record::{Malformed, RecordPath, content, trailers};
+use crate::record::{RecordPath, content};
 use crate::repo::{Commit, ObjectId, Repo, Snapshot};
 use crate::workflow::Route;
-
-/// After this many commits, the walk asks whether the record is settled on the trunk.
-const LONG_WALK: usize = 64;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Intent {
@@ -97,120 +92,10 @@ pub fn route(snapshot: Snapshot<'_>, record: &RecordPath, history: &History) -> 
     Ok((route.record == record.as_str()).then(|| Arc::new(route)))
 }
 
-/// The ids of what the state is made from: the audit folder and the route.
-type Fingerprint = [Option<ObjectId>; 2];
-
-fn fingerprint(repo: &Repo, tree: ObjectId, record: &RecordPath) -> Result<Fingerprint> {
-    let entries =
-        repo.subtree(tree, record.as_str())?.map(|folder| repo.entries(folder)).transpose()?.unwrap_or_default();
-    Ok(["audit", "route.yaml"].map(|wanted| entries.iter().find(|(name, _)| name == wanted).map(|(_, file)| file.id)))
-}
-
-/// Goes back as `git log -- <audit> <route>` does.
-struct Walk<'a> {
-    workspace: &'a Workspace,
-    record: &'a RecordPath,
-    seen: HashSet<ObjectId>,
-}
-
-enum Step {
-    /// Nothing of the record changed since this parent.
-    Same(Commit),
-    Changed(Vec<(Commit, Fingerprint)>),
-}
-
-impl Walk<'_> {
-    fn step(&self, commit: &Commit, here: Fingerprint) -> Result<Step> {
-        let repo = &self.workspace.repo;
-        let mut parents = Vec::new();
-        for id in &commit.parents {
-            let parent = repo.commit(*id)?;
-            match fingerprint(repo, parent.tree, self.record)? {
-                there if there == here => return Ok(Step::Same(parent)),
-                [None, None] => {}
-                there => parents.push((parent, there)),
-            }
-        }
-        Ok(Step::Changed(parents))
-    }
-
-    fn is_settled(&self, here: Fingerprint) -> Result<bool> {
-        let repo = &self.workspace.repo;
-        let at_tips =
-            self.workspace.trunk_tips()?.iter().map(|tip| fingerprint(repo, repo.tree_of(*tip)?, self.record));
-        Ok(at_tips.collect::<Result<Vec<_>>>()?.contains(&here))
-    }
-
-    /// The latest commit up to `commit` that changed the record, with its parents; none where
-    /// the walk meets `known` or leaves the intent's own history.
-    fn latest_change(&mut self, mut commit: Commit, here: Fingerprint, known: Option<ObjectId>) -> Result<Found> {
-        for steps in 0.. {
-            if known == Some(commit.id) {
-                return Ok(Found::Known);
-            }
-            if !self.seen.insert(commit.id) || (steps == LONG_WALK && self.is_settled(here)?) {
-                break;
-            }
-            match self.step(&commit, here)? {
-                Step::Same(parent) => commit = parent,
-                Step::Changed(parents) => return Ok(Found::Change(commit, parents)),
-            }
-        }
-        Ok(Found::Nothing)
-    }
-}
-
-enum Found {
-    Known,
-    Nothing,
-    Change(Commit, Vec<(Commit, Fingerprint)>),
-}
-
-/// What history adds to the committed files.
-#[derive(Default)]
-struct Recovered {
-    events: Vec<(EventId, Event)>,
-    damage: Vec<Damage>,
-    /// The trees in which the record changed, latest first.
-    trees: Vec<ObjectId>,
-}
-
-fn recover(walk: &mut Walk<'_>, first: Found, filed: &History, is_whole: bool) -> Result<Recovered> {
-    let mut recovered = Recovered::default();
-    let mut queue = vec![first];
-    while let Some(found) = queue.pop() {
-        let Found::Change(commit, parents) = found else { continue };
-        recovered.trees.push(commit.tree);
-        // A writer never forks its own line, so such a twin is a reworded commit.
-        let has_twin =
-            |event: &Event| filed.iter().any(|(_, other)| other.prev == event.prev && other.writer == event.writer);
-        match trailers::event(&trailers::parse(&commit.message)) {
-            Some(Ok((id, _))) if is_whole && filed.get(id).is_some() => continue,
-            Some(Ok((id, event))) if filed.get(id).is_none() && !has_twin(&event) => recovered.events.push((id, event)),
-            Some(Err(Malformed::NewerFormat(format))) => {
-                return Err(Error::newer_format(&format!("the commit {}", commit.id), format));
-            }
-            Some(Err(why)) => {
-                let line = commit
-                    .message
-                    .lines()
-                    .position(|line| line.starts_with("AIDLC-Event"))
-                    .map_or(1, |index| index + 1);
-                recovered.damage.push(Damage { place: commit.id.to_string(), line, why: why.to_string() });
-            }
-            _ => {}
-        }
-        for (parent, there) in parents {
-            queue.push(walk.latest_change(parent, there, None)?);
-        }
-    }
-    Ok(recovered)
-}
-
 impl Workspace {
     /// The intent whose record `commit` holds.
     pub fn load(&self, commit: &Commit, record: &RecordPath) -> Result<Intent> {
-        let mut walk = Walk { workspace: self, record, seen: HashSet::new() };
+        let mut walk = Walk::new(self, record);
         let cached = cache::read::<Intent>(&self.repo, &cache_name(record)).filter(|cached| cached.record == *record);
         let mut intent = match cached {
             Some(cached) if cached.commit == commit.id => cached,
@@ -231,7 +116,7 @@ impl Workspace {
 
     /// Without the cache, and with every event.
     pub fn load_history(&self, commit: &Commit, record: &RecordPath) -> Result<(Intent, History)> {
-        let mut walk = Walk { workspace: self, record, seen: HashSet::new() };
+        let mut walk = Walk::new(self, record);
         let found = walk.latest_change(commit.clone(), fingerprint(&self.repo, commit.tree, record)?, None)?;
         self.read(commit, &mut walk, found)
     }

@@ -10,6 +10,7 @@ pub mod inbox;
 mod journal;
 pub mod load;
 pub mod log;
+pub mod prepared;
 pub mod questions;
 pub mod recording;
 pub mod redact;
@@ -17,6 +18,7 @@ pub mod registry;
 mod spaces;
 pub mod start;
 pub mod submit;
+mod walk;
 mod workspace;
 
 pub use load::Intent;

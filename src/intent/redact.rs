@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::recording::Prepared;
+use super::prepared::Prepared;
 use super::{Draft, Intent, Workspace, load};
 use crate::digest::Digest;
 use crate::engine::Action;

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::record::RecordPath;
 use crate::record::layout::SPACES;
-use crate::repo::{ObjectId, Repo};
+use crate::repo::{File, Mode, ObjectId, Repo};
 use crate::text;
 use crate::workflow::{IntentId, Slug};
 
@@ -140,7 +140,10 @@ pub fn list(workspace: &Workspace) -> Result<Vec<(Sighting, Summary)>> {
 }
 
 fn summarize(workspace: &Workspace, sighting: &Sighting) -> Result<Option<Summary>> {
-    let (record, snapshot) = (&sighting.record, workspace.repo.snapshot(workspace.repo.tree_of(sighting.commit)?));
+    let (repo, record) = (&workspace.repo, &sighting.record);
+    // A tree of this record alone, so that no lookup pays for all the others.
+    let alone = [(record.to_string(), Some(File { mode: Mode::Tree, id: sighting.tree }))];
+    let snapshot = repo.snapshot(repo.imagine_tree(repo.empty_tree(), &alone)?);
     if workspace.repo.lookup(sighting.tree, "route.yaml")?.is_none() {
         return Ok(None);
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::decode::{Found, Malformed, decode};
 use super::escape;
-use super::fields::{self, Fields, Found, Malformed};
+use super::fields::{self, Fields};
 use crate::FORMAT;
 use crate::digest::Digest;
 use crate::engine::{Event, EventId, Evidence, Prose, Time, Writer};
@@ -173,7 +174,7 @@ impl Entry {
             }
             (_, prose) => {
                 let canonical = all.0.iter().filter(|(key, _)| ![PERSONS_TEXT, OTHER_TEXT, "Salt", "Id"].contains(key));
-                let (event, fields) = fields::decode(&Found(canonical.copied().collect()))?;
+                let (event, fields) = decode(&Found(canonical.copied().collect()))?;
                 (Self::Event(EventId(fields.digest()), Box::new(Event { prose, ..event })), fields)
             }
         };

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::Malformed;
 use super::audit::{AuditFile, Block};
 use super::entry::{self, Entry};
-use super::fields::Malformed;
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, History};
 use crate::error::{Error, Result};

@@ -3,6 +3,7 @@
 
 pub mod audit;
 pub mod content;
+mod decode;
 pub mod entry;
 mod escape;
 pub mod fields;
@@ -15,6 +16,6 @@ mod tests;
 pub mod trailers;
 pub mod view;
 
+pub use decode::Malformed;
 pub use entry::{Entry, Note, NoteKind};
-pub use fields::Malformed;
 pub use layout::RecordPath;

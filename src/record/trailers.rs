@@ -1,6 +1,7 @@
 //! Commit messages: reading and adding trailers as git does, and an event in that form.
 
-use super::fields::{self, Found, Malformed};
+use super::decode::{Found, Malformed, decode};
+use super::fields;
 use crate::engine::{Event, EventId};
 use crate::text;
 
@@ -63,7 +64,7 @@ pub fn event(trailers: &[Trailer]) -> Option<Result<(EventId, Event), Malformed>
     });
     let ours: Vec<_> = ours.collect();
     let found = Found(ours.iter().map(|(key, value)| (*key, value.as_str())).collect());
-    Some(fields::decode(&found).map(|(event, fields)| (EventId(fields.digest()), event)))
+    Some(decode(&found).map(|(event, fields)| (EventId(fields.digest()), event)))
 }
 
 /// The message of the commit that records `event`.

@@ -1,13 +1,15 @@
 //! What a signature is about to vouch for. The same data is shown and then signed.
 
+use std::collections::HashSet;
+
 use ssh_key::public::KeyData;
 
 use super::Proposal;
-use crate::checks::{Finding, Rule};
-use crate::engine::{Evidence, Seal};
+use crate::checks::{Finding, Rule, bad_signature};
+use crate::engine::{Event, EventId, Evidence, Seal};
 use crate::error::{Error, Result};
 use crate::intent::Workspace;
-use crate::intent::recording::Prepared;
+use crate::intent::prepared::Prepared;
 use crate::limits::CONFIGURATION;
 use crate::policy::Strength;
 use crate::proof::approvers::{Approvers, Person};
@@ -26,6 +28,8 @@ pub struct Signing<'a> {
     /// All of the work, or else what changed since this key last signed it.
     pub shown: Vec<Change>,
     pub is_increment: bool,
+    /// The events that this key has not signed yet. Someone else's signature is no reason to hide one.
+    pub unseen: Vec<Event>,
     seal: Seal,
 }
 
@@ -43,10 +47,18 @@ impl<'a> Signing<'a> {
             events,
             signature: String::new(),
         };
-        let earlier = last_signed_tree(&proposal, key.public.key_data())?;
+        let (seen, earlier) = last_signed(&proposal, key.public.key_data())?.unzip();
+        let seen: HashSet<_> =
+            proposal.records.iter().flat_map(|record| seen.map(|id| record.history.up_to(id))).flatten().collect();
+        let unseen: Vec<_> =
+            proposal.events().filter(|(_, id, _)| !seen.contains(id)).map(|(_, _, event)| event.clone()).collect();
+        let mut slips = proposal.slips(workspace.policy())?;
+        let recorded = unseen.iter().filter(|event| **event != prepared.event);
+        slips.extend(recorded.filter_map(|event| bad_signature::check(event, signature::check(event).as_ref())));
         let faults = proposal.faults(workspace.policy())?;
         Ok(Self {
-            slips: proposal.slips(workspace.policy())?,
+            slips,
+            unseen,
             // Signing one gate of many is no fault.
             faults: faults
                 .into_iter()
@@ -101,11 +113,11 @@ fn merge_base(workspace: &Workspace, target: &str) -> Result<ObjectId> {
     repo.merge_bases(head, &tips)?.first().copied().ok_or_else(absent)
 }
 
-/// The work as this key last signed it, if that signature holds and stands on the same base.
-fn last_signed_tree(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<ObjectId>> {
+/// This key's last signature and the work as it was then, if that still holds on the present base.
+fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<(EventId, ObjectId)>> {
     let repo = proposal.repo;
     for step in proposal.trail.steps.iter().rev() {
-        let Some(Ok((_, event))) = trailers::event(&trailers::parse(&step.commit.message)) else { continue };
+        let Some(Ok((id, event))) = trailers::event(&trailers::parse(&step.commit.message)) else { continue };
         let Some(seal) =
             event.seal.as_ref().filter(|_| signature::check(&event).is_some_and(|signed| signed.key == *key))
         else {
@@ -115,7 +127,7 @@ fn last_signed_tree(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<Obj
             break;
         }
         let then = Proposal::new(repo, proposal.base, proposal.base, step.commit.tree)?.work_tree()?;
-        return Ok(work::is_signed(repo, seal, proposal.base_tree, then)?.then_some(then));
+        return Ok(work::is_signed(repo, seal, proposal.base_tree, then)?.then_some((id, then)));
     }
     Ok(None)
 }

@@ -61,10 +61,20 @@ fn signing_again_shows_only_what_changed_and_supersedes_the_first() {
     let fix = project.head();
     let shown = project.sign();
     assert_says(&shown, "+line_1 = \"\\u{202e}\\u{1b}[8m\"");
-    assert!(!shown.contains("step_1_all"), "{shown}");
+    assert!(!shown.contains("step_1_all") && !shown.contains("approve code-generation"), "{shown}");
     project.assert_verifies();
     project.git(&["revert", "--no-edit", &fix]);
     project.assert_verify_finds("work-changed");
+}
+
+#[test]
+fn a_decision_that_another_key_signed_is_still_shown() {
+    let project = Project::new();
+    project.start();
+    let agent = project.with_new_key("agent");
+    agent.with_key(&["keys", "add", "--name", "agent"]);
+    agent.with_key(&["jump", "3.6", "--sign"]);
+    assert_says(&project.sign(), "jump forward to build-and-test [key]");
 }
 
 #[test]

@@ -1,0 +1,125 @@
+//! The commit that an event becomes.
+
+use super::recording::extend;
+use super::{Intent, gate_notes};
+use crate::engine::{Action, Event, Prose};
+use crate::error::Result;
+use crate::limits::AUDIT_FILE;
+use crate::record::audit::{AuditFile, ROLLOVER_BYTES};
+use crate::record::{Entry, Note, NoteKind, RecordPath, spec_json, trailers, view};
+use crate::repo::{Commit, Edit, File, ObjectId, Repo};
+use std::collections::BTreeMap;
+use uuid::Uuid;
+
+/// An event with all that its commit will hold. It can still be sealed.
+pub struct Prepared {
+    pub event: Event,
+    pub record: RecordPath,
+    pub parent: Commit,
+    pub(super) notes: Vec<Entry>,
+    pub(super) taken: Vec<Uuid>,
+    pub(super) own_files: Vec<Edit>,
+    pub(super) carried_files: Vec<Edit>,
+}
+
+/// The generated files, by path. A unit's branch leaves them alone, so that it merges cleanly.
+pub fn views(intent: &Intent) -> Vec<(String, String)> {
+    let spec = spec_json::path(&intent.state).map(|path| (path, spec_json::render(&intent.state)));
+    [(intent.record.view(), view::render(&intent.state))]
+        .into_iter()
+        .chain(spec)
+        .filter(|_| intent.unit.is_none())
+        .collect()
+}
+
+impl Prepared {
+    /// Adds what follows from the state after the event: the views, and a gate's question.
+    pub(super) fn add_views(&mut self, repo: &Repo, before: &Intent) -> Result<()> {
+        let mut after = before.clone();
+        extend(&mut after.state, &self.event)?;
+        if let Action::Redact { .. } = self.event.action {
+            after.state.description = super::redact::description_after(repo, self, &after)?;
+        }
+        if let (Action::Submit { .. }, Some(question)) = (&self.event.action, gate_notes::question(&after)) {
+            let prose = Prose::new(Uuid::new_v4(), question);
+            let note = Entry::from(Note {
+                kind: NoteKind::DecisionRecorded,
+                time: self.event.time,
+                writer: self.event.writer.clone(),
+                prose,
+            });
+            self.event.notes.push(note.id());
+            self.notes.push(note);
+        }
+        for (path, content) in views(&after).into_iter().filter(|_| self.event.action != Action::Sign) {
+            self.own_files.push((path, Some(File::plain(repo.write_blob(content.as_bytes())?))));
+        }
+        Ok(())
+    }
+
+    pub(super) fn subject(&self) -> String {
+        match self.event.action {
+            Action::Start { .. } => format!("start {}", self.record.label()),
+            _ => self.event.action.to_string(),
+        }
+    }
+
+    /// The writer's audit files, with the notes and the event appended.
+    fn audit_edits(&self, repo: &Repo, tree: ObjectId) -> Result<Vec<Edit>> {
+        let (snapshot, writer) = (repo.snapshot(tree), &self.event.writer);
+        let own = snapshot
+            .files_under(&self.record.audit_folder())?
+            .into_keys()
+            .filter_map(|path| self.record.audit_owner(&path));
+        let mut number = own.filter(|(owner, _)| owner == writer).map(|(_, number)| number).max().unwrap_or(1);
+        let latest =
+            snapshot.read(&self.record.audit_file(writer, number), AUDIT_FILE)?.map(|bytes| AuditFile::new(&bytes));
+        let mut files = BTreeMap::new();
+        if let Some(latest) = latest {
+            match latest.as_str().len() < ROLLOVER_BYTES {
+                true => drop(files.insert(number, latest)),
+                false => number += 1,
+            }
+        }
+        for entry in self.notes.iter().chain([&Entry::from(self.event.clone())]) {
+            let file = files.entry(number).or_default();
+            file.push(&entry.render());
+            number += usize::from(file.as_str().len() >= ROLLOVER_BYTES);
+        }
+        let edit = |(number, file): (usize, AuditFile)| {
+            Ok((self.record.audit_file(writer, number), Some(File::plain(repo.write_blob(file.as_str().as_bytes())?))))
+        };
+        files.into_iter().map(edit).collect()
+    }
+
+    fn edits(&self, repo: &Repo) -> Result<Vec<Edit>> {
+        // A redaction has already edited the files that are appended to.
+        let tree = match self.event.action {
+            Action::Redact { .. } => repo.imagine_tree(self.parent.tree, &self.own_files)?,
+            _ => self.parent.tree,
+        };
+        Ok([self.own_files.clone(), self.audit_edits(repo, tree)?].concat())
+    }
+
+    /// The tree that the branch will have.
+    pub fn tree(&self, repo: &Repo) -> Result<ObjectId> {
+        repo.imagine_tree(self.parent.tree, &[self.carried_files.clone(), self.edits(repo)?].concat())
+    }
+
+    /// The commit, on no branch yet, and the paths that it changes.
+    pub(super) fn write(&self, repo: &Repo) -> Result<(ObjectId, Vec<String>)> {
+        let (mut parent, mut tree) = (self.parent.id, self.parent.tree);
+        let carried = if self.carried_files.is_empty() { tree } else { repo.write_tree(tree, &self.carried_files)? };
+        if carried != tree {
+            let subject = crate::text::shortened(&self.subject(), 60).into_owned();
+            (parent, tree) = (repo.write_commit(carried, parent, &format!("docs(aidlc): {subject}\n"))?, carried);
+        }
+        let edits = self.edits(repo)?;
+        let commit = repo.write_commit(
+            repo.write_tree(tree, &edits)?,
+            parent,
+            &trailers::message(&self.event, &self.subject()),
+        )?;
+        Ok((commit, edits.into_iter().chain(self.carried_files.iter().cloned()).map(|(path, _)| path).collect()))
+    }
+}
