@@ -11,6 +11,7 @@ mod evidence_page;
 mod faults;
 mod foreign_audits;
 mod forge;
+mod format_1;
 mod gates;
 mod harness_hooks;
 mod harness_setup;
