@@ -280,3 +280,20 @@ fn a_leaked_secret_leaves_the_branchs_history_and_the_signature_holds() {
     assert!(!p.git(&["log", "--patch"]).contains("correct-horse"));
     p.assert_verifies();
 }
+
+#[test]
+fn a_secret_that_has_merged_is_redacted_by_a_pull_request_of_its_own() {
+    let p = Project::new();
+    p.start();
+    p.submit();
+    p.reject("Log in with correct-horse");
+    p.advance();
+    p.sign();
+    p.land(Button::Squash);
+    p.git(&["switch", "-c", "redaction"]);
+    p.with_key(&["redact", "--intent", "fix-add", "--containing", "correct-horse", "--sign"]);
+    p.assert_verifies();
+    p.land(Button::Merge);
+    p.try_git(&["grep", "correct-horse", "main"]).code(1);
+    p.verify_with(&["--merged"]).assert_passes();
+}
