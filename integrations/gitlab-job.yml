@@ -22,9 +22,9 @@ aidlc:
     - |
       export AIDLC_REPOSITORY='$[[ inputs.repository ]]' AIDLC_REVISION='$[[ inputs.revision ]]'
       cd "$(mktemp -d)"
-      git init --quiet source
+      git init --quiet --object-format=sha1 source
       git -C source fetch --quiet --depth 1 "$AIDLC_REPOSITORY" "$AIDLC_REVISION"
-      git -C source checkout --quiet FETCH_HEAD
+      git -C source -c core.autocrlf=false checkout --quiet FETCH_HEAD
       sh source/integrations/install.sh verifier
     - |
       git clone --quiet --bare --no-tags --config 'remote.origin.fetch=+refs/heads/*:refs/remotes/origin/*' \

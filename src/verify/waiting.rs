@@ -1,6 +1,6 @@
 //! What waits for this person on the local and the fetched branches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chrono::Utc;
 use serde::Serialize;
@@ -12,8 +12,7 @@ use crate::error::Result;
 use crate::intent::registry::{self, Sighting, Summary};
 use crate::intent::{Workspace, load};
 use crate::proof::approvers::Person;
-use crate::record::RecordPath;
-use crate::repo::{ObjectId, Repo};
+use crate::record::{RecordPath, ledger};
 use crate::text;
 use crate::workflow::Place;
 
@@ -35,11 +34,15 @@ struct Desk<'a> {
 
 /// Nothing waits for someone whose `user.email` the trunk's approvers don't have.
 pub fn list(workspace: &Workspace, intents: &[(Sighting, Summary)]) -> Result<Vec<Wait>> {
-    let tips = workspace.trunk_tips()?;
-    let is_over = |seen: &Sighting, summary: &Summary| match summary.status {
-        Status::Running => false,
-        Status::Completed => tips.iter().any(|tip| holds(&workspace.repo, *tip, seen)),
-        Status::Parked | Status::Abandoned => true,
+    let mut merged = HashSet::new();
+    for tip in workspace.trunk_tips()? {
+        merged.extend(
+            registry::records(&workspace.repo, workspace.repo.tree_of(*tip)?)?.into_iter().map(|(_, tree)| tree),
+        );
+    }
+    let is_over = |seen: &Sighting, summary: &Summary| {
+        matches!(summary.status, Status::Parked | Status::Abandoned)
+            || (merged.contains(&seen.tree) && !summary.awaiting)
     };
     let live: Vec<_> = intents.iter().filter(|(seen, summary)| !is_over(seen, summary)).collect();
     let Some(desk) = (!live.is_empty()).then(|| Desk::of(workspace)).transpose()?.flatten() else {
@@ -59,12 +62,6 @@ pub fn list(workspace: &Workspace, intents: &[(Sighting, Summary)]) -> Result<Ve
     Ok(waits)
 }
 
-fn holds(repo: &Repo, commit: ObjectId, seen: &Sighting) -> bool {
-    repo.tree_of(commit)
-        .and_then(|tree| repo.subtree(tree, seen.record.as_str()))
-        .is_ok_and(|tree| tree == Some(seen.tree))
-}
-
 impl<'a> Desk<'a> {
     fn of(workspace: &'a Workspace) -> Result<Option<Self>> {
         let repo = &workspace.repo;
@@ -77,7 +74,7 @@ impl<'a> Desk<'a> {
 
     fn read(&self, seen: &Sighting) -> Result<(History, Option<State>)> {
         let snapshot = self.workspace.repo.snapshot(self.workspace.repo.tree_of(seen.commit)?);
-        let history = load::ledger(snapshot, &seen.record)?.history();
+        let (history, _) = ledger::read_events(&load::audit_files(snapshot, &seen.record)?)?;
         let state = load::route(snapshot, &seen.record, &history)?.map(|route| fold(route, &history).state);
         Ok((history, state))
     }
@@ -86,14 +83,15 @@ impl<'a> Desk<'a> {
     fn gates(&self, versions: &[Sighting]) -> Result<Vec<Wait>> {
         let read = versions.iter().map(|seen| self.read(seen)).collect::<Result<Vec<_>>>()?;
         let events = read.iter().flat_map(|(history, _)| history.iter());
-        let mut passed: Vec<_> =
+        let mut passed: HashSet<_> =
             events.filter_map(|(_, event)| event.action.passed_gate().or(event.action.withdrawn_gate())).collect();
         let mut waits = Vec::new();
         for (seen, state) in versions.iter().zip(&read).filter_map(|(seen, (_, state))| Some((seen, state.as_ref()?))) {
             for (_, place, progress) in state.visited().filter(|(_, place, _)| self.may_decide(place)) {
-                let Some(gate) = progress.gate.as_ref().filter(|gate| !passed.contains(&gate.id)) else { continue };
-                passed.push(gate.id);
-                waits.push(self.wait(seen, Some(place.clone()), "git aidlc status"));
+                let Some(gate) = progress.gate.as_ref() else { continue };
+                if passed.insert(gate.id) {
+                    waits.push(self.wait(seen, Some(place.clone()), "git aidlc status"));
+                }
             }
         }
         Ok(waits)

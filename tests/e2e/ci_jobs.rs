@@ -106,12 +106,7 @@ fn the_gitlab_job_fails_with_a_report_and_passes_once_signed() {
     let script = script.replace("https://example.com/tools/git-aidlc", &utf8(&source.root));
     let run = || {
         let (url, room) = (format!("{}/o/r", publish(&p)), utf8(&p.room.join("")));
-        let variables = [
-            ("CI_REPOSITORY_URL", url.as_str()),
-            ("CI_PROJECT_DIR", &room),
-            ("TMPDIR", &room),
-            ("GIT_DEFAULT_HASH", "sha1"),
-        ];
+        let variables = [("CI_REPOSITORY_URL", url.as_str()), ("CI_PROJECT_DIR", &room), ("TMPDIR", &room)];
         p.in_gitlab_job().with_all(&variables).command("sh").args(["-e", "-c", &script]).assert()
     };
     p.edit_on("topic", 1);
