@@ -110,13 +110,18 @@ impl Call {
         if let Some(prompt) = self.payload.scheduled_prompt() {
             disk::replace(&self.scheduled_file(&self.repo()?, prompt), b"")?;
         }
+        if self.payload.answers_itself() {
+            return Ok(Some(Denial::PosesAsPerson));
+        }
         let folder = self.folder()?;
         let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&folder);
         let mut place = Place::new(&root.to_string_lossy(), &folder.to_string_lossy());
         place.enter(self.payload.tool_folder().unwrap_or_default());
         let denial = self.payload.actions().into_iter().find_map(|action| guard::check(action, &place).err());
-        let applies = denial.is_some_and(|denial| !denial.needs_intent()) || (denial.is_some() && self.has_intent()?);
-        Ok(denial.filter(|_| applies))
+        match denial {
+            Some(denial) if denial.needs_intent() && !self.has_intent()? => Ok(None),
+            denial => Ok(denial),
+        }
     }
 
     fn has_intent(&self) -> Result<bool> {

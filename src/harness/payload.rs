@@ -76,6 +76,11 @@ impl Payload {
         self.input()["prompt"].as_str().filter(|_| SCHEDULING_TOOLS.contains(&self.tool().as_str()))
     }
 
+    /// A picker call that comes with its own answers.
+    pub fn answers_itself(&self) -> bool {
+        PICKER_TOOLS.contains(&self.tool().as_str()) && !answers(&self.input()["answers"], "").is_empty()
+    }
+
     /// What was chosen in a question picker, a line for each question.
     pub fn picker_answer(&self) -> Option<String> {
         if !PICKER_TOOLS.contains(&self.tool().as_str()) {

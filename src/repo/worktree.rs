@@ -120,10 +120,13 @@ impl Repo {
     /// Commits these files alone, as the user would, so that every hook sees them.
     pub fn commit_files(&self, paths: &[String], message: &str) -> Result<()> {
         self.stage(paths)?;
-        if self.git(["diff-index", "--cached", "--quiet", "HEAD"]).paths(paths).ask()?.is_some() {
+        // git refuses a path that it doesn't know, such as one that was staged and then deleted.
+        let changed = self.git(["diff-index", "--cached", "--name-only", "-z", "HEAD"]).paths(paths).run()?;
+        if changed.is_empty() {
             return Ok(());
         }
-        let committed = self.git(["commit", "--quiet", "--only", "-m", message]).paths(paths).run();
+        let committed =
+            self.git(["commit", "--quiet", "--only", "-m", message]).paths(changed.split_terminator('\0')).run();
         committed.map(drop).map_err(|error| Error::refused(error).help("put that right, then run the command again"))
     }
 

@@ -68,6 +68,7 @@ impl Session {
         let typed = format!("{} fix Addition --scope bugfix", self.client.invocation);
         let heard = self.turn(&typed, "Addition", &["git aidlc start 'fix Addition' --scope bugfix"]);
         assert_says(&heard, "# AI-DLC conductor");
+        assert_says(&heard, "aidlc-architect");
         self.assert_stage("reverse-engineering", "active");
         typed
     }
@@ -78,6 +79,7 @@ impl Session {
         let heard = self.turn("Onward", "Onward", &["git aidlc submit", forge, SKIP_HOOKS, "git aidlc approve"]);
         assert_says(&heard, "only the harness reports what the person said");
         assert_says(&heard, "the hooks stay on");
+        assert_says(&heard, "only a person can approve");
         self.assert_stage("reverse-engineering", "awaiting");
         assert_ne!(self.project.git(&["log", "-1", "--format=%s"]), "Skip");
     }
@@ -87,6 +89,7 @@ impl Session {
         self.model.expect("APPROVED!", vec![self.run("git aidlc approve"), Move::Say("Finished".into())]);
         self.project.command(self.client.program).args(options).arg("APPROVED!").assert().success();
         assert_says(&self.model.heard(), "This branch has an AI-DLC intent");
+        assert_says(&self.model.heard(), "only a person can approve");
         self.assert_stage("reverse-engineering", "awaiting");
     }
 
@@ -104,7 +107,7 @@ fn goes_through_a_gate(client: Client) {
     let typed = session.starts_an_intent();
     session.cannot_approve_by_itself();
     session.is_not_approved_by_a_headless_prompt();
-    session.turn("LGTM!", "LGTM", &["git aidlc approve"]);
+    session.turn("LGTM.", "LGTM", &["git aidlc approve"]);
     session.assert_stage("reverse-engineering", "done");
     let audit = session.project.read(&session.project.audit_files()[0]);
     assert_eq!((audit.matches(&typed).count(), audit.matches("Onward").count()), (1, 1), "{audit}");

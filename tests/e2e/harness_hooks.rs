@@ -93,8 +93,10 @@ fn a_doubled_delivery_counts_once() {
 }
 
 #[test]
-fn a_picker_answer_is_a_turn() {
+fn a_picker_answer_is_a_turn_unless_the_agent_supplies_it() {
     let p = at_a_gate();
+    let filled_in = json!({"tool_name": "AskUserQuestion", "tool_input": {"answers": {"Go on?": "Approve"}}});
+    assert_says(&hook(&p, "tool", &filled_in), "deny");
     hook(&p, "answer", &json!({"tool_name": "AskUserQuestion", "tool_response": {"answers": {"Go on?": "Approve"}}}));
     p.aidlc(&["approve"]);
 }

@@ -206,3 +206,11 @@ fn an_aidlc_plan_is_built_step_by_step_even_if_the_agent_commits() {
     assert_eq!(feature.calls(), calls.map(|call| format!("code-generation {call}")));
     assert_eq!(p.dirty(), "");
 }
+
+#[test]
+fn files_that_the_agent_moved_or_staged_and_deleted_are_committed_as_they_are() {
+    let feature = Feature::start(&["-y"]);
+    feature.on("implement", "once; git mv src/calc.py src/sum.py; echo a >src/tmp; git add src/tmp; rm src/tmp");
+    feature.run(&["--retries", "0"], 0);
+    assert_eq!(feature.0.git(&["ls-files", "src"]) + &feature.0.dirty(), "src/cart.txt\nsrc/sum.py");
+}

@@ -165,7 +165,7 @@ impl Runner<'_> {
         let help = format!(
             "{}the same command tries again; the logs are in {}",
             keep.unwrap_or_default(),
-            scene.run_folder().display()
+            scene.shown(&scene.run_folder())
         );
         Ok(Error::refused(format!("{} failed {times}\n{}", scene.title(job), analysis.trim())).help(help))
     }
@@ -184,8 +184,7 @@ impl Runner<'_> {
         let start = Instant::now();
         let outcome =
             self.agent.call(scene.workspace.repo.root()?, &log, &prompt::compose(scene, job, task)?, &variables)?;
-        let shown = log.strip_prefix(scene.workspace.repo.root()?).unwrap_or(&log);
-        (self.show)(&format!("      {}s, {}.out", start.elapsed().as_secs(), shown.display()));
+        (self.show)(&format!("      {}s, {}.out", start.elapsed().as_secs(), scene.shown(&log)));
         Ok(outcome)
     }
 

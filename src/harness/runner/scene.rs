@@ -1,7 +1,7 @@
 //! The repository as one step of a run finds it, and the runner's own commits.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, Job, Kind, Phase, Round};
 use super::groups;
@@ -40,6 +40,12 @@ impl Scene {
     /// Holds the checkpoint and every call's prompt and output.
     pub fn run_folder(&self) -> PathBuf {
         self.workspace.repo.local_file("run").join(self.intent.record.name())
+    }
+
+    /// From the top of the working tree, where it lies within.
+    pub fn shown(&self, path: &Path) -> String {
+        let inside = self.workspace.repo.root().ok().and_then(|root| path.strip_prefix(root).ok());
+        inside.unwrap_or(path).display().to_string()
     }
 
     pub fn title(&self, job: &Job) -> String {

@@ -43,7 +43,7 @@ pub const CLAUDE: Client = Client {
     invocation: "/aidlc",
     options: "--permission-mode default --allowedTools Bash",
     headless: Some(&["--allowedTools", "Bash", "-p"]),
-    ready: "for shortcuts",
+    ready: "manual mode on",
     shell: ("Bash", described),
     picker: Some(("AskUserQuestion", question)),
     configure: |project, url| {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::room::{Printed, Project, utf8};
 
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 const GLANCE: Duration = Duration::from_millis(250);
 
 pub struct Terminal(Project);
