@@ -20,13 +20,31 @@ pub fn printable_block(text: &str) -> String {
     escape_where(text, |c| is_deceptive(c) && !matches!(c, '\t' | '\n'))
 }
 
+/// Serialized JSON and a line break. It reads back exactly, and does nothing in a terminal or a CI log.
+pub fn printable_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len() + 1);
+    // Each character that is escaped here can only stand inside a string.
+    for c in json.chars() {
+        if (is_deceptive(c) && c != '\n') || (c == '[' && opens_log_command(&safe)) {
+            safe.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe + "\n"
+}
+
+/// CI runners obey `##[command]` and `##vso[command]` anywhere in a line of a log.
+fn opens_log_command(before_bracket: &str) -> bool {
+    before_bracket.trim_end_matches(char::is_alphabetic).ends_with("##")
+}
+
 fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         if needs_escape(c) {
             escaped.extend(c.escape_default());
-        } else if c == '[' && escaped.trim_end_matches(char::is_alphabetic).ends_with("##") {
-            // CI runners obey `##[command]` and `##vso[command]` anywhere in a line of a log.
+        } else if c == '[' && opens_log_command(&escaped) {
             escaped.push_str("\\[");
         } else {
             escaped.push(c);

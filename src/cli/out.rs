@@ -55,15 +55,7 @@ pub fn next_command(command: impl Display) {
 
 pub fn json(value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).could_not("write JSON")?;
-    // JSON leaves bidi controls and the like as they are.
-    let escape = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
-    let hides = |c: char| c != '\n' && text::is_deceptive(c);
-    let json = if json.contains(hides) {
-        json.chars().map(|c| if hides(c) { escape(c) } else { c.into() }).collect()
-    } else {
-        json
-    };
-    verbatim(&(json + "\n"));
+    verbatim(&text::printable_json(&json));
     Ok(())
 }
 

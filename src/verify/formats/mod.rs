@@ -2,7 +2,6 @@
 
 mod github;
 mod gitlab;
-mod json;
 mod junit;
 pub mod markdown;
 mod plain;
@@ -12,6 +11,7 @@ mod sarif;
 mod tests;
 
 use super::report::Report;
+use crate::text;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -36,11 +36,15 @@ pub enum Format {
 pub fn render(report: &Report, format: Format) -> String {
     match format {
         Format::Text => plain::render(report),
-        Format::Json => json::render(&serde_json::json!(report)),
+        Format::Json => json(&serde_json::json!(report)),
         Format::Github => github::render(report),
         Format::Markdown => markdown::render(report),
-        Format::Sarif => json::render(&sarif::document(report)),
+        Format::Sarif => json(&sarif::document(report)),
         Format::Junit => junit::render(report),
-        Format::Gitlab => json::render(&gitlab::document(report)),
+        Format::Gitlab => json(&gitlab::document(report)),
     }
+}
+
+fn json(document: &serde_json::Value) -> String {
+    text::printable_json(&format!("{document:#}"))
 }

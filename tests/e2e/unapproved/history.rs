@@ -1,7 +1,7 @@
 //! Events added, dropped, forged or used a second time.
 
 use super::{attempts, latest_audit, waived};
-use crate::room::{Button, Project, SOURCE};
+use crate::room::{Button, Project, SOURCE, utf8};
 
 /// Lands HEAD, and then takes `paths` back to how they were, as an approved revert would.
 fn land_and_revert(p: &Project, paths: &str) {
@@ -11,19 +11,27 @@ fn land_and_revert(p: &Project, paths: &str) {
     p.git(&["switch", "-c", "again"]);
 }
 
-/// Approves up to the last gate, where the person asks for changes.
-fn rejected_at_the_end(p: &Project) {
+fn open_the_last_gate(p: &Project) {
     p.start();
     p.advance_to("build-and-test");
     p.submit();
+}
+
+fn rejected_at_the_end(p: &Project) {
+    open_the_last_gate(p);
     p.reject("This must not ship");
+}
+
+fn rejected_by_a_colleague(p: &Project) {
+    open_the_last_gate(p);
+    let colleague = p.clone_to("colleague", &[]);
+    colleague.aidlc(&["init"]);
+    colleague.reject("This must not ship");
 }
 
 attempts! {
     a_decision_after_the_signature: "unproven", "events are not the ones", |p| {
-        p.start();
-        p.advance_to("build-and-test");
-        p.submit();
+        open_the_last_gate(p);
         p.sign();
         p.approve();
     }
@@ -48,26 +56,16 @@ attempts! {
         p.commit_past_hooks("Tidy the audit");
     }
     a_colleagues_rejection_lost_in_a_merge: "audit-append-only", "deleted", |p| {
-        p.start();
-        p.advance_to("build-and-test");
-        p.submit();
-        let colleague = p.clone_to("colleague", &[]);
-        colleague.aidlc(&["init"]);
-        colleague.reject("This must not ship");
+        rejected_by_a_colleague(p);
         p.approve();
         p.sign();
-        p.git(&["fetch", "../colleague"]);
+        p.git(&["fetch", &utf8(&p.room.join("colleague"))]);
         p.plain_git(&["merge", "--strategy", "ours", "--no-edit", "FETCH_HEAD"]);
     }
     a_rejection_outvoted_by_a_signature_that_never_saw_it: "incomplete", "build-and-test", |p| {
-        p.start();
-        p.advance_to("build-and-test");
-        p.submit();
-        let colleague = p.clone_to("colleague", &[]);
-        colleague.aidlc(&["init"]);
-        colleague.reject("This must not ship");
+        rejected_by_a_colleague(p);
         p.with_key(&["approve", "--sign"]);
-        p.plain_git(&["pull", "--no-rebase", "--no-edit", "-X", "ours", "../colleague"]);
+        p.plain_git(&["pull", "--no-rebase", "--no-edit", "-X", "ours", &utf8(&p.room.join("colleague"))]);
     }
     an_approval_claimed_by_trailers_alone: "event", "", |p| {
         p.start();
