@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{cache, journal};
 use crate::digest::Digest;
 use crate::engine::Writer;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::policy::Policy;
 use crate::record::layout::{CONFIG, SETTINGS};
@@ -182,7 +182,8 @@ impl Workspace {
             }
         };
         // The folder tells a copied repository from its original.
-        let clone = Digest::of_parts([&id, self.repo.git_dir().as_os_str().as_encoded_bytes(), branch.as_bytes()]);
+        let folder = self.repo.git_dir().canonicalize().could_not("find the git folder")?;
+let clone = Digest::of_parts([&id, folder.as_os_str().as_encoded_bytes(), branch.as_bytes()]);
         Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
     }
 

@@ -33,8 +33,9 @@ pub struct Repo {
 impl Repo {
     /// The repository around the current directory, as git's environment variables describe it.
     pub fn discover() -> Result<Self> {
+        let here = std::env::current_dir().could_not("find the current folder")?;
         Self::open(|options| {
-            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(".", Default::default(), options)
+            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(here, Default::default(), options)
         })
     }
 
@@ -53,7 +54,10 @@ impl Repo {
         inner.make_paths_absolute().could_not("find the repository")?;
         let shallow = inner.shallow_commits().could_not("read the shallow clone's edge")?;
         let shallow_edge = shallow.map(|edge| edge.iter().copied().collect()).unwrap_or_default();
-        Ok(Self { objects: objects::Objects::new(&inner), shallow_edge, inner })
+        let objects = objects::Objects::new(&inner);
+        // This handle only writes, and would list the packs again for each object that it finds to be new.
+        inner.objects.refresh_never();
+        Ok(Self { objects, shallow_edge, inner })
     }
 
     /// The top of the working tree.

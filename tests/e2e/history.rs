@@ -113,6 +113,15 @@ fn work_goes_on_in_a_new_branch_after_a_part_was_squashed() {
 }
 
 #[test]
+fn a_clone_keeps_one_audit_file_wherever_its_commands_run() {
+    let project = Project::new();
+    project.start();
+    project.at(project.path("src")).aidlc(&["park"]);
+    project.git(&["--git-dir", &project.git(&["rev-parse", "--git-dir"]), "aidlc", "resume"]);
+    assert_eq!(project.audit_files().len(), 1);
+}
+
+#[test]
 fn a_long_audit_rolls_over_into_new_files() {
     let project = Project::new();
     project.start();
