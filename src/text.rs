@@ -67,6 +67,11 @@ pub fn shell_word(text: &str) -> String {
     shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
 }
 
+/// A path from the repository's top, as git takes it in any folder.
+pub fn shell_path(path: &str) -> String {
+    shell_word(&format!(":/{path}"))
+}
+
 /// The text of a file that a person saved: UTF-8, or whatever its byte order mark says.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

@@ -82,7 +82,7 @@ pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding
         plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
     if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {
         let message = format!(
-            "this source change names no step; tick the one that it finishes, or commit with --trailer \"{}: {} wip\"",
+            "this source change names no step; tick the one that it finishes and commit the plan too, or commit with --trailer \"{}: {} wip\"",
             trailers::STEP,
             step.id
         );

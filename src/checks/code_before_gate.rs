@@ -36,7 +36,7 @@ pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&str])
         [_, _, _, _, _, ..] => "git restore --staged :/".to_owned(),
         _ => format!(
             "git restore --staged -- {}",
-            source.iter().map(|path| text::shell_word(&format!(":/{path}"))).collect::<Vec<_>>().join(" ")
+            source.iter().map(|path| text::shell_path(path)).collect::<Vec<_>>().join(" ")
         ),
     };
     let (when, remedy) = match state.map(|state| (state.status(), state.cursor(None))) {

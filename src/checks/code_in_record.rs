@@ -30,5 +30,5 @@ pub fn check<'a>(change: &Change, routes: impl IntoIterator<Item = &'a Route>) -
         _ => return None,
     };
     let message = format!("{what} has no place among the artifacts; keep it with the project's source");
-    Some(Finding::new(Rule::CodeInRecord, message, format!("git rm --cached {}", text::shell_word(path))).in_file(path))
+    Some(Finding::new(Rule::CodeInRecord, message, format!("git rm --cached {}", text::shell_path(path))).in_file(path))
 }

@@ -26,7 +26,7 @@ pub fn finding(path: &str, message: impl std::fmt::Display) -> Finding {
     Finding::new(
         Rule::Content,
         format!("{message}; correct the file and stage it again"),
-        format!("git add {}", text::shell_word(path)),
+        format!("git add {}", text::shell_path(path)),
     )
     .in_file(path)
 }

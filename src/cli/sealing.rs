@@ -23,6 +23,9 @@ pub struct KeyChoice {
     /// The branch that the work merges into; by default the one that `start` cut from
     #[arg(long, value_name = "BRANCH")]
     target: Option<String>,
+    /// Sign the work against this commit of the target; by default the latest that the branch has
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +67,8 @@ impl KeyChoice {
             return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
                 .help("run this in your own terminal, or add --yes"));
         }
-        let signing = Signing::new(workspace, prepared, &key, self.target(workspace, intent)?)?;
+        let base = self.base.as_ref().map(|base| workspace.repo.require(base)).transpose()?;
+        let signing = Signing::new(workspace, prepared, &key, self.target(workspace, intent)?, base)?;
         show(workspace, &signing)?;
         if enrolment == Enrolment::OnlyHere {
             out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {}", workspace.trunk));

@@ -181,6 +181,11 @@ fn order(events: &HashMap<EventId, Event>) -> Vec<EventId> {
 }
 
 pub fn fold(route: Arc<Route>, history: &History) -> Fold {
+    fold_showing(route, history, |_, _| ())
+}
+
+/// Shows `visit` the state after each event that takes effect.
+pub fn fold_showing(route: Arc<Route>, history: &History, mut visit: impl FnMut(EventId, &State)) -> Fold {
     let mut state = State::new(route);
     let mut ignored = HashMap::new();
     let void = history.voided();
@@ -194,7 +199,10 @@ pub fn fold(route: Arc<Route>, history: &History) -> Fold {
         };
         state.link(id, event);
         match verdict {
-            Ok(()) => state.apply(id, event),
+            Ok(()) => {
+                state.apply(id, event);
+                visit(id, &state);
+            }
             Err(why) => {
                 if why == Ignored::Overruled {
                     state.note_overruled(&event.action);

@@ -14,7 +14,7 @@ pub mod words;
 
 pub use action::*;
 pub use event::*;
-pub use fold::{Fold, History, Ignored, fold};
+pub use fold::{Fold, History, Ignored, fold, fold_showing};
 pub use legality::Illegal;
 pub use next::{GateOption, Next};
 pub use state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};

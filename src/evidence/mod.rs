@@ -8,7 +8,7 @@ mod picture;
 use chrono::Utc;
 
 use crate::engine::State;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::intent::log::{self, Line};
 use crate::intent::{Intent, Workspace};
 use crate::repo::ObjectId;
@@ -34,7 +34,7 @@ struct Evidence<'a> {
 pub fn page(workspace: &Workspace, intent: &Intent) -> Result<String> {
     let (repo, target) = (&workspace.repo, workspace.target(Some(intent))?);
     verify::require_whole_history(repo)?;
-    let absent = || Error::cannot_run(format!("this clone has no branch {target}")).help("run `git fetch`");
+    let absent = || workspace.repo.no_such_branch(&target);
     let base = repo.newest_tip(&target)?.ok_or_else(absent)?;
     let record_at = |commit| repo.subtree(repo.tree_of(commit)?, intent.record.as_str());
     let is_merged = repo.is_ancestor(intent.commit, base)? || record_at(base)? == record_at(intent.commit)?;

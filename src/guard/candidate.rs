@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use gix::bstr::BString;
+
 use crate::error::Result;
 use crate::limits::AUDIT_FILE;
 use crate::record::RecordPath;
@@ -13,6 +15,8 @@ pub struct Candidate<'a> {
     pub repo: &'a Repo,
     /// The parents' trees; the empty tree for a first commit.
     pub parents: Vec<ObjectId>,
+    /// For a merge, the tree of its parents' merge base.
+    pub common: ObjectId,
     /// Against the first parent.
     pub changes: Vec<Change>,
     /// Without what a merge brings in from the other side.
@@ -41,17 +45,32 @@ impl<'a> Candidate<'a> {
         parents: &[ObjectId],
         changes_from: impl Fn(ObjectId) -> Result<Vec<Change>>,
     ) -> Result<Self> {
+        let common = match parents {
+            [first, others @ ..] if !others.is_empty() => repo.merge_bases(*first, others)?.first().copied(),
+            _ => None,
+        };
+        let common = common.map_or(Ok(repo.empty_tree()), |base| repo.tree_of(base))?;
         let mut parents = parents.iter().map(|parent| repo.tree_of(*parent)).collect::<Result<Vec<_>>>()?;
         if parents.is_empty() {
             parents.push(repo.empty_tree());
         }
         let changes = changes_from(parents[0])?;
-        let mut brought_in = HashSet::new();
-        for other in &parents[1..] {
-            brought_in.extend(repo.diff(parents[0], *other)?.into_iter().map(|change| change.raw_path));
-        }
+        let brought_in = if parents.len() > 1 { brought_in(repo, common, &parents)? } else { HashSet::new() };
         let own = changes.iter().filter(|change| !brought_in.contains(&change.raw_path)).cloned().collect();
-        Ok(Self { repo, parents, changes, own })
+        Ok(Self { repo, parents, common, changes, own })
+    }
+
+    /// Those of `source` that don't just return a path to the version in one of the `bases`, which
+    /// would put something right.
+    pub fn new_work<'c>(&self, source: &[&'c Change], bases: &[ObjectId]) -> Vec<&'c str> {
+        let is_in = |base: &ObjectId, change: &Change| {
+            self.repo.snapshot(*base).file(&change.path).is_ok_and(|file| file == change.new)
+        };
+        source
+            .iter()
+            .filter(|change| !bases.iter().any(|base| is_in(base, change)))
+            .map(|change| change.path.as_str())
+            .collect()
     }
 
     pub fn before(&self) -> Snapshot<'a> {
@@ -107,4 +126,18 @@ impl<'a> Candidate<'a> {
         }
         Ok(additions)
     }
+}
+
+/// The paths that the other sides of a merge have changed.
+fn brought_in(repo: &Repo, common: ObjectId, parents: &[ObjectId]) -> Result<HashSet<BString>> {
+    let mut paths = HashSet::new();
+    for other in &parents[1..] {
+        paths.extend(repo.diff(common, *other)?.into_iter().map(|change| change.raw_path));
+    }
+    // If we renamed a file that they edited, their edit lands under one of our new names.
+    let ours = repo.diff(common, parents[0])?;
+    if ours.iter().any(|change| change.new.is_none() && paths.contains(&change.raw_path)) {
+        paths.extend(ours.into_iter().filter(|change| change.old.is_none()).map(|change| change.raw_path));
+    }
+    Ok(paths)
 }

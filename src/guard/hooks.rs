@@ -6,11 +6,10 @@ use super::candidate::{Additions, Candidate};
 use super::trail::Trail;
 use super::{outcome, passage};
 use crate::checks::code_before_gate::{self, Permit};
-use crate::checks::{Finding, approved_changed, audit_append_only, audit_own_file, checkbox, code_in_record};
-use crate::documents::foreign_audit;
+use crate::checks::{Finding, audit_own_file, checkbox, code_in_record};
 use crate::engine::State;
 use crate::error::Result;
-use crate::intent::{Intent, Workspace, load, registry};
+use crate::intent::{Intent, Workspace};
 use crate::limits::CONFIGURATION;
 use crate::policy::Policy;
 use crate::proof::approvers::Approvers;
@@ -28,10 +27,10 @@ pub struct Verdict {
 }
 
 /// The commit that is being made.
-struct Pending<'a> {
-    workspace: &'a Workspace,
-    parents: Vec<ObjectId>,
-    candidate: Candidate<'a>,
+pub(super) struct Pending<'a> {
+    pub workspace: &'a Workspace,
+    pub parents: Vec<ObjectId>,
+    pub candidate: Candidate<'a>,
     additions: BTreeMap<RecordPath, Additions>,
 }
 
@@ -65,90 +64,39 @@ impl<'a> Pending<'a> {
             .collect()
     }
 
-    /// Leaves out the paths that return to the base's version: that puts something right.
-    fn new_work<'c>(&self, source: &[&'c Change]) -> Result<Vec<&'c str>> {
-        let repo = &self.workspace.repo;
-        let bases = self.workspace.fork_point()?.into_iter().chain(self.workspace.trunk_tips()?.iter().copied());
-        let bases = bases.map(|base| repo.tree_of(base).map(|tree| repo.snapshot(tree))).collect::<Result<Vec<_>>>()?;
-        let is_restored =
-            |change: &Change| bases.iter().any(|base| base.file(&change.path).is_ok_and(|file| file == change.new));
-        Ok(source.iter().filter(|change| !is_restored(change)).map(|change| change.path.as_str()).collect())
+    /// The source changes that don't return a path to the trunk's version, or to the target's.
+    fn new_work(&self, state: &State) -> Result<Vec<&str>> {
+        let (workspace, repo) = (self.workspace, &self.workspace.repo);
+        let mut bases = [Vec::from_iter(workspace.fork_point()?), workspace.trunk_tips()?.to_vec()].concat();
+        if state.route.target != workspace.trunk {
+            let tips = repo.tips(&state.route.target)?;
+            bases.extend(repo.merge_bases(workspace.head.id, &tips)?.into_iter().chain(tips));
+        }
+        let trees = bases.into_iter().map(|base| repo.tree_of(base)).collect::<Result<Vec<_>>>()?;
+        Ok(self.candidate.new_work(&self.source(state), &trees))
     }
 
-    /// How the commit differs from each parent, leaving out what only the other side of a merge did.
-    fn changes_to_answer_for(&self) -> Result<Vec<Change>> {
-        let (repo, candidate) = (&self.workspace.repo, &self.candidate);
-        if !candidate.is_merge() {
-            return Ok(candidate.changes.clone());
-        }
-        let common = repo
-            .merge_bases(self.parents[0], &self.parents[1..])?
-            .first()
-            .map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?;
-        let mut changes = candidate.own.clone();
-        for parent in &candidate.parents {
-            let written = repo.diff(common, *parent)?.into_iter().filter(|change| change.path.contains("audit"));
-            for Change { raw_path, path, new: theirs, .. } in written {
-                let merged = candidate.after().file(&path)?;
-                changes.extend((merged != theirs).then(|| Change::new(raw_path, theirs, merged)));
+    /// The approved artifacts and views of the other intents that this commit touches.
+    fn check_others(&self, current: &RecordPath) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for record in self.additions.keys().filter(|record| *record != current && !record.is_waiver()) {
+            if self.candidate.before().file(&record.route())?.is_some() {
+                let mut other = self.workspace.load(&self.workspace.head, record)?;
+                let (_, faulty_events) = self.advance(&mut other)?;
+                findings.extend(self.check_record(&other, faulty_events)?);
             }
-        }
-        Ok(changes)
-    }
-
-    /// Adding to the end is quick to see. Anything else is held against the branch's whole history,
-    /// which is what lets a repair through.
-    fn check_audits(&self, verdict: &mut Verdict) -> Result<()> {
-        let candidate = &self.candidate;
-        let mut doubtful = BTreeSet::new();
-        let changes = self.changes_to_answer_for()?;
-        for change in changes.iter().filter(|change| change.old.is_some()) {
-            let record = RecordPath::containing(&change.path).map(|(record, _)| record);
-            match record {
-                Some(record) if record.audit_owner(&change.path).is_some() && candidate.is_ours(&record)? => {
-                    let (before, after) = (
-                        candidate.read_audit(&change.path, change.old)?,
-                        candidate.read_audit(&change.path, change.new)?,
-                    );
-                    doubtful.extend(after.blocks_after(&before).is_none().then_some(record));
-                }
-                Some(record) if change.path == record.route() => drop(doubtful.insert(record)),
-                _ if foreign_audit::is_audit_path(&change.path) => {
-                    let (lost, misplaced) = outcome::check_foreign_audit(candidate.repo, change, &changes)?;
-                    verdict.refusals.extend(lost);
-                    // Where both sides added entries, one side's have to come first.
-                    verdict.warnings.extend(misplaced.filter(|_| !candidate.is_merge()));
-                }
-                _ => {}
-            }
-        }
-        doubtful
-            .iter()
-            .try_for_each(|record| self.check_against_history(record).map(|findings| verdict.refusals.extend(findings)))
-    }
-
-    fn check_against_history(&self, record: &RecordPath) -> Result<Vec<Finding>> {
-        let (repo, after) = (&self.workspace.repo, self.candidate.after());
-        if after.files_under(record.as_str())?.is_empty() {
-            let mut waivers = Vec::new();
-            for (waiver, _) in
-                registry::records(repo, self.workspace.head.tree)?.into_iter().filter(|(other, _)| other.is_waiver())
-            {
-                waivers.push(load::ledger(after, &waiver)?);
-            }
-            let is_waived = outcome::is_removal_waived(
-                record,
-                waivers.iter().flat_map(|ledger| ledger.events()).map(|(_, event)| event),
-            );
-            return Ok(Vec::from_iter((!is_waived).then(|| audit_append_only::removed(record))));
-        }
-        let owed = self.workspace.trail(&self.parents)?.owed(record, &self.candidate.parents)?;
-        let now = load::ledger(after, record)?;
-        let mut findings = audit_append_only::check(&owed.ledger, &now);
-        if owed.route.is_some() && load::route(after, record, &owed.ledger.history())?.is_none() {
-            findings.push(approved_changed::route_changed(record));
         }
         Ok(findings)
+    }
+
+    /// For an intent that has been moved past this commit. A record that is being removed has nothing to keep.
+    fn check_record(&self, intent: &Intent, faulty_events: Vec<Finding>) -> Result<Vec<Finding>> {
+        let after = self.candidate.after();
+        if after.file(&intent.record.route())?.is_none() {
+            return Ok(Vec::new());
+        }
+        let paths = self.candidate.own.iter().map(|change| change.path.as_str());
+        Ok([faulty_events, outcome::check_paths(after, &intent.record, &intent.state, paths)?].concat())
     }
 }
 
@@ -180,23 +128,14 @@ pub fn before_commit(workspace: &Workspace) -> Result<Verdict> {
     let (permits, faulty_events) = pending.advance(&mut intent)?;
     let state = &intent.state;
     // The state means little once its audit is in doubt.
-    if verdict.refusals.is_empty() && candidate.after().file(&intent.record.route())?.is_some() {
-        verdict.refusals.extend(faulty_events);
-        verdict.refusals.extend(outcome::check_paths(
-            candidate.after(),
-            &intent.record,
-            state,
-            candidate.own.iter().map(|change| change.path.as_str()),
-        )?);
+    if verdict.refusals.is_empty() {
+        verdict.refusals.extend(pending.check_record(&intent, faulty_events)?);
+        verdict.refusals.extend(pending.check_others(&intent.record)?);
     }
     verdict.refusals.extend(candidate.own.iter().filter_map(|change| code_in_record::check(change, [&*state.route])));
     verdict.refusals.extend(candidate.check_content(&state.route)?);
     if permits.is_empty() {
-        verdict.refusals.extend(code_before_gate::check(
-            Some(state),
-            &permits,
-            &pending.new_work(&pending.source(state))?,
-        ));
+        verdict.refusals.extend(code_before_gate::check(Some(state), &permits, &pending.new_work(state)?));
     }
     Ok(verdict)
 }
@@ -225,7 +164,7 @@ pub fn with_message(workspace: &Workspace, message: &str) -> Result<Verdict> {
     let source = pending.source(&intent.state);
     let check = |source: &[&str]| passage::check_steps(message, &plans, &permits, source);
     if !check(&source.iter().map(|change| change.path.as_str()).collect::<Vec<_>>()).is_empty() {
-        verdict.refusals.extend(check(&pending.new_work(&source)?));
+        verdict.refusals.extend(check(&pending.new_work(&intent.state)?));
     }
     let present = trailers::parse(message);
     let named = checkbox::named(&present);

@@ -1,6 +1,7 @@
 //! Applies the checks to commits: to the one being made, for the hooks, and to each of a branch,
 //! for `verify`, `sign` and `repair`.
 
+mod audits;
 mod candidate;
 pub mod hooks;
 pub mod outcome;

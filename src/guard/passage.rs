@@ -8,7 +8,7 @@ use crate::checks::checkbox::{self, Naming, PlanChange};
 use crate::checks::code_before_gate::Permit;
 use crate::checks::{Finding, content, event};
 use crate::documents::plan::Plan;
-use crate::engine::{Event, EventId, History, Ignored, State, fold};
+use crate::engine::{Event, EventId, History, Ignored, State, fold, fold_showing};
 use crate::error::{Error, Result};
 use crate::intent::artifacts::read_text;
 use crate::intent::load;
@@ -46,7 +46,9 @@ impl Candidate<'_> {
             }
         }
         if !is_linear {
-            let folded = fold(Arc::clone(&state.route), &load::ledger(self.after(), record)?.history());
+            let history = load::ledger(self.after(), record)?.history();
+            let visit_added = |id, state: &State| added.get(id).into_iter().for_each(|_| visit(state));
+            let folded = fold_showing(Arc::clone(&state.route), &history, visit_added);
             ignored = folded.ignored.into_iter().collect();
             *state = folded.state;
             visit(state);

@@ -12,7 +12,7 @@ use crate::intent::{Intent, Workspace, load, prepared};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::Ledger;
-use crate::record::{Entry, RecordPath, view};
+use crate::record::{Entry, RecordPath, layout, view};
 use crate::repo::{File, ObjectId};
 use crate::text;
 
@@ -61,13 +61,19 @@ fn restore_record(
 ) -> Result<()> {
     let (repo, committed) = (&workspace.repo, workspace.committed());
     let present = committed.files_under(record.as_str())?;
+    let owed = trail.owed(record, trees)?;
     if present.is_empty() {
         let removal = trail.steps.iter().rfind(|step| step.additions.contains_key(record));
-        let before = removal.map(|step| step.candidate.before().files_under(record.as_str())).transpose()?;
-        wanted.extend(before.into_iter().flatten().map(|(path, file)| (path, Some(file))));
+        let was_its = |path: &str| {
+            layout::is_under(path, record.as_str()) || owed.route.as_ref().is_some_and(|(route, _)| route.holds(path))
+        };
+        let removed = removal
+            .into_iter()
+            .flat_map(|step| &step.candidate.changes)
+            .filter(|change| change.new.is_none() && was_its(&change.path));
+        wanted.extend(removed.map(|change| (change.path.clone(), change.old)));
     }
     wanted.extend(present.into_keys().filter(|path| record.audit_owner(path).is_some()).map(|path| (path, None)));
-    let owed = trail.owed(record, trees)?;
     let mut files = audit_files(&owed.ledger);
     if owed.route.is_some() && committed.file(&record.route())?.is_some() {
         // Events that only trailers still hold.

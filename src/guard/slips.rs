@@ -11,7 +11,7 @@ use crate::engine::State;
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::record::RecordPath;
-use crate::repo::ObjectId;
+use crate::repo::{Change, ObjectId};
 use crate::workflow::Route;
 
 impl Trail<'_> {
@@ -29,6 +29,7 @@ impl Trail<'_> {
             .for_each(|parent| *children.entry(*parent).or_default() += 1);
         let mut states_after: HashMap<ObjectId, Vec<State>> = HashMap::new();
         let mut slips = Vec::new();
+        let bases = self.base_trees()?;
         for step in &self.steps {
             // The last child takes its parent's states instead of copying them.
             let inherited = step.commit.parents.first().and_then(|parent| {
@@ -39,7 +40,7 @@ impl Trail<'_> {
             let load =
                 || intents.iter().map(|(record, route)| filed_state(step.candidate.before(), record, route)).collect();
             let mut states = inherited.map_or_else(load, Ok)?;
-            let found = judge(step, policy, intents, records, &mut states)?;
+            let found = judge(step, policy, intents, records, &bases, &mut states)?;
             slips.extend(
                 found.into_iter().map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }),
             );
@@ -55,6 +56,7 @@ fn judge(
     policy: &Policy,
     intents: &[(&RecordPath, &Arc<Route>)],
     records: &[&RecordPath],
+    bases: &[ObjectId],
     states: &mut [State],
 ) -> Result<Vec<Finding>> {
     let Step { commit, candidate, additions } = step;
@@ -62,9 +64,8 @@ fn judge(
     findings.extend(
         candidate.check_trailers(&commit.message, records.iter().map(|record| (*record, additions.get(*record))))?,
     );
-    let paths = candidate.own.iter().map(|change| change.path.as_str());
-    let source: Vec<_> =
-        paths.filter(|path| policy.is_source(path, intents.iter().map(|(_, route)| &***route))).collect();
+    let is_source = |change: &&Change| policy.is_source(&change.path, intents.iter().map(|(_, route)| &***route));
+    let source = candidate.new_work(&candidate.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
     let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
     for ((record, route), state) in intents.iter().zip(states.iter_mut()) {
         let collect = |state: &State| {

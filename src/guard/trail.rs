@@ -1,6 +1,6 @@
 //! The commits of a branch, with what each did to the records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::candidate::{Additions, Candidate};
@@ -51,6 +51,14 @@ impl<'a> Trail<'a> {
             }
         }
         Ok(Self { repo, base: bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?, steps })
+    }
+
+    /// The base's tree, and those of the base's commits that the branch was cut from or has merged.
+    pub(super) fn base_trees(&self) -> Result<Vec<ObjectId>> {
+        let own: BTreeSet<_> = self.steps.iter().map(|step| step.commit.id).collect();
+        let outside: BTreeSet<_> =
+            self.steps.iter().flat_map(|step| &step.commit.parents).filter(|id| !own.contains(*id)).collect();
+        outside.into_iter().map(|id| self.repo.tree_of(*id)).chain([Ok(self.base)]).collect()
     }
 
     /// The records that the branch itself has changed.

@@ -1,10 +1,11 @@
 //! Approves a small correction to an approved artifact.
 
 use super::artifacts::{self, GateFiles};
-use super::{Draft, Intent, Workspace};
+use super::{Draft, Intent, Workspace, registry};
 use crate::checks::{self, approved_changed::Approved};
 use crate::engine::{Action, Mark};
 use crate::error::{Error, Result};
+use crate::record::RecordPath;
 use crate::repo::{Change, File};
 use crate::workflow::Part;
 
@@ -12,6 +13,28 @@ pub struct Amendment {
     pub draft: Draft,
     /// From the approved version, where history still has it, to the corrected one.
     pub changes: Vec<Change>,
+}
+
+/// The record whose artifact `path` is, where that isn't the current intent: one merged long ago, say.
+pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> {
+    if workspace.find_intent(None)?.is_some_and(|current| Approved::of(&current.state).place_of(path).is_some()) {
+        return Ok(None);
+    }
+    if let Some((record, _)) = RecordPath::containing(path) {
+        return Ok(Some(record.to_string()));
+    }
+    // The innermost folder first, since a later v1 intent lies inside the first one's.
+    let routes = registry::records(&workspace.repo, workspace.head.tree)?.into_iter().map(|(record, tree)| {
+        Ok((record, artifacts::read_text(workspace.repo.snapshot(tree), "route.yaml")?.unwrap_or_default()))
+    });
+    let routes = routes.collect::<Result<Vec<_>>>()?;
+    let names = |route: &str, folder| {
+        route.lines().any(|line| line.strip_prefix("root: ").or(line.strip_prefix("codekb: ")) == Some(folder))
+    };
+    let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+    Ok(folders
+        .find_map(|folder| routes.iter().find(|(_, route)| names(route, folder)))
+        .map(|(record, _)| record.to_string()))
 }
 
 /// Takes all that has changed among the artifacts of the stage that `path` belongs to, committed or not.

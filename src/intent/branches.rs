@@ -81,11 +81,7 @@ impl Workspace {
     }
 
     pub fn trunk_tip(&self) -> Result<ObjectId> {
-        let absent = || {
-            Error::cannot_run(format!("this clone has no branch {}", self.trunk))
-                .help("fetch it, or correct `trunk` in .aidlc/config.yaml")
-        };
-        self.repo.newest_tip(&self.trunk)?.ok_or_else(absent)
+        self.repo.newest_tip(&self.trunk)?.ok_or_else(|| self.repo.no_such_branch(&self.trunk))
     }
 
     /// The branch that the work merges into: the one that the intent was cut from while that

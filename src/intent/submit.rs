@@ -7,6 +7,7 @@ use super::{Draft, Intent, Workspace, gate_notes};
 use crate::checks::approved_changed::Approved;
 use crate::checks::{self, Finding, Rule};
 use crate::digest::Digest;
+use crate::disk;
 use crate::documents::plan::Plan;
 use crate::documents::questions;
 use crate::engine::{Action, Evidence, Next, OpenGate, Submission};
@@ -15,6 +16,9 @@ use crate::limits::TEXT_ARTIFACT;
 use crate::record::content;
 use crate::text;
 use crate::workflow::{ArtifactKind, Gate, Part, Place, Stage};
+
+/// What source lay uncommitted in this working tree when its gate opened.
+const UNCOMMITTED: &str = "uncommitted-at-gate";
 
 /// Commits the stage's pending artifacts and opens its gate; where the stage has none, or a person
 /// has granted autonomy, goes on through it.
@@ -50,6 +54,12 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
         summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).collect::<Vec<_>>().join("\n");
     let source = workspace.source_digest(&intent.state)?;
     workspace.record(intent, Draft::new(action(submission, source)).saying(Some(words)))?;
+    if let Some(gate) = &intent.state.progress(&at).gate {
+        disk::replace(
+            &workspace.repo.local_file(UNCOMMITTED),
+            uncommitted_source(workspace, intent, gate)?.as_bytes(),
+        )?;
+    }
     let approval = intent.state.progress(&at).gate.as_ref().map(|gate| Action::Approve {
         at: at.clone(),
         part,
@@ -144,9 +154,37 @@ pub fn require_unchanged(
         "its artifacts, in the working tree,"
     } else if workspace.source_digest(&intent.state)? != gate.source {
         "source files"
+    } else if has_uncommitted_source_moved(workspace, intent, gate)? {
+        "source files, in the working tree,"
     } else {
         return Ok(());
     };
     Err(Error::refused(format!("{at} can't be approved: {what} changed after the gate opened"))
         .help("run `git aidlc submit` to open it again"))
+}
+
+/// The gate's id, then a digest. Where no source may be committed, none is at stake.
+fn uncommitted_source(workspace: &Workspace, intent: &Intent, gate: &OpenGate) -> Result<String> {
+    let (repo, state) = (&workspace.repo, &intent.state);
+    let mut paths = if state.allows_code_at(state.cursor(intent.unit.as_ref()).as_ref()) {
+        repo.uncommitted(&[])?
+    } else {
+        Vec::new()
+    };
+    // Running the tests leaves stray files behind.
+    let counts = |path: &str| {
+        checks::code_in_record::is_code(path) || workspace.committed().file(path).is_ok_and(|file| file.is_some())
+    };
+    paths.retain(|path| workspace.policy().is_source(path, [&*state.route]) && counts(path));
+    let files = if paths.is_empty() { Vec::new() } else { repo.snapshot_files(&paths)? };
+    Ok(format!(
+        "{} {}",
+        gate.id,
+        Digest::of_parts(files.iter().map(|(path, file)| format!("{path} {:?}", file.map(|file| file.id))))
+    ))
+}
+
+fn has_uncommitted_source_moved(workspace: &Workspace, intent: &Intent, gate: &OpenGate) -> Result<bool> {
+    let then = std::fs::read_to_string(workspace.repo.local_file(UNCOMMITTED)).unwrap_or_default();
+    Ok(then.starts_with(&gate.id.to_string()) && then != uncommitted_source(workspace, intent, gate)?)
 }

@@ -183,7 +183,7 @@ impl Workspace {
         };
         // The folder tells a copied repository from its original.
         let folder = self.repo.git_dir().canonicalize().could_not("find the git folder")?;
-let clone = Digest::of_parts([&id, folder.as_os_str().as_encoded_bytes(), branch.as_bytes()]);
+        let clone = Digest::of_parts([&id, folder.as_os_str().as_encoded_bytes(), branch.as_bytes()]);
         Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
     }
 

@@ -89,6 +89,14 @@ impl Repo {
         }))
     }
 
+    /// Its way out works in a single-branch clone too.
+    pub fn no_such_branch(&self, name: &str) -> Error {
+        let remote = self.remotes().into_iter().next().unwrap_or_else(|| "REMOTE".into());
+        let refspec = crate::text::shell_word(&format!("{name}:refs/remotes/{remote}/{name}"));
+        Error::cannot_run(format!("this clone has no branch {name}"))
+            .help(format!("run `git fetch {remote} {refspec}`, or name another branch"))
+    }
+
     pub fn remotes(&self) -> Vec<String> {
         self.inner.remote_names().iter().map(ToString::to_string).collect()
     }
@@ -141,14 +149,14 @@ impl Repo {
         if listed.is_empty() { named.collect() } else { listed.lines().filter_map(|line| line.parse().ok()).collect() }
     }
 
-    /// The git command, such as `merge`, that has stopped halfway.
+    /// The git command, such as `merge`, that has stopped halfway. A revert doesn't count: the waiver
+    /// that it needs is made in its midst.
     pub fn operation_in_progress(&self) -> Option<&'static str> {
         let marks = [
             ("MERGE_HEAD", "merge"),
             ("rebase-merge", "rebase"),
             ("rebase-apply", "rebase"),
             ("CHERRY_PICK_HEAD", "cherry-pick"),
-            ("REVERT_HEAD", "revert"),
         ];
         marks.into_iter().find(|(mark, _)| self.git_dir().join(mark).exists()).map(|(_, command)| command)
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::proposal::{Proposal, RecordChange};
 use super::{Request, Trust};
 use crate::checks::unproven::{self, Proof};
-use crate::checks::{Finding, bad_signature, work_changed};
+use crate::checks::{Finding, SIGN, bad_signature, work_changed};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, Seal};
 use crate::error::Result;
@@ -14,6 +14,7 @@ use crate::proof::{signature, work};
 use crate::record::RecordPath;
 use crate::record::layout::SPACES;
 use crate::repo::ObjectId;
+use crate::text;
 
 #[derive(Default)]
 pub struct Proofs {
@@ -52,22 +53,25 @@ pub fn assess(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Resu
             bad_signature::check(event, signed.as_ref()).map(|finding| finding.in_file(record.path.audit_folder())),
         );
         let (Some(signed), Some(seal)) = (signed, &event.seal) else { continue };
-        let objection = match trust.approvers.owner(&signed.key, request.now) {
-            None => {
-                format!("the key {} is not among the trunk's approvers", signed.key.fingerprint(Default::default()))
-            }
-            Some(person) if request.target.as_ref().is_some_and(|target| *target != seal.target) => {
+        let other_target = request.target.as_ref().filter(|target| **target != seal.target);
+        let (objection, option) = match (trust.approvers.owner(&signed.key, request.now), other_target) {
+            (None, _) => (
+                format!("the key {} is not among the trunk's approvers", signed.key.fingerprint(Default::default())),
+                String::new(),
+            ),
+            (Some(person), Some(target)) => (
+                format!("{} signed for the branch {}, not {target}", person.name(), seal.target),
+                format!(" --target {}", text::shell_word(target)),
+            ),
+            (Some(person), None) if !assessor.is_on_base(seal.base)? => (
                 format!(
-                    "{} signed for the branch {}, not {}",
+                    "{} signed on a commit of {} that the base doesn't have; push that, or sign on the base",
                     person.name(),
-                    seal.target,
-                    request.target.as_deref().unwrap_or_default()
-                )
-            }
-            Some(person) if !assessor.is_on_base(seal.base)? => {
-                format!("{} signed on a base that the target doesn't have", person.name())
-            }
-            Some(person) => {
+                    seal.target
+                ),
+                format!(" --base {}", proposal.base),
+            ),
+            (Some(person), None) => {
                 candidates.push(Candidate {
                     record,
                     id,
@@ -78,13 +82,7 @@ pub fn assess(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Resu
                 continue;
             }
         };
-        let remedy = request
-            .target
-            .as_ref()
-            .filter(|target| **target != seal.target)
-            .map(|target| format!("git aidlc sign --target {}", crate::text::shell_word(target)));
-        let finding = unproven::finding(objection);
-        proofs.stale = vec![Finding { remedy: remedy.unwrap_or_else(|| finding.remedy.clone()), ..finding }];
+        proofs.stale = vec![Finding { remedy: format!("{SIGN}{option}"), ..unproven::finding(objection) }];
     }
     let fresh = assessor.fresh(&candidates)?;
     if let Some(latest) = candidates.last().filter(|_| fresh.is_empty()) {

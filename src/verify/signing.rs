@@ -34,10 +34,16 @@ pub struct Signing<'a> {
 }
 
 impl<'a> Signing<'a> {
-    pub fn new(workspace: &'a Workspace, prepared: &Prepared, key: &Key, target: String) -> Result<Self> {
+    pub fn new(
+        workspace: &'a Workspace,
+        prepared: &Prepared,
+        key: &Key,
+        target: String,
+        base: Option<ObjectId>,
+    ) -> Result<Self> {
         let repo = &workspace.repo;
         super::require_whole_history(repo)?;
-        let base = merge_base(workspace, &target)?;
+        let base = merge_base(workspace, &target, base)?;
         let proposal = Proposal::new(repo, base, prepared.parent.id, prepared.tree(repo)?)?;
         let events = proposal.events_digest(fields::id(&prepared.event));
         let seal = Seal {
@@ -94,9 +100,10 @@ impl<'a> Signing<'a> {
     }
 }
 
-fn merge_base(workspace: &Workspace, target: &str) -> Result<ObjectId> {
+/// `tip` stands in for the target's own tips.
+fn merge_base(workspace: &Workspace, target: &str, tip: Option<ObjectId>) -> Result<ObjectId> {
     let (repo, head) = (&workspace.repo, workspace.head.id);
-    let mut tips = repo.tips(target)?;
+    let mut tips = tip.map_or_else(|| repo.tips(target), |tip| Ok(vec![tip]))?;
     if workspace.branch_name() == Some(target) {
         tips.retain(|tip| *tip != head);
         if tips.is_empty() {
@@ -106,11 +113,7 @@ fn merge_base(workspace: &Workspace, target: &str) -> Result<ObjectId> {
             .help("run `git switch -c NAME`, and make the change there"));
         }
     }
-    let absent = || {
-        Error::refused(format!("this clone has no branch {target} that shares history with this one"))
-            .help("run `git fetch`, or pass --target BRANCH")
-    };
-    repo.merge_bases(head, &tips)?.first().copied().ok_or_else(absent)
+    repo.merge_bases(head, &tips)?.first().copied().ok_or_else(|| repo.no_such_branch(target))
 }
 
 /// This key's last signature and the work as it was then, if that still holds on the present base.

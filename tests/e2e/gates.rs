@@ -99,6 +99,7 @@ fn a_change_while_the_gate_is_open_needs_a_new_submit() {
     assert_says(&project.assert_refused(&["approve"]), "git aidlc submit");
     project.git(&["restore", &summary]);
     project.replace(SOURCE, "line_1 = 1", "line_1 = 2");
+    assert_says(&project.assert_refused(&["approve"]), "source files, in the working tree,");
     project.commit("Slip one more in");
     assert_says(&project.assert_refused(&["approve"]), "source files changed");
     project.aidlc(&["submit"]);

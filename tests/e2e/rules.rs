@@ -246,3 +246,77 @@ fn a_merge_keeps_both_sides_entries_and_brings_no_work_of_ours() {
     assert_ends_well(&project);
     assert!(!project.aidlc(&["verify"]).contains("code-before-gate"));
 }
+
+#[test]
+fn a_merge_commit_answers_for_what_it_changes_itself() {
+    let project = at("requirements-analysis");
+    let requirements = project.artifact("document");
+    project.advance_to("code-generation");
+    project.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    project.git(&["merge", "--no-commit", "main"]);
+    project.append(&requirements, "FR9: anything goes\n");
+    project.assert_hook_refuses("approved-changed");
+}
+
+#[test]
+fn taking_early_code_back_is_no_second_slip() {
+    let project = at("requirements-analysis");
+    project.write("src/early.py", "early\n");
+    project.commit_past_hooks("Too early");
+    project.git(&["revert", "--no-edit", "HEAD"]);
+    assert_eq!(project.verify().report["findings"].to_string().matches("code-before-gate").count(), 1);
+}
+
+#[test]
+fn a_merged_intents_artifact_is_guarded_and_amended_from_a_later_branch() {
+    let project = at("reverse-engineering");
+    let scan = project.artifact("document");
+    project.advance_to("requirements-analysis");
+    let requirements = project.artifact("document");
+    assert_ends_well(&project);
+    project.git(&["switch", "--force-create", "main"]);
+    project.start();
+    project.append(&requirements, "A correction.\n");
+    project.assert_hook_refuses("approved-changed");
+    project.append(&scan, "Another.\n");
+    for path in [requirements, scan] {
+        project.with_key(&["amend", &path, "--sign"]);
+    }
+    project.assert_verifies();
+}
+
+#[test]
+fn a_revert_gets_its_waiver_in_its_midst_or_is_repaired_whole() {
+    let project = Project::new();
+    project.finish_and_sign();
+    let record = project.record();
+    project.git(&["reset", "--soft", "main"]);
+    project.commit("Fix add");
+    project.git(&["switch", "--force-create", "main"]);
+    project.git(&["switch", "--create", "undo"]);
+    project.git(&["revert", "--no-edit", "HEAD"]);
+    project.aidlc(&["repair"]);
+    assert_eq!(project.git(&["diff", "--name-only", "main"]), SOURCE);
+    project.git(&["reset", "--hard", "main"]);
+    project.git(&["revert", "--no-commit", "HEAD"]);
+    project.assert_hook_refuses("audit-append-only");
+    project.with_key(&["waive", "it broke", "--remove", &record, "--yes"]);
+    project.commit("Undo the fix");
+    project.sign();
+    project.assert_verifies();
+}
+
+#[test]
+fn a_squash_of_one_unit_beside_another_is_judged_by_all_of_its_states() {
+    let project = Project::new();
+    project.start_scope("mvp");
+    project.advance_to("functional-design");
+    project.aidlc(&["unit", "core"]);
+    let unit_branch = project.branch();
+    project.advance();
+    project.git(&["switch", "-"]);
+    project.aidlc(&["set", "--depth", "minimal"]);
+    project.git(&["merge", "--squash", &unit_branch]);
+    project.commit("Build core");
+    assert_eq!(project.verify().rules, ["incomplete", "unproven"].map(String::from).into());
+}

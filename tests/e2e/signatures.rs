@@ -200,3 +200,22 @@ fn keys_are_made_with_a_passphrase_or_not_at_all() {
     project.aidlc(&["keys", "remove", listed[0]["fingerprint"].as_str().unwrap()]);
     assert_eq!(project.json(&["keys", "list"]), serde_json::json!([]));
 }
+
+#[test]
+fn a_base_that_was_never_pushed_has_a_remedy_that_works() {
+    let project = Project::new();
+    project.add_remote();
+    project.write("notes.txt", "Only here\n");
+    project.commit("Not pushed");
+    project.finish_and_sign();
+    let against_remote = || project.verify_with(&["--base", "origin/main"]);
+    let findings = against_remote().report["findings"].clone();
+    let unproven = crate::room::items(&findings).iter().find(|finding| finding["rule"] == "unproven").unwrap();
+    project
+        .person()
+        .command("sh")
+        .args(["-c", &format!("{} --yes", unproven["remedy"].as_str().unwrap())])
+        .assert()
+        .success();
+    assert_eq!(against_remote().code, 0);
+}

@@ -5,7 +5,7 @@ use clap::Args;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, patch};
 use crate::error::Result;
-use crate::intent::amend;
+use crate::intent::{Workspace, amend};
 
 /// Show a small correction to an approved artifact, and approve it in one decision
 #[derive(Args)]
@@ -20,8 +20,10 @@ pub struct Amend {
 
 impl Amend {
     pub fn run(self) -> Result<()> {
-        let (mut workspace, mut intent) = self.which.write()?;
+        let workspace = Workspace::open_for_writing()?;
         let path = workspace.repo.relative_path(&self.path)?;
+        let named = self.which.intent.map_or_else(|| amend::other_owner(&workspace, &path), |name| Ok(Some(name)))?;
+        let (mut workspace, mut intent) = Which { intent: named }.load(workspace)?;
         let amendment = amend::prepare(&workspace, &intent, &path)?;
         amendment.changes.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
         self.decision.record(&mut workspace, &mut intent, amendment.draft, |_| ())?;

@@ -17,6 +17,9 @@ pub struct Unit {
     /// Check its branch out in a new working tree beside this one
     #[arg(long, requires = "name")]
     worktree: bool,
+    /// Print the list as JSON
+    #[arg(long, conflicts_with = "name")]
+    json: bool,
     #[command(flatten)]
     which: Which,
 }
@@ -25,8 +28,7 @@ impl Unit {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
         let Some(unit) = self.name else {
-            list(&intent.state);
-            return Ok(());
+            return if self.json { out::json(&intent.state.units) } else { list(&intent.state) };
         };
         let branch = Branch(
             intent
@@ -55,7 +57,7 @@ impl Unit {
     }
 }
 
-fn list(state: &crate::engine::State) {
+fn list(state: &crate::engine::State) -> Result<()> {
     let workable: Vec<_> = state.workable().map(|(_, at)| at).collect();
     for unit in &state.units {
         let standing = match workable.iter().find(|at| at.unit.as_ref() == Some(&unit.name)) {
@@ -70,4 +72,5 @@ fn list(state: &crate::engine::State) {
     if state.units.is_empty() {
         out::line("This intent has no units yet.");
     }
+    Ok(())
 }

@@ -102,9 +102,7 @@ fn write_step_summary(report: &Report) -> Result<()> {
 fn trunk(repo: &Repo) -> Result<(ObjectId, String)> {
     let named = repo.head()?.and_then(|head| Trust::at(repo, head, "HEAD").ok()?.policy.trunk);
     let name = named.map_or_else(|| repo.likely_trunk(), Ok)?;
-    let absent =
-        || Error::cannot_run(format!("this clone has no branch {name}")).help("run `git fetch`, or name a RANGE");
-    Ok((repo.newest_tip(&name)?.ok_or_else(absent)?, name))
+    Ok((repo.newest_tip(&name)?.ok_or_else(|| repo.no_such_branch(&name))?, name))
 }
 
 fn default_base() -> Result<(ObjectId, String)> {
@@ -115,10 +113,5 @@ fn default_base() -> Result<(ObjectId, String)> {
     if workspace.branch_name() == Some(&target) {
         tip = workspace.repo.tips(&target)?.last().copied();
     }
-    Ok((
-        tip.ok_or_else(|| {
-            Error::cannot_run(format!("this clone has no branch {target}")).help("run `git fetch`, or pass --base REF")
-        })?,
-        target,
-    ))
+    Ok((tip.ok_or_else(|| workspace.repo.no_such_branch(&target))?, target))
 }
