@@ -153,7 +153,7 @@ impl Repo {
         Ok(self.inner.write_blob(bytes).could_not("write to the repository")?.detach())
     }
 
-    /// For reading one version of a large file after another, each a delta against the last.
+    /// For reading one version of a tree or a file after another, each a delta against the last.
     pub fn cache_deltas(&mut self) {
         self.objects
             .database

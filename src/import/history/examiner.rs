@@ -30,6 +30,8 @@ pub fn describe(entries: &[LostEntry]) -> Option<String> {
 
 pub struct Examiner<'a> {
     repo: &'a Repo,
+    /// A second handle, so that trees don't push the logs' versions out of the cache.
+    logs: &'a Repo,
     folders: &'a [String],
     /// The first part of each folder's path.
     tops: Vec<&'a str>,
@@ -41,9 +43,9 @@ pub struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(repo: &'a Repo, folders: &'a [String], sites: &'a [Site]) -> Self {
+    pub fn new(repo: &'a Repo, logs: &'a Repo, folders: &'a [String], sites: &'a [Site]) -> Self {
         let tops = folders.iter().filter_map(|folder| folder.split('/').next()).collect();
-        Self { repo, folders, tops, sites, last_tops: None, last_log: None, readings: HashMap::new() }
+        Self { repo, logs, folders, tops, sites, last_tops: None, last_log: None, readings: HashMap::new() }
     }
 
     pub fn examine(&mut self, commit: &Lineage) -> Result<Vec<Finding>> {
@@ -83,7 +85,7 @@ impl<'a> Examiner<'a> {
     fn log(&mut self, path: &str, file: Option<File>) -> Result<Vec<u8>> {
         match (file.filter(File::is_regular), self.last_log.take()) {
             (Some(file), Some((last, bytes))) if file == last => Ok(bytes),
-            (Some(file), _) => self.repo.read_limited(path, file.id, AUDIT_FILE),
+            (Some(file), _) => self.logs.read_limited(path, file.id, AUDIT_FILE),
             (None, _) => Ok(Vec::new()),
         }
     }
