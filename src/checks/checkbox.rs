@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Finding, Rule};
 use crate::documents::plan::{Plan, Step, StepId};
-use crate::record::trailers::{self, Trailer};
+use crate::record::trailers;
 
 /// An approved plan, before and after one commit.
 pub struct PlanChange {
@@ -33,6 +33,11 @@ impl PlanChange {
         !self.ticked().is_empty() || ticks(&self.after) > ticks(&self.before)
     }
 
+    /// The commit is a squash that brings the plan along with its work.
+    fn is_new(&self) -> bool {
+        self.before.steps.is_empty()
+    }
+
     fn unticked(&self) -> Option<Finding> {
         let undone = Self::done_only_in(&self.before, &self.after);
         let step = undone.into_iter().find_map(|step| self.after.find(step.id.as_str()))?;
@@ -50,9 +55,11 @@ pub struct Named<'a> {
     pub is_wip: bool,
 }
 
-pub fn named(trailers: &[Trailer]) -> Vec<Named<'_>> {
+/// From anywhere in the message, since a squash strings several together.
+pub fn named(message: &str) -> Vec<Named<'_>> {
+    let fields = message.lines().filter_map(|line| line.trim().split_once(':'));
     let values =
-        trailers.iter().filter(|trailer| trailer.is(trailers::STEP)).flat_map(|trailer| trailer.value.split(','));
+        fields.filter(|(key, _)| key.eq_ignore_ascii_case(trailers::STEP)).flat_map(|(_, value)| value.split(','));
     let parse = |value| {
         let value = str::trim(value);
         let wip = value.rsplit_once(' ').filter(|(_, last)| last.eq_ignore_ascii_case("wip"));
@@ -72,12 +79,11 @@ pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding
     if ["fixup! ", "squash! ", "amend! "].iter().any(|start| message.starts_with(start)) {
         return Vec::new();
     }
-    let trailers = trailers::parse(message);
-    let named = named(&trailers);
+    let named = named(message);
     let mut findings: Vec<_> = plans.iter().filter_map(PlanChange::unticked).collect();
     findings.extend(named.iter().filter_map(|named| check_named(named, plans)));
-    let is_told =
-        !named.is_empty() || plans.iter().any(|plan| plan.has_advanced() || plan.after.open().next().is_none());
+    let is_told = !named.is_empty()
+        || plans.iter().any(|plan| plan.has_advanced() || plan.is_new() || plan.after.open().next().is_none());
     let open =
         plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
     if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {

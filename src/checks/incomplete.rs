@@ -3,6 +3,7 @@
 use super::{Finding, Rule};
 use crate::engine::{Evidence, Mark, State, Status};
 use crate::policy::{PathRule, Policy};
+use crate::record::RecordPath;
 use crate::text;
 use crate::workflow::{Place, Slug};
 
@@ -11,15 +12,18 @@ fn finding(state: &State, message: String, remedy: String) -> Finding {
         .in_file(format!("{}/aidlc-state.md", state.route.record))
 }
 
-/// For an intent of a pull request that changes source.
-pub fn check(state: &State, policy: &Policy) -> Option<Finding> {
+/// For an intent of a pull request that changes source, into the branch `target`.
+pub fn check(state: &State, policy: &Policy, target: Option<&str>) -> Option<Finding> {
     if state.status() == Status::Abandoned {
         return Some(finding(state, "source changed under an abandoned intent".into(), "git aidlc resume".into()));
     }
     let workflow = &state.route.workflow;
     let point =
         policy.merge_point.as_ref().filter(|slug| workflow.stage(slug).is_some()).or(workflow.merge_point.as_ref());
-    let open = match policy.merges_by_unit() && state.units.iter().any(|unit| state.is_unit_finished(&unit.name)) {
+    // A unit may always merge into its intent's own branch, which is then judged whole.
+    let own_branch = state.route.record.parse::<RecordPath>().map(|record| record.branch());
+    let is_by_unit = policy.merges_by_unit() || own_branch.is_ok_and(|branch| Some(branch.as_str()) == target);
+    let open = match is_by_unit && state.units.iter().any(|unit| state.is_unit_finished(&unit.name)) {
         true => half_built_unit(state),
         false => state.unfinished_through(point),
     };

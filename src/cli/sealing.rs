@@ -20,7 +20,7 @@ pub struct KeyChoice {
     /// The key to sign with; by default the one from `keys add`
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
-    /// The branch that the work merges into; by default the one that `start` cut from
+    /// The branch that the work merges into; by default the one last signed for, or that `start` cut from
     #[arg(long, value_name = "BRANCH")]
     target: Option<String>,
     /// Sign the work against this commit of the target; by default the latest that the branch has

@@ -84,7 +84,8 @@ impl State {
 
     fn track_signatures(&mut self, event: &Event) {
         self.ends_signed = event.seal.is_some();
-        if self.ends_signed {
+        if let Some(seal) = &event.seal {
+            self.signed_for = Some(seal.target.clone());
             self.unsigned = 0;
             self.latest_unsigned.clear();
         } else if event.action.is_decision() {

@@ -34,6 +34,8 @@ pub struct State {
     pub latest_unsigned: Vec<String>,
     /// The last event carries a signature. Only `verify` knows what that proves.
     pub ends_signed: bool,
+    /// The target that the latest signature named.
+    pub signed_for: Option<String>,
     /// The latest feedback that a person gave with a rejection, for `learn` to offer.
     pub corrections: Vec<String>,
     pub redacted: BTreeSet<Digest>,
@@ -137,6 +139,7 @@ impl State {
             unsigned: 0,
             latest_unsigned: Vec::new(),
             ends_signed: false,
+            signed_for: None,
             corrections: Vec::new(),
             redacted: BTreeSet::new(),
             route,

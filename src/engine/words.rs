@@ -26,10 +26,12 @@ pub const APPROVING: [&str; 13] = [
 /// The message without case, width and punctuation; nothing for a question.
 fn essence(message: &str) -> Option<String> {
     let plain = message.nfkc().collect::<String>().to_lowercase();
-    // "-1" is a vote against, not option 1.
-    if plain.contains('?')
-        || plain.trim_start().strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric))
-    {
+    // "-1" is a vote against, not option 1; "!approve" and "~~approve~~" say the opposite too.
+    let start = plain.trim_start();
+    let is_negated = start.starts_with('!')
+        || plain.contains("~~")
+        || start.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    if plain.contains('?') || is_negated {
         return None;
     }
     let is_gap =
@@ -163,6 +165,8 @@ mod tests {
             "承認？",
             "承認しない",
             "-1",
+            "!approve",
+            "~~approve~~",
             "1.1",
             "",
             "...",

@@ -62,9 +62,8 @@ impl Commits {
             if changes.iter().any(|change| change.path.ends_with(name)) {
                 is_current = changes.iter().any(|change| change.path == path);
             }
-            let trailers = trailers::parse(&commit.message);
             for step in
-                checkbox::named(&trailers).iter().filter(|_| is_current).filter_map(|named| plan.find(named.step))
+                checkbox::named(&commit.message).iter().filter(|_| is_current).filter_map(|named| plan.find(named.step))
             {
                 by_step.entry(step.id.to_string()).or_default().push(commit.id);
             }

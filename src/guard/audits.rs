@@ -63,12 +63,9 @@ impl Pending<'_> {
     fn check_against_history(&self, record: &RecordPath) -> Result<Vec<Finding>> {
         let (repo, after) = (&self.workspace.repo, self.candidate.after());
         if after.files_under(record.as_str())?.is_empty() {
-            let mut waivers = Vec::new();
-            for (waiver, _) in
-                registry::records(repo, self.workspace.head.tree)?.into_iter().filter(|(other, _)| other.is_waiver())
-            {
-                waivers.push(load::ledger(after, &waiver)?);
-            }
+            let committed = registry::records(repo, self.workspace.head.tree)?.into_iter().map(|(other, _)| other);
+            let waivers = committed.chain(self.candidate.records()).filter(RecordPath::is_waiver);
+            let waivers = waivers.map(|waiver| load::ledger(after, &waiver)).collect::<Result<Vec<_>>>()?;
             let is_waived = outcome::is_removal_waived(
                 record,
                 waivers.iter().flat_map(|ledger| ledger.events()).map(|(_, event)| event),

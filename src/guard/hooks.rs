@@ -167,7 +167,7 @@ pub fn with_message(workspace: &Workspace, message: &str) -> Result<Verdict> {
         verdict.refusals.extend(check(&pending.new_work(&intent.state)?));
     }
     let present = trailers::parse(message);
-    let named = checkbox::named(&present);
+    let named = checkbox::named(message);
     let is_named = |plan: &checkbox::PlanChange, id| {
         named.iter().any(|named| plan.after.find(named.step).is_some_and(|step| step.id == id))
     };

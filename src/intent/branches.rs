@@ -42,7 +42,7 @@ impl Workspace {
     /// Goes to the branch that has come furthest with the intent: a local one, a fetched one, or,
     /// where only the trunk has it, a new one.
     pub fn go_to(&mut self, record: &RecordPath) -> Result<Intent> {
-        let usual = format!("aidlc/{}", record.name());
+        let usual = record.branch();
         let mut homes = Vec::new();
         for (name, tip) in self.repo.branches()? {
             let (is_local, commit) = (name.starts_with("refs/heads/"), self.repo.commit(tip)?);
@@ -84,13 +84,18 @@ impl Workspace {
         self.repo.newest_tip(&self.trunk)?.ok_or_else(|| self.repo.no_such_branch(&self.trunk))
     }
 
-    /// The branch that the work merges into: the one that the intent was cut from while that
-    /// exists, else the trunk.
+    /// The branch that the work merges into: the one last signed for, else the one that the intent
+    /// was cut from, as long as it exists; else the trunk. A unit's merge into the intent's own
+    /// branch is only a step on the way.
     pub fn target(&self, intent: Option<&Intent>) -> Result<String> {
-        match intent.map(|intent| &intent.state.route.target) {
-            Some(target) if !self.repo.tips(target)?.is_empty() => Ok(target.clone()),
-            _ => Ok(self.trunk.clone()),
+        let Some(Intent { state, record, unit, .. }) = intent else { return Ok(self.trunk.clone()) };
+        let signed_for = state.signed_for.iter().filter(|target| unit.is_some() || **target != record.branch());
+        for target in signed_for.chain([&state.route.target]) {
+            if !self.repo.tips(target)?.is_empty() {
+                return Ok(target.clone());
+            }
         }
+        Ok(self.trunk.clone())
     }
 
     fn unused_branch(&self, wanted: &str) -> Result<Branch> {
@@ -112,7 +117,7 @@ impl Workspace {
         let has_landed = |message: &str| matches!(trailers::event(&trailers::parse(message)), Some(Ok((id, _))) if landed.contains(&id));
         let own = if landed.is_empty() { Vec::new() } else { repo.commits_between(&[trunk], self.head.id)? };
         let Some(last) = own.iter().rfind(|commit| has_landed(&commit.message)) else { return Ok(false) };
-        let new = self.unused_branch(&format!("aidlc/{}", intent.record.name()))?;
+        let new = self.unused_branch(&intent.record.branch())?;
         self.branch_off(&new, self.head.id, Checkout::ThisTree)?;
         let rebase = [
             "rebase",

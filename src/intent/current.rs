@@ -51,9 +51,7 @@ impl Workspace {
             intents.extend(self.committed().file(&record.route())?.map(|_| record));
         }
         // Its name tells even in a clone that lacks the trunk or the history.
-        let is_namesake = |record: &RecordPath| {
-            self.branch_name().and_then(|name| name.strip_prefix("aidlc/")) == Some(record.name())
-        };
+        let is_namesake = |record: &RecordPath| self.branch_name() == Some(&record.branch());
         if intents.iter().any(is_namesake) {
             intents.retain(is_namesake);
         }

@@ -112,8 +112,7 @@ impl Inbox<'_> {
     /// The person's latest words, if they came while the intent stood where it stands now. Any
     /// event commits them, so they buy one decision.
     pub fn turn(&self, intent: &Intent) -> Option<String> {
-        let latest =
-            self.of(intent.state.route.intent).into_iter().rfind(|waiting| waiting.kind == NoteKind::HumanTurn)?;
+        let latest = self.all().into_iter().rfind(|waiting| waiting.kind == NoteKind::HumanTurn)?;
         latest.during.is_some_and(|(_, moment)| moment == intent.moment()).then_some(latest.text)
     }
 

@@ -102,7 +102,7 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Plan> {
         workflow: request.workflow.clone(),
     };
     let new_branch = match request.site {
-        Site::NewBranch { checkout, .. } => Some((Branch(format!("aidlc/{}", record.name())), checkout)),
+        Site::NewBranch { checkout, .. } => Some((Branch(record.branch()), checkout)),
         Site::Here => {
             route.adopted = holds_source(workspace, &route)?;
             None

@@ -70,6 +70,11 @@ impl RecordPath {
         format!("{SPACES}/{space}/{}/{}", self.part(3), self.name()).parse().ok()
     }
 
+    /// The branch that `start` cuts for it.
+    pub fn branch(&self) -> String {
+        format!("aidlc/{}", self.name())
+    }
+
     pub fn is_waiver(&self) -> bool {
         self.part(3) == "waivers"
     }

@@ -127,7 +127,9 @@ impl Repo {
         }
         let committed =
             self.git(["commit", "--quiet", "--only", "-m", message]).paths(changed.split_terminator('\0')).run();
-        committed.map(drop).map_err(|error| Error::refused(error).help("put that right, then run the command again"))
+        committed.map_err(|error| Error::refused(error).help("put that right, then run the command again"))?;
+        // What a formatting hook staged went into the commit's temporary index, not into the real one.
+        self.git(["-c", "core.hooksPath=/dev/null", "reset", "--quiet", "--no-refresh"]).paths(paths).run().map(drop)
     }
 
     /// Makes the index and the working tree hold what `commit` has at these paths.

@@ -73,7 +73,7 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let authors = request.forge.authors.iter().cloned().chain(proposal.authors()).collect();
     let standard = Standard { policy, authors: &authors };
     let proofs = proofs::assess(proposal, trust, request)?;
-    let mut findings = proposal.faults(policy)?;
+    let mut findings = proposal.faults(policy, request.target.as_deref())?;
     let mut slips = proposal.slips(policy)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
     let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());

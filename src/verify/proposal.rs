@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use crate::checks::approved_changed::{self, Approved};
-use crate::checks::{Finding, Rule, audit_append_only, audit_own_file, code_in_record, incomplete, work_changed};
+use crate::checks::{
+    Finding, Rule, audit_append_only, audit_own_file, code_in_record, incomplete, no_intent, work_changed,
+};
 use crate::engine::{Action, Event, EventId, History, State, Status, fold};
 use crate::error::Result;
 use crate::guard::outcome;
@@ -156,8 +158,14 @@ impl<'a> Proposal<'a> {
         self.trail.slips(policy, &intents, &self.records.iter().map(|record| &record.path).collect::<Vec<_>>())
     }
 
+    pub fn lacks_intent(&self, policy: &Policy) -> Option<Finding> {
+        let has_intent = self.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver());
+        let paths = self.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path));
+        no_intent::finding(&paths.collect::<Vec<_>>()).filter(|_| !has_intent && self.waivers().next().is_none())
+    }
+
     /// What is wrong with the tree that would be merged, whoever signs it.
-    pub fn faults(&self, policy: &Policy) -> Result<Vec<Finding>> {
+    pub fn faults(&self, policy: &Policy, target: Option<&str>) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         for record in &self.records {
             findings.extend(self.audit_faults(record)?);
@@ -175,7 +183,7 @@ impl<'a> Proposal<'a> {
         let is_carried =
             self.waivers().next().is_some() || self.intents().any(|(_, state)| state.status() != Status::Abandoned);
         for (_, state) in self.intents().filter(|(_, state)| !(is_carried && state.status() == Status::Abandoned)) {
-            findings.extend(incomplete::check(state, policy).filter(|_| has_source));
+            findings.extend(incomplete::check(state, policy, target).filter(|_| has_source));
             findings.extend(incomplete::check_scope(state, policy).filter(|_| state.status() != Status::Abandoned));
         }
         Ok(findings)

@@ -4,7 +4,7 @@ use super::Attested;
 use super::proofs::Proofs;
 use super::proposal::{Proposal, RecordChange};
 use crate::checks::unproven::{self, Proof, Standard};
-use crate::checks::{Finding, incomplete, no_intent};
+use crate::checks::{Finding, incomplete};
 use crate::engine::{State, Status};
 use crate::policy::{PathRule, Strength};
 use crate::record::layout;
@@ -16,11 +16,7 @@ pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, 
     let paths: Vec<_> =
         proposal.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path)).collect();
     let mut findings = proofs.uncovered.clone();
-    if !proposal.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver())
-        && proposal.waivers().next().is_none()
-    {
-        findings.extend(no_intent::finding(&paths));
-    }
+    findings.extend(proposal.lacks_intent(policy));
     let has_proof = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
     if !has_proof {
         findings.extend(why_unproven(proposal, standard, proofs, findings.is_empty()));

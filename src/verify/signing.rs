@@ -43,16 +43,7 @@ impl<'a> Signing<'a> {
     ) -> Result<Self> {
         let repo = &workspace.repo;
         super::require_whole_history(repo)?;
-        let base = merge_base(workspace, &target, base)?;
-        let proposal = Proposal::new(repo, base, prepared.parent.id, prepared.tree(repo)?)?;
-        let events = proposal.events_digest(fields::id(&prepared.event));
-        let seal = Seal {
-            target: target.clone(),
-            base,
-            work: work::digest(proposal.work()),
-            events,
-            signature: String::new(),
-        };
+        let (proposal, seal) = subject(workspace, prepared, &target, base)?;
         let (seen, earlier) = last_signed(&proposal, key.public.key_data())?.unzip();
         let seen: HashSet<_> =
             proposal.records.iter().flat_map(|record| seen.map(|id| record.history.up_to(id))).flatten().collect();
@@ -61,7 +52,8 @@ impl<'a> Signing<'a> {
         let mut slips = proposal.slips(workspace.policy())?;
         let recorded = unseen.iter().filter(|event| **event != prepared.event);
         slips.extend(recorded.filter_map(|event| bad_signature::check(event, signature::check(event).as_ref())));
-        let faults = proposal.faults(workspace.policy())?;
+        let mut faults = proposal.faults(workspace.policy(), Some(&target))?;
+        faults.extend(proposal.lacks_intent(workspace.policy()));
         Ok(Self {
             slips,
             unseen,
@@ -98,6 +90,33 @@ impl<'a> Signing<'a> {
         }
         Ok(())
     }
+}
+
+/// What is signed: the branch against its merge base with the target. Where the target has since
+/// made some of the same changes, that signature could never verify, so it is the result of the
+/// merge against the target's tip instead.
+fn subject<'a>(
+    workspace: &'a Workspace,
+    prepared: &Prepared,
+    target: &str,
+    tip: Option<ObjectId>,
+) -> Result<(Proposal<'a>, Seal)> {
+    let (repo, tree) = (&workspace.repo, prepared.tree(&workspace.repo)?);
+    let against = |base, tree| -> Result<_> {
+        let proposal = Proposal::new(repo, base, prepared.parent.id, tree)?;
+        let events = proposal.events_digest(fields::id(&prepared.event));
+        let seal =
+            Seal { target: target.into(), base, work: work::digest(proposal.work()), events, signature: String::new() };
+        Ok((proposal, seal))
+    };
+    let usual = against(merge_base(workspace, target, tip)?, tree)?;
+    let tip = tip.map_or_else(|| repo.newest_tip(target), |tip| Ok(Some(tip)))?;
+    let Some(tip) = tip.filter(|tip| ![usual.1.base, prepared.parent.id].contains(tip)) else { return Ok(usual) };
+    let Some(merged) = repo.merge_trees(usual.0.base_tree, repo.tree_of(tip)?, tree)? else { return Ok(usual) };
+    let on_tip = against(tip, merged)?;
+    let holds = usual.1.events == on_tip.1.events
+        && work::is_signed(repo, &usual.1, on_tip.0.base_tree, on_tip.0.work_tree()?)?;
+    Ok(if holds { usual } else { on_tip })
 }
 
 /// `tip` stands in for the target's own tips.

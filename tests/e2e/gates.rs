@@ -207,3 +207,24 @@ fn redaction_removes_text_and_breaks_no_link() {
     project.assert_verifies();
     assert_says(&project.aidlc(&["repair"]), "Nothing");
 }
+
+#[test]
+fn words_typed_on_another_branch_take_back_a_waiting_approval() {
+    let project = at_first_gate();
+    project.say("approve");
+    project.git(&["switch", "main"]);
+    project.say("no, wait");
+    project.git(&["switch", "-"]);
+    project.assert_refused(&["approve"]);
+}
+
+#[test]
+fn a_formatting_hook_leaves_no_dirty_tree() {
+    let project = Project::new();
+    project.start();
+    let format = "git diff --cached --name-only | while read -r file; do echo >> \"$file\"; git add \"$file\"; done";
+    crate::room::write_script(&project.git_path("hooks/pre-commit"), format);
+    project.submit();
+    assert_eq!(project.dirty(), "");
+    project.approve();
+}

@@ -188,6 +188,8 @@ fn a_source_change_names_its_step() {
     commit_with("1").success();
     edit(4);
     project.commit("fixup! Work");
+    edit(5);
+    project.commit("One\n\nAIDLC-Step: 2 wip\n\nAnother, squashed into it");
     project.replace(&plan, "[x] 1", "[ ] 1");
     project.assert_both_refuse("checkbox");
     assert_ends_well(&project);
@@ -303,6 +305,8 @@ fn a_revert_gets_its_waiver_in_its_midst_or_is_repaired_whole() {
     project.with_key(&["waive", "it broke", "--remove", &record, "--yes"]);
     project.commit("Undo the fix");
     project.sign();
+    project.git(&["reset", "--soft", "main"]);
+    project.commit("Undo the fix, in one commit");
     project.assert_verifies();
 }
 
@@ -314,6 +318,9 @@ fn a_squash_of_one_unit_beside_another_is_judged_by_all_of_its_states() {
     project.aidlc(&["unit", "core"]);
     let unit_branch = project.branch();
     project.advance();
+    let own_branch = unit_branch.strip_suffix("-core").unwrap();
+    project.with_key(&["sign", "--yes", "--target", own_branch]);
+    assert_eq!(project.verify_with(&["--base", own_branch]).code, 0);
     project.git(&["switch", "-"]);
     project.aidlc(&["set", "--depth", "minimal"]);
     project.git(&["merge", "--squash", &unit_branch]);

@@ -129,6 +129,10 @@ fn it_holds_for_its_own_target_only() {
     project.with_key(&["sign", "--yes", "--target", "release"]);
     for_release().success();
     project.assert_verifies();
+    project.append(SOURCE, "backported = True\n");
+    project.commit("Review fix");
+    project.sign();
+    for_release().success();
 }
 
 #[test]
@@ -218,4 +222,18 @@ fn a_base_that_was_never_pushed_has_a_remedy_that_works() {
         .assert()
         .success();
     assert_eq!(against_remote().code, 0);
+}
+
+#[test]
+fn once_the_base_has_taken_part_of_the_work_a_new_signature_holds() {
+    let project = signed();
+    project.replace(SOURCE, "line_3 = 3", "line_3 = 33");
+    project.commit("Review fix");
+    project.sign();
+    project.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    project.assert_verify_finds("work-changed");
+    project.sign();
+    project.assert_verifies();
+    project.git(&["rebase", "main"]);
+    project.assert_verifies();
 }

@@ -36,7 +36,7 @@ impl Unit {
                 .unit_branches
                 .get(&unit)
                 .cloned()
-                .unwrap_or_else(|| format!("aidlc/{}-{unit}", intent.record.name())),
+                .unwrap_or_else(|| format!("{}-{unit}", intent.record.branch())),
         );
         if !intent.state.unit_branches.contains_key(&unit) {
             workspace
