@@ -1,5 +1,7 @@
 //! Wall time and peak memory of whole processes.
 
+use std::fs::File;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -10,11 +12,13 @@ pub struct Job<'a> {
     pub project: &'a Project,
     pub argv: &'a [&'a str],
     pub prepare: &'a dyn Fn(),
+    /// A file for its standard input.
+    pub input: Option<&'a Path>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(project: &'a Project, argv: &'a [&'a str]) -> Self {
-        Self { project, argv, prepare: &|| () }
+        Self { project, argv, prepare: &|| (), input: None }
     }
 
     fn run(&self, wrapper: &[&str]) -> Duration {
@@ -22,6 +26,7 @@ impl<'a> Job<'a> {
         let argv = [wrapper, self.argv].concat();
         let mut process = self.project.process(argv[0]);
         process.args(&argv[1..]).stdout(Stdio::null());
+        process.stdin(self.input.map_or_else(Stdio::null, |input| File::open(input).unwrap().into()));
         let started = Instant::now();
         let output = process.stderr(Stdio::piped()).output().unwrap_or_else(|error| panic!("{}: {error}", argv[0]));
         let took = started.elapsed();

@@ -36,6 +36,10 @@ pub const ROWS: &[Row] = &[
     row("approve-long-audit", 20.0, 200.0, || approve(&talkative())),
     row("hooks-small", 0.25, 30.0, || hooks(&small_in_code())),
     row("hooks-large", 0.1, 200.0, || hooks(&large())),
+    row("agent-prompt", 3.0, 30.0, || agent_hook(&small(), "prompt")),
+    row("agent-tool", 3.0, 30.0, || agent_hook(&small(), "tool")),
+    row("agent-session", 3.0, 30.0, || agent_hook(&small(), "session")),
+    row("agent-compact", 3.0, 30.0, || agent_hook(&small(), "compact")),
     row("verify", 0.025, 200.0, || verify(&signed())),
     row("intents", 50.0, 200.0, || reading(&large(), "intents")),
 ];
@@ -58,7 +62,12 @@ fn reading(project: &Project, command: &str) -> Outcome {
 fn status_without_cache(project: &Project) -> Outcome {
     project.aidlc(&["status"]);
     let cache = project.path(".git/aidlc/cache");
-    against_floor(&Job { project, argv: &[BINARY, "status"], prepare: &|| fs::remove_dir_all(&cache).unwrap() })
+    against_floor(&Job {
+        project,
+        argv: &[BINARY, "status"],
+        prepare: &|| fs::remove_dir_all(&cache).unwrap(),
+        input: None,
+    })
 }
 
 fn approve(project: &Project) -> Outcome {
@@ -67,7 +76,7 @@ fn approve(project: &Project) -> Outcome {
         project.aidlc(&["status"]);
         project.say("approve");
     };
-    against_floor(&Job { project, argv: &[BINARY, "approve"], prepare: &prepare })
+    against_floor(&Job { project, argv: &[BINARY, "approve"], prepare: &prepare, input: None })
 }
 
 /// What each set of hooks adds to a commit that has none.
@@ -82,10 +91,25 @@ fn hooks(project: &Project) -> Outcome {
         folders.map(|name| format!("core.hooksPath=.git/hooks-{name}").replace("-ours", "")).collect();
     let commands: Vec<_> =
         settings.iter().map(|hooks| ["git", "-c", hooks, "commit", "-qm", "Add more\n\nAIDLC-Step: 1 wip"]).collect();
-    let jobs: Vec<Job> = commands.iter().map(|argv| Job { project, argv, prepare: &prepare }).collect();
+    let jobs: Vec<Job> = commands.iter().map(|argv| Job { project, argv, prepare: &prepare, input: None }).collect();
     let times = medians(&jobs.iter().collect::<Vec<_>>());
     let others = peers::NAMES.into_iter().zip(times[2..].iter().map(|time| time - times[0])).collect();
     Outcome { ours: times[1] - times[0], others, megabytes: jobs[1].peak_megabytes() }
+}
+
+fn agent_hook(project: &Project, name: &str) -> Outcome {
+    let input = project.room.join("payload.json");
+    let payload =
+        r#"{"prompt": "go on", "prompt_id": "1", "tool_name": "Bash", "tool_input": {"command": "git commit"}}"#;
+    fs::write(&input, payload).unwrap();
+    // Otherwise the prompt would be dropped as a second delivery, or pile up for the other rows.
+    let prepare = || {
+        for file in ["last-delivery", "inbox.jsonl"] {
+            fs::write(project.path(".git/aidlc").join(file), "").unwrap();
+        }
+    };
+    let argv = &[BINARY, "hook", name, "--harness", "claude"];
+    against_floor(&Job { project, argv, prepare: &prepare, input: Some(&input) })
 }
 
 fn verify(project: &Project) -> Outcome {

@@ -92,7 +92,9 @@ impl Call {
         let file = repo.local_file(LAST_DELIVERY);
         let _lock = disk::lock(&file.with_extension("lock"))?;
         let is_repeat = fs::read(&file).is_ok_and(|last| last == digest.as_ref());
-        fs::write(file, digest).map(|()| is_repeat).could_not("note the prompt")
+        // Digests have one length, and truncating would make some file systems flush the file.
+        let last = File::options().write(true).create(true).truncate(false).open(file);
+        last.and_then(|mut last| last.write_all(digest.as_ref())).map(|()| is_repeat).could_not("note the prompt")
     }
 
     fn scheduled_file(&self, repo: &Repo, prompt: &str) -> PathBuf {
