@@ -100,6 +100,7 @@ fn the_gitlab_job_fails_with_a_report_and_passes_once_signed() {
     // The pinned source is a stand-in whose installer hands over the binary under test.
     let source = p.at(p.room.join("source"));
     write_script(&source.path("integrations/install.sh"), &format!("mkdir -p $1/bin && ln -s '{BINARY}' $1/bin"));
+    source.write(".gitattributes", include_str!("../../.gitattributes"));
     source.git(&["init", "--object-format=sha1"]);
     source.commit("Release");
     source.git(&["tag", "v1.2.3"]);

@@ -46,13 +46,16 @@ const CASES: &[Case] = &[
     Case { prepare: |p| p.say(PROMPT), args: &["start", "fix add", "--scope", "bugfix"] },
     Case { prepare: working, args: &["submit"] },
     Case { prepare: at_a_gate, args: &["approve"] },
+    Case { prepare: corrected, args: &["amend", "ARTIFACT", "--sign"] },
     Case { prepare: at_a_gate, args: &["reject"] },
     Case { prepare: at_a_gate, args: &["sign", "--yes"] },
     Case { prepare: working, args: &["park"] },
     Case { prepare: parked, args: &["resume"] },
     Case { prepare: working, args: &["jump", "3.5", "--sign"] },
-    Case { prepare: corrected, args: &["amend", "ARTIFACT", "--sign"] },
 ];
+
+/// These take every path by which an event is written, so they stand for the rest where steps are many.
+const DISTINCT: &[Case] = CASES.split_at(4).0;
 
 fn events(p: &Project) -> Vec<String> {
     p.trailers("AIDLC-Event", "--branches")
@@ -134,16 +137,22 @@ fn killed_around_each_call_of_git() {
 
 #[test]
 #[ignore = "needs strace"]
-fn killed_at_each_write_rename_and_removal() {
-    for calls in ["write", "/^rename", "/^unlink"] {
-        CASES.iter().for_each(|case| check(case, inject(calls, "signal=KILL")));
+fn killed_at_each_rename_and_removal() {
+    for calls in ["/^rename", "/^unlink"] {
+        DISTINCT.iter().for_each(|case| check(case, inject(calls, "signal=KILL")));
     }
 }
 
 #[test]
 #[ignore = "needs strace"]
 fn the_disk_fills_up_at_each_write() {
-    CASES.iter().for_each(|case| check(case, inject("write", "error=ENOSPC")));
+    DISTINCT.iter().for_each(|case| check(case, inject("write", "error=ENOSPC")));
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn killed_at_each_write() {
+    DISTINCT.iter().for_each(|case| check(case, inject("write", "signal=KILL")));
 }
 
 #[test]

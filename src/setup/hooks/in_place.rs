@@ -32,7 +32,6 @@ pub fn install(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
             lines.extend(set_aside(site, &kept)?);
             files::rename(&place, &kept)?;
         }
-        remove_displaced_shim(site, hook)?;
         let theirs = files::exists(&kept).then(|| theirs(hook, &kept)).transpose()?;
         files::write_script(&place, &shim::script(hook, theirs.as_ref())?)?;
         chained.extend(theirs.map(|_| hook));
@@ -81,7 +80,7 @@ pub fn is_displaced(common_dir: &Path) -> bool {
     Hook::IN_A_CLONE.iter().any(is_shim)
 }
 
-fn remove_displaced_shim(site: &Site, hook: Hook) -> Result<()> {
+pub fn remove_displaced_shim(site: &Site, hook: Hook) -> Result<()> {
     let displaced = folder(site).join(format!("{hook}.old"));
     if shim::is_ours(&displaced)? { files::remove(&displaced) } else { Ok(()) }
 }

@@ -53,6 +53,7 @@ pub fn install(site: &Site) -> Result<Vec<String>> {
         Owner::Husky(scripts) => husky::install(site, &scripts, hooks)?,
         Owner::Others(folder) => redirect::install(site, &folder, hooks)?,
     });
+    hooks.iter().try_for_each(|hook| in_place::remove_displaced_shim(site, *hook))?;
     Ok(lines)
 }
 

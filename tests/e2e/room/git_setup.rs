@@ -27,7 +27,8 @@ pub enum GitSetup {
 }
 
 /// The folders that tests write to. `vendor/` stays outside, collapsed in the index.
-const CONE: &str = "src tests docs aidlc aidlc-docs .aidlc .kiro .github .claude .codex .agents .husky .githooks";
+const CONE: &str = "src tests docs notes aidlc aidlc-docs openspec .aidlc .kiro .github .gitlab .husky .githooks \
+                    .claude .codex .agents .gemini .cursor .opencode .amazonq .vscode";
 const ROT13: &str = "tr a-z n-za-m";
 
 impl GitSetup {
