@@ -29,7 +29,6 @@ pub enum GitSetup {
 /// The folders that tests write to. `vendor/` stays outside, collapsed in the index.
 const CONE: &str = "src tests docs notes aidlc aidlc-docs openspec .aidlc .kiro .github .gitlab .husky .githooks \
                     .claude .codex .agents .gemini .cursor .opencode .amazonq .vscode";
-const ROT13: &str = "tr a-z n-za-m";
 
 impl GitSetup {
     pub fn is_chosen(self) -> bool {
@@ -45,8 +44,8 @@ impl GitSetup {
             Self::SplitIndex => vec![("core.splitIndex", "true".into())],
             Self::Autocrlf => vec![("core.autocrlf", "true".into())],
             Self::Filter => vec![
-                ("filter.store.clean", ROT13.into()),
-                ("filter.store.smudge", ROT13.into()),
+                ("filter.store.clean", "sed s/^line_39/stored_39/".into()),
+                ("filter.store.smudge", "sed s/^stored_39/line_39/".into()),
                 ("filter.store.required", "true".into()),
             ],
             Self::CommentChar => vec![("core.commentChar", ";".into())],
