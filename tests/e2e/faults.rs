@@ -147,7 +147,8 @@ fn a_clock_set_back_changes_no_order() {
 fn a_damaged_cache_changes_no_answer() {
     let p = approved_in_chat();
     let expected = p.status();
-    let damages: [fn(&[u8]) -> Vec<u8>; 3] = [
+    type Damage = fn(&[u8]) -> Vec<u8>;
+    let damages: [Damage; 3] = [
         |_| Vec::new(),
         |bytes| bytes[..bytes.len() / 2].to_vec(),
         |bytes| bytes.iter().map(|byte| if *byte == b'1' { b'2' } else { *byte }).collect(),
