@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use super::out;
 use crate::error::{Context, Result};
-use crate::guard::push::{Outcome, client, server};
 use crate::intent::Workspace;
+use crate::push::{Outcome, client, server};
 use crate::repo::Repo;
 use crate::text;
 

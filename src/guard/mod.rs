@@ -6,7 +6,6 @@ mod candidate;
 pub mod hooks;
 pub mod outcome;
 mod passage;
-pub mod push;
 pub mod repair;
 mod slips;
 pub mod trail;

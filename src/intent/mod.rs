@@ -17,7 +17,6 @@ pub mod redact;
 pub mod registry;
 mod spaces;
 pub mod start;
-pub mod submit;
 mod walk;
 mod workspace;
 

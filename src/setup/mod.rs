@@ -13,8 +13,8 @@ pub use diagnosis::{Diagnosis, Health};
 pub use doctor::examine;
 
 use crate::error::Result;
-use crate::guard::push::server;
 use crate::intent::cache;
+use crate::push::server;
 use crate::repo::Repo;
 use site::Site;
 
@@ -40,8 +40,6 @@ pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {
         lines.extend(settings::remove(repo)?);
-        let stays = |name| format!("The files for {name} stay; `git aidlc harness remove {name}` takes them out");
-        lines.extend(crate::harness::install::Installer::of(repo)?.installed().map(stays));
     }
     Ok(lines)
 }

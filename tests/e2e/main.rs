@@ -1,5 +1,6 @@
 //! End-to-end tests on real git and OpenSSH: one module per behaviour, all on the rig in `room`.
 
+mod architecture;
 mod bad_input;
 mod ci_install;
 mod ci_jobs;

@@ -4,7 +4,8 @@ use crate::cli::decide::Decision;
 use crate::cli::{Which, progress};
 use crate::engine::{Action, Next, Status};
 use crate::error::{Error, Result};
-use crate::intent::{Draft, Intent, submit};
+use crate::intent::{Draft, Intent};
+use crate::submit;
 
 /// Pass the open gate, on the person's latest words or their answer at the terminal
 #[derive(Args)]

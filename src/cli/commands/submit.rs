@@ -3,7 +3,8 @@ use clap::Args;
 use crate::cli::{Which, out, progress};
 use crate::engine::Next;
 use crate::error::Result;
-use crate::intent::{Intent, Workspace, submit};
+use crate::intent::{Intent, Workspace};
+use crate::submit;
 use crate::workflow::Stage;
 
 /// Commit the stage's artifacts and open its gate

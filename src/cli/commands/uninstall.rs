@@ -2,6 +2,7 @@ use clap::Args;
 
 use crate::cli::out;
 use crate::error::Result;
+use crate::harness::install::Installer;
 use crate::repo::Repo;
 use crate::setup;
 
@@ -11,7 +12,12 @@ pub struct Uninstall {}
 
 impl Uninstall {
     pub fn run(self) -> Result<()> {
-        setup::uninstall(&Repo::discover()?)?.iter().for_each(out::line);
+        let repo = Repo::discover()?;
+        setup::uninstall(&repo)?.iter().for_each(out::line);
+        if repo.root().is_ok() {
+            let stays = |name| format!("The files for {name} stay; `git aidlc harness remove {name}` takes them out");
+            Installer::of(&repo)?.installed().map(stays).for_each(out::line);
+        }
         Ok(())
     }
 }

@@ -11,7 +11,8 @@ use crate::engine::Next;
 use crate::error::{Error, Result};
 use crate::intent::artifacts::GateFiles;
 use crate::intent::gate_notes::gate_title;
-use crate::intent::{Intent, Workspace, submit};
+use crate::intent::{Intent, Workspace};
+use crate::submit;
 use crate::text;
 use crate::workflow::{Part, Place, Stage};
 

@@ -8,7 +8,7 @@ use git_aidlc::workflow::{Artifact, Catalog, Gate, Scope, Stage, Workflow, built
 
 const INTRODUCTION: &str = "# Stages, scopes and roles
 
-<!-- Made from rules/ by `AIDLC_UPDATE_DOCS=1 cargo test the_stage_tables`. -->
+<!-- Made from rules/ by `AIDLC_BLESS=1 cargo test the_stage_tables`. -->
 
 [Workflows](workflows.md) explains how to use these. In the tables the lead role comes first, and an artifact in
 parentheses is optional. `git aidlc next --stage X` prints a stage's whole brief.
@@ -101,9 +101,9 @@ fn the_stage_tables_are_current() {
     roles.sort();
     page += &table("Roles", ["Role", "Does"], roles.into_iter());
     let path = root.join("docs/stages.md");
-    if env::var_os("AIDLC_UPDATE_DOCS").is_some() {
+    if env::var_os("AIDLC_BLESS").is_some() {
         fs::write(&path, &page).unwrap();
     }
     let is_current = fs::read_to_string(&path).unwrap().lines().eq(page.lines());
-    assert!(is_current, "docs/stages.md is out of date: run this test with AIDLC_UPDATE_DOCS=1");
+    assert!(is_current, "docs/stages.md is out of date: run this test with AIDLC_BLESS=1");
 }

@@ -2,8 +2,6 @@
 
 use std::process::Stdio;
 
-use super::artifacts::{self, GateFiles};
-use super::{Draft, Intent, Workspace, gate_notes};
 use crate::checks::approved_changed::Approved;
 use crate::checks::{self, Finding, Rule};
 use crate::digest::Digest;
@@ -12,6 +10,8 @@ use crate::documents::plan::Plan;
 use crate::documents::questions;
 use crate::engine::{Action, Evidence, Next, OpenGate, Submission};
 use crate::error::{Context, Error, Result};
+use crate::intent::artifacts::{self, GateFiles};
+use crate::intent::{Draft, Intent, Workspace, gate_notes};
 use crate::limits::TEXT_ARTIFACT;
 use crate::record::content;
 use crate::text;

@@ -1,0 +1,56 @@
+//! The source keeps to the table of modules in docs/architecture.md.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const IMPURE: [&str; 8] = ["std::fs", "std::env", "std::process", "std::io", "::now", "new_v4", "Repo", "disk::"];
+
+/// Each module with whether it is pure, lowest first.
+fn table() -> Vec<(&'static str, bool)> {
+    let modules = include_str!("../../docs/architecture.md").split("\n## ").nth(1).unwrap();
+    let rows = modules.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
+    rows.map(|(name, rest)| (name, rest.starts_with(" yes"))).collect()
+}
+
+/// The module's code, without its tests.
+fn code(module: &str) -> Vec<(PathBuf, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module);
+    let (mut paths, mut files) = (vec![if folder.is_dir() { folder } else { folder.with_extension("rs") }], Vec::new());
+    while let Some(path) = paths.pop() {
+        if path.file_stem().is_some_and(|name| name == "tests") {
+            continue;
+        }
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else {
+            let content = fs::read_to_string(&path).unwrap();
+            files.push((path, content.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
+        }
+    }
+    files
+}
+
+#[test]
+fn dependencies_point_one_way() {
+    let table = table();
+    assert!(table.len() > 10);
+    for (index, (module, _)) in table.iter().enumerate() {
+        for (path, content) in code(module) {
+            let groups = content.lines().filter_map(|line| line.strip_prefix("use crate::{"));
+            let grouped: Vec<_> = groups.flat_map(|group| group.split([' ', ',', '}'])).collect();
+            let is_used = |later: &str| {
+                grouped.contains(&later)
+                    || [':', ';'].iter().any(|end| content.contains(&format!("crate::{later}{end}")))
+            };
+            let later = table[index + 1..].iter().find(|(later, _)| is_used(later));
+            assert_eq!(later, None, "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_pure_modules_touch_nothing_outside() {
+    for (path, content) in table().into_iter().filter(|(_, is_pure)| *is_pure).flat_map(|(module, _)| code(module)) {
+        assert_eq!(IMPURE.iter().find(|word| content.contains(**word)), None, "{}", path.display());
+    }
+}
