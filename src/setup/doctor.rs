@@ -31,7 +31,6 @@ pub fn examine(repo: Repo) -> Result<Vec<Diagnosis>> {
     if let Err(shallow) = verify::require_whole_history(&repo) {
         found.push(Diagnosis::note(shallow.to_string(), shallow.way_out().unwrap_or_default()));
     }
-    found.extend(crate::harness::health::examine(&repo).unwrap_or_else(|error| vec![error.into()]));
     match Workspace::of(repo) {
         Ok(workspace) => found.extend(examine_workspace(&workspace)),
         Err(error) => found.push(error.into()),

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::cli::out;
 use crate::error::Result;
+use crate::harness::health;
 use crate::repo::Repo;
 use crate::setup::{self, Diagnosis, Health};
 use crate::text;
@@ -19,7 +20,10 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(self) -> Result<ExitCode> {
-        let found = setup::examine(Repo::discover()?)?;
+        let repo = Repo::discover()?;
+        let agents = repo.root().map_or(Ok(Vec::new()), |_| health::examine(&repo));
+        let mut found = setup::examine(repo)?;
+        found.extend(agents.unwrap_or_else(|error| vec![error.into()]));
         let ok = found.iter().all(|diagnosis| diagnosis.health != Health::Problem);
         if self.json {
             out::json(&json!({"ok": ok, "checks": found}))?;
