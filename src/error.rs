@@ -123,7 +123,10 @@ impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
         self.map_err(|error| {
             let mut message = format!("could not {action}: {error}");
             for cause in std::iter::successors(error.source(), |cause| cause.source()) {
-                message.push_str(&format!(": {cause}"));
+                // Some errors already quote their cause.
+                if !message.contains(&cause.to_string()) {
+                    message.push_str(&format!(": {cause}"));
+                }
             }
             Error::cannot_run(message)
         })

@@ -32,7 +32,8 @@ fn fails_under(p: &Project, shell: &str, args: &[&str]) -> String {
 #[test]
 fn no_room_for_files() {
     let p = approved_in_chat();
-    assert_says(&fails_under(&p, "trap '' XFSZ; ulimit -f 0;", &["approve"]), "File too large");
+    let said = fails_under(&p, "trap '' XFSZ; ulimit -f 0;", &["approve"]);
+    assert_eq!(said.matches("File too large").count(), 1, "{said}");
     assert_goes_on(&p);
 }
 
