@@ -204,6 +204,8 @@ fn reading_a_clone_runs_nothing_that_it_holds() {
     for key in ["diff.evil.command", "diff.evil.textconv", "merge.evil.driver"] {
         clone.git(&["config", key, &touch]);
     }
+    // With a diff in the message, git itself would run the driver.
+    clone.git(&["config", "commit.verbose", "false"]);
     clone.replace(SOURCE, "line_20 = 20", "line_20 = 21");
     clone.assert_hook_refuses("code-before-gate");
     clone.commit_past_hooks("Early");
