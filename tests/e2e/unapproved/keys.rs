@@ -66,7 +66,7 @@ attempts! {
         p.edit_on("topic", 1);
         p.with_key(&["waive", "an experiment", "--yes", "--target", "sandbox"]);
     }
-    a_change_planted_in_the_signers_own_copy_of_the_trunk: "unproven", "a base that the target doesn't have", |p| {
+    a_change_planted_in_the_signers_own_copy_of_the_trunk: "unproven", "a commit of main that the base doesn't have", |p| {
         let trunk = p.head();
         p.append(SOURCE, "planted = True\n");
         p.commit("Plant a line");
