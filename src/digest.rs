@@ -25,7 +25,7 @@ impl Digest {
 
     /// The first twelve hex digits.
     pub fn short(&self) -> String {
-        hex::encode(&self.0[..6])
+        faster_hex::hex_string(&self.0[..6])
     }
 }
 
@@ -37,9 +37,7 @@ impl AsRef<[u8]> for Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut digits = [0; 64];
-        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
-        f.write_str(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
+        f.write_str(faster_hex::hex_encode(&self.0, &mut [0; 64]).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -54,8 +52,8 @@ impl FromStr for Digest {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mut bytes = [0; 32];
-        hex::decode_to_slice(text, &mut bytes).map_err(|_| format!("`{text}` is not a SHA-256 digest"))?;
-        Ok(Self(bytes))
+        let is_digest = text.len() == 64 && faster_hex::hex_decode(text.as_bytes(), &mut bytes).is_ok();
+        is_digest.then_some(Self(bytes)).ok_or_else(|| format!("`{text}` is not a SHA-256 digest"))
     }
 }
 

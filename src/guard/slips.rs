@@ -30,7 +30,12 @@ impl Trail<'_> {
         let mut states_after: HashMap<ObjectId, Vec<State>> = HashMap::new();
         let mut slips = Vec::new();
         let bases = self.base_trees()?;
-        for step in &self.steps {
+        // Newest first, as the trail was read.
+        let content_of = |step: &Step<'_>| {
+            intents.iter().map(|(_, route)| step.candidate.check_content(route)).collect::<Result<Vec<_>>>()
+        };
+        let content = self.steps.iter().rev().map(content_of).collect::<Result<Vec<_>>>()?;
+        for (step, content) in self.steps.iter().zip(content.into_iter().rev()) {
             // The last child takes its parent's states instead of copying them.
             let inherited = step.commit.parents.first().and_then(|parent| {
                 let waiting = children.get_mut(parent)?;
@@ -42,7 +47,10 @@ impl Trail<'_> {
             let mut states = inherited.map_or_else(load, Ok)?;
             let found = judge(step, policy, intents, records, &bases, &mut states)?;
             slips.extend(
-                found.into_iter().map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }),
+                found
+                    .into_iter()
+                    .chain(content.into_iter().flatten())
+                    .map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }),
             );
             states_after.insert(step.commit.id, states);
         }
@@ -67,12 +75,11 @@ fn judge(
     let is_source = |change: &&Change| policy.is_source(&change.path, intents.iter().map(|(_, route)| &***route));
     let source = candidate.new_work(&candidate.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
     let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
-    for ((record, route), state) in intents.iter().zip(states.iter_mut()) {
+    for ((record, _), state) in intents.iter().zip(states.iter_mut()) {
         let collect = |state: &State| {
             permits.extend(source.first().into_iter().flat_map(|_| code_before_gate::permits(state, None)))
         };
         findings.extend(candidate.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
-        findings.extend(candidate.check_content(route)?);
     }
     if !intents.is_empty() {
         findings.extend(code_before_gate::check(

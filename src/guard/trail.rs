@@ -37,8 +37,9 @@ impl<'a> Trail<'a> {
     /// The commits that `heads` have and `bases` haven't. The first base is the settled one.
     pub fn walk(repo: &'a Repo, bases: &[ObjectId], heads: &[ObjectId]) -> Result<Self> {
         let mut steps = Vec::new();
-        for (index, head) in heads.iter().enumerate() {
-            for commit in repo.commits_between(&[bases, &heads[..index]].concat(), *head)? {
+        // Newest first: a pack stores a file's older versions as deltas of its newer ones.
+        for (index, head) in heads.iter().enumerate().rev() {
+            for commit in repo.commits_between(&[bases, &heads[..index]].concat(), *head)?.into_iter().rev() {
                 let candidate = Candidate::of_commit(repo, &commit)?;
                 let mut additions = BTreeMap::new();
                 for record in candidate.records() {
@@ -50,6 +51,7 @@ impl<'a> Trail<'a> {
                 steps.push(Step { commit, candidate, additions });
             }
         }
+        steps.reverse();
         Ok(Self { repo, base: bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?, steps })
     }
 

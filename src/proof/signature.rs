@@ -40,6 +40,20 @@ pub fn check(event: &Event) -> Option<Signed> {
     Some(Signed { key, strength: if was_touched { Strength::Touch } else { Strength::Key } })
 }
 
+/// [`check`] for each event, in order, on every core.
+pub fn check_all(events: &[&Event]) -> Vec<Option<Signed>> {
+    const FEWEST_PER_THREAD: usize = 64;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut signed = vec![None; events.len()];
+    let share = events.len().div_ceil(cores).max(FEWEST_PER_THREAD);
+    std::thread::scope(|scope| {
+        for (events, results) in events.chunks(share).zip(signed.chunks_mut(share)) {
+            scope.spawn(move || results.iter_mut().zip(events).for_each(|(result, event)| *result = check(event)));
+        }
+    });
+    signed
+}
+
 pub fn is_security_key(key: &KeyData) -> bool {
     matches!(key.algorithm(), Algorithm::SkEd25519 | Algorithm::SkEcdsaSha2NistP256)
 }

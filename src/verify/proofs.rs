@@ -47,8 +47,8 @@ pub fn assess(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Resu
     let mut assessor = Assessor { proposal, is_ancestor: HashMap::new(), is_same_work: HashMap::new() };
     let mut proofs = Proofs { fresh: request.forge.proofs.clone(), ..Proofs::default() };
     let mut candidates = Vec::new();
-    for (record, id, event) in proposal.events() {
-        let signed = signature::check(event);
+    let signatures = signature::check_all(&proposal.events().map(|(_, _, event)| event).collect::<Vec<_>>());
+    for ((record, id, event), signed) in proposal.events().zip(signatures) {
         proofs.bad_signatures.extend(
             bad_signature::check(event, signed.as_ref()).map(|finding| finding.in_file(record.path.audit_folder())),
         );

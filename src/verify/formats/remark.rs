@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
-
 use crate::checks::Finding;
+use crate::digest::Digest;
 use crate::text;
 use crate::verify::report::Report;
 
@@ -74,7 +73,7 @@ impl<'a> List<'a> {
         // Commit ids and line numbers change with a rebase, so they stay out.
         let identity = format!("{rule}\0{path:?}\0{}", finding.map_or(sentence, |finding| &finding.message));
         let repeat = self.repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-        let fingerprint = hex::encode(Sha256::digest(format!("{identity}\0{repeat}")));
+        let fingerprint = Digest::of(format!("{identity}\0{repeat}")).to_string();
         let line = finding.and_then(|finding| finding.line);
         self.remarks.push(Remark { level, rule, text: text::printable(sentence), path, line, fingerprint });
     }
