@@ -21,7 +21,10 @@ pub(super) struct Objects {
 
 impl Objects {
     pub(super) fn new(repo: &gix::Repository) -> Self {
-        Self { database: repo.clone(), in_memory: RefCell::default(), cat_file: RefCell::default() }
+        let mut database = repo.clone();
+        // Without it, every version of an audit file is built again from the start of its delta chain.
+        database.objects.set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(16 << 20)));
+        Self { database, in_memory: RefCell::default(), cat_file: RefCell::default() }
     }
 
     /// For the results of merges that only a verdict needs.
