@@ -1,6 +1,6 @@
 #!/bin/sh
 # Written by `git aidlc init`, removed by `git aidlc uninstall`.
-@THEIRS@
+@FIRST@
 # The full path comes first, because a GUI client may start git with a bare PATH.
 aidlc=@BINARY@
 [ -x "$aidlc" ] || aidlc=git-aidlc

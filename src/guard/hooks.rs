@@ -113,8 +113,11 @@ impl Workspace {
 
 /// For pre-commit and pre-merge-commit: every rule that doesn't need the message.
 pub fn before_commit(workspace: &Workspace) -> Result<Verdict> {
-    let pending = Pending::read(workspace)?;
-    let candidate = &pending.candidate;
+    check_index(&Pending::read(workspace)?)
+}
+
+fn check_index(pending: &Pending<'_>) -> Result<Verdict> {
+    let Pending { workspace, candidate, .. } = pending;
     require_sound_settings(candidate)?;
     let mut verdict = Verdict::default();
     pending.check_audits(&mut verdict)?;
@@ -150,11 +153,13 @@ fn require_sound_settings(candidate: &Candidate<'_>) -> Result<()> {
     Ok(())
 }
 
-/// For commit-msg: the rules that need the message, and the trailers that it lacks.
+/// For commit-msg: the rules that need the message, and the trailers that it lacks. Where no editor
+/// comes between, pre-commit leaves its rules to this hook, so that the index is read once.
 pub fn with_message(workspace: &Workspace, message: &str) -> Result<Verdict> {
-    let mut verdict = Verdict::default();
-    let Some(mut intent) = workspace.find_intent(None)? else { return Ok(verdict) };
     let pending = Pending::read(workspace)?;
+    let mut verdict = if workspace.repo.commit_uses_editor() { Verdict::default() } else { check_index(&pending)? };
+    let intent = if verdict.refusals.is_empty() { workspace.find_intent(None)? } else { None };
+    let Some(mut intent) = intent else { return Ok(verdict) };
     let stage = intent.state.cursor(intent.unit.as_ref()).map(|(_, place)| place.stage);
     let (permits, _) = pending.advance(&mut intent)?;
     let others = pending.additions.keys().filter(|record| **record != intent.record);

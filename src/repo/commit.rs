@@ -51,10 +51,15 @@ impl Repo {
         git.input(message).run()?.parse().map_err(|_| Error::cannot_run("git commit-tree gave no commit"))
     }
 
+    /// In a hook: whether git opens an editor for this commit.
+    pub fn commit_uses_editor(&self) -> bool {
+        std::env::var_os("GIT_EDITOR").is_none_or(|editor| editor != ":")
+    }
+
     /// What starts the comment lines that git will drop from the message it handed to a hook.
     pub fn comment_marker(&self, message: &str) -> Option<String> {
-        // git tells hooks that no editor ran in this way, and by default then keeps every line.
-        let was_edited = std::env::var_os("GIT_EDITOR").is_none_or(|editor| editor != ":");
+        // By default git keeps every line of a message that no editor saw.
+        let was_edited = self.commit_uses_editor();
         let strips =
             self.config("commit.cleanup").filter(|mode| mode != "default").map_or(was_edited, |mode| mode == "strip");
         let marker =

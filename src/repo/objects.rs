@@ -23,7 +23,7 @@ impl Objects {
     pub(super) fn new(repo: &gix::Repository) -> Self {
         let mut database = repo.clone();
         // Without it, every version of an audit file is built again from the start of its delta chain.
-        database.objects.set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(16 << 20)));
+        database.objects.set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(32 << 20)));
         Self { database, in_memory: RefCell::default(), cat_file: RefCell::default() }
     }
 
@@ -154,14 +154,6 @@ impl Repo {
 
     pub fn write_blob(&self, bytes: &[u8]) -> Result<ObjectId> {
         Ok(self.inner.write_blob(bytes).could_not("write to the repository")?.detach())
-    }
-
-    /// For reading one version of a tree or a file after another, each a delta against the last.
-    pub fn cache_deltas(&mut self) {
-        self.objects
-            .database
-            .objects
-            .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(32 << 20)));
     }
 
     /// For commands that read the same trees and commits many times.

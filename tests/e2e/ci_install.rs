@@ -6,7 +6,7 @@ use std::fs;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
-use sha2::{Digest, Sha256};
+use git_aidlc::digest::Digest;
 
 use crate::room::{Printed, Room, assert_says, utf8, write_file, write_script};
 
@@ -19,7 +19,7 @@ fn publish(room: &Room, listed: Option<&str>) -> String {
     let folder = room.join(format!("repository/releases/download/{TAG}"));
     write_file(&folder.join("git-aidlc"), "released");
     room.run(&folder, "tar", &["-czf", &archive, "git-aidlc"]);
-    let real = hex::encode(Sha256::digest(fs::read(folder.join(&archive)).unwrap()));
+    let real = Digest::of(fs::read(folder.join(&archive)).unwrap()).to_string();
     write_file(&folder.join("SHA256SUMS"), format!("0000  other.zip\n{}  {archive}\n", listed.unwrap_or(&real)));
     real
 }

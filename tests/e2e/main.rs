@@ -31,7 +31,6 @@ mod policy;
 mod pull_request;
 mod pushes;
 mod quick_start;
-#[allow(dead_code, unused_imports)]
 mod room;
 mod rules;
 mod runner;

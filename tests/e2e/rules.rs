@@ -327,3 +327,14 @@ fn a_squash_of_one_unit_beside_another_is_judged_by_all_of_its_states() {
     project.commit("Build core");
     assert_eq!(project.verify().rules, ["incomplete", "unproven"].map(String::from).into());
 }
+
+#[test]
+fn a_refusal_comes_before_the_editor_and_does_not_rest_on_another_hook() {
+    let project = at("requirements-analysis");
+    project.replace(SOURCE, "line_1 = 1", "line_1 = 2");
+    let edited = project.with_env("GIT_EDITOR", "touch opened; true").try_git(&["commit", "--all"]).failure();
+    assert_says(&String::from_utf8_lossy(&edited.get_output().stderr), "code-before-gate");
+    assert!(!project.path("opened").exists());
+    crate::room::write_script(&project.git_path("hooks/commit-msg"), "true");
+    project.assert_hook_refuses("code-before-gate");
+}

@@ -87,9 +87,7 @@ fn examine_in_parallel(
     const BATCH: usize = 128;
     let (next, git_dir) = (AtomicUsize::new(0), repo.git_dir());
     let work = || {
-        let (mut repo, mut logs) = (Repo::at(git_dir)?, Repo::at(git_dir)?);
-        repo.cache_deltas();
-        logs.cache_deltas();
+        let (repo, logs) = (Repo::at(git_dir)?, Repo::at(git_dir)?);
         let (mut examiner, mut findings) = (Examiner::new(&repo, &logs, folders, sites), Vec::new());
         loop {
             let first = next.fetch_add(BATCH, Ordering::Relaxed);

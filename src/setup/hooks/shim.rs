@@ -9,6 +9,7 @@ use crate::setup::site::Site;
 const SHIM: &str = include_str!("../../../hooks/shim.sh");
 const CHAIN: &str = include_str!("../../../hooks/chain.sh");
 const CHAIN_INPUT: &str = include_str!("../../../hooks/chain-input.sh");
+const DEFER: &str = include_str!("../../../hooks/defer.sh");
 const FORWARD: &str = include_str!("../../../hooks/forward.sh");
 const MARK: &str = "# Written by `git aidlc init`";
 
@@ -49,7 +50,8 @@ pub fn script(hook: Hook, theirs: Option<&Theirs>) -> Result<String> {
         let template = if matches!(hook, Hook::PrePush | Hook::PreReceive) { CHAIN_INPUT } else { CHAIN };
         fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)])
     });
-    Ok(fill(SHIM, &[("THEIRS", &chain), ("HOOK", &hook.to_string()), ("BINARY", &this_binary()?)]))
+    let first = chain + if matches!(hook, Hook::PreCommit) { DEFER } else { "" };
+    Ok(fill(SHIM, &[("FIRST", &first), ("HOOK", &hook.to_string()), ("BINARY", &this_binary()?)]))
 }
 
 pub fn this_binary() -> Result<String> {
