@@ -47,20 +47,20 @@ impl<'a> Approved<'a> {
     /// `content` is the digest of what is now at `path`.
     pub fn check(&self, path: &str, content: Option<Digest>) -> Option<Finding> {
         let place = self.place_of(path)?;
-        let what = match (self.files.get(path).map(|(_, approved)| *approved), content) {
+        let amend = || ("have a person approve the correction", format!("git aidlc amend {}", text::shell_word(path)));
+        let (what, (otherwise, remedy)) = match (self.files.get(path).map(|(_, approved)| *approved), content) {
             (approved, content) if approved == content => return None,
-            (None, _) => "was added",
-            (_, None) => "was removed",
-            _ => "changed",
+            (None, _) => ("was added", amend()),
+            // An amendment can't do without a required artifact.
+            (_, None) => {
+                let unit = place.unit.as_ref().map(|unit| format!(" --unit {unit}")).unwrap_or_default();
+                ("was removed", ("do the stage again", format!("git aidlc jump {}{unit}", place.stage)))
+            }
+            _ => ("changed", amend()),
         };
-        let message = format!(
-            "this artifact {what} after {place} was approved; undo that, or have a person approve the correction"
-        );
+        let message = format!("this artifact {what} after {place} was approved; undo that, or {otherwise}");
         let resume = if self.is_paused { "git aidlc resume && " } else { "" };
-        Some(
-            Finding::new(Rule::ApprovedChanged, message, format!("{resume}git aidlc amend {}", text::shell_word(path)))
-                .in_file(path),
-        )
+        Some(Finding::new(Rule::ApprovedChanged, message, format!("{resume}{remedy}")).in_file(path))
     }
 }
 

@@ -338,3 +338,15 @@ fn a_refusal_comes_before_the_editor_and_does_not_rest_on_another_hook() {
     crate::room::write_script(&project.git_path("hooks/commit-msg"), "true");
     project.assert_hook_refuses("code-before-gate");
 }
+
+#[test]
+fn the_remedy_for_a_removed_artifact_reopens_its_stage() {
+    let project = at("requirements-analysis");
+    let requirements = project.artifact("document");
+    project.advance_to("code-generation");
+    project.git(&["rm", "--", &requirements]);
+    assert_says(&project.assert_hook_refuses("approved-changed"), "run: git aidlc jump requirements-analysis\n");
+    project.aidlc(&["jump", "requirements-analysis"]);
+    project.commit("Start the requirements again");
+    assert_ends_well(&project);
+}
