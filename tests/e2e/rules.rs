@@ -345,7 +345,7 @@ fn the_remedy_for_a_removed_artifact_reopens_its_stage() {
     let requirements = project.artifact("document");
     project.advance_to("code-generation");
     project.git(&["rm", "--", &requirements]);
-    assert_says(&project.assert_hook_refuses("approved-changed"), "run: git aidlc jump requirements-analysis\n");
+    assert_says(&project.assert_hook_refuses("approved-changed"), "run: git aidlc jump requirements-analysis");
     project.aidlc(&["jump", "requirements-analysis"]);
     project.commit("Start the requirements again");
     assert_ends_well(&project);
