@@ -67,6 +67,11 @@ pub fn shell_word(text: &str) -> String {
     shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
 }
 
+/// Whether `path` lies inside `folder`, both from the repository's top.
+pub fn is_under(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
 /// A path from the repository's top, as git takes it in any folder.
 pub fn shell_path(path: &str) -> String {
     shell_word(&format!(":/{path}"))

@@ -10,7 +10,7 @@ use git_aidlc::record::{Entry, secrets, trailers};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = (Policy::parse(bytes), Approvers::parse(bytes), AuditFile::new(bytes).blocks().len());
     let text = String::from_utf8_lossy(bytes);
-    let _ = (trailers::event(&trailers::parse(&text)), secrets::mask(&text));
+    let _ = (trailers::event(&text), secrets::mask(&text));
     let _ = (words::says(&text, ["approve"]), words::typed_options(&text));
     if let Ok(entry) = Entry::parse(&text) {
         assert_eq!(Entry::parse(&entry.render()).ok().map(|again| again.id()), Some(entry.id()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Finding, REPAIR, Rule};
 use crate::digest::Digest;
-use crate::engine::{Mark, State, Status};
+use crate::engine::{Mark, State};
 use crate::record::RecordPath;
 use crate::text;
 use crate::workflow::Place;
@@ -30,7 +30,7 @@ impl<'a> Approved<'a> {
         let folders = finished.filter(|(stage, ..)| owners.contains(&&stage.slug));
         let folders =
             folders.map(|(stage, place, _)| (format!("{}/", state.route.folder(stage, place.unit.as_ref())), place));
-        let is_paused = matches!(state.status(), Status::Parked | Status::Abandoned);
+        let is_paused = state.status().is_paused();
         Self { files: state.approved_artifacts(), folders: folders.collect(), is_paused }
     }
 

@@ -1,7 +1,6 @@
 //! Application code among the artifacts.
 
 use super::{Finding, Rule};
-use crate::record::layout;
 use crate::repo::{Change, Mode};
 use crate::text;
 use crate::workflow::Route;
@@ -22,7 +21,7 @@ pub fn is_code(path: &str) -> bool {
 
 pub fn check<'a>(change: &Change, routes: impl IntoIterator<Item = &'a Route>) -> Option<Finding> {
     let path = &change.path;
-    let is_among_artifacts = layout::is_under(path, "aidlc") || routes.into_iter().any(|route| route.holds(path));
+    let is_among_artifacts = text::is_under(path, "aidlc") || routes.into_iter().any(|route| route.holds(path));
     let what = match change.new.filter(|_| is_among_artifacts)?.mode {
         Mode::Link => "a symbolic link",
         Mode::Commit => "a submodule",

@@ -24,11 +24,6 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// A slip is about how the history went, so a person who has seen it can sign it off.
-    pub fn is_slip(self) -> bool {
-        matches!(self, Self::Content | Self::CodeBeforeGate | Self::Checkbox | Self::Event | Self::BadSignature)
-    }
-
     pub fn summary(self) -> &'static str {
         match self {
             Self::AuditAppendOnly => "Audit entries are only ever added, at the end",

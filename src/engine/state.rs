@@ -114,6 +114,13 @@ pub enum StageState {
     Stale,
 }
 
+impl Status {
+    /// Nothing moves until `resume`.
+    pub fn is_paused(self) -> bool {
+        matches!(self, Self::Parked | Self::Abandoned)
+    }
+}
+
 impl StageState {
     pub fn is_passed(self) -> bool {
         matches!(self, Self::Done | Self::Skipped)

@@ -32,7 +32,7 @@ impl Commits {
             .git(["rev-list", "--reverse", "--topo-order", "--fixed-strings", &named, &intent.commit.to_string()])
             .run()?;
         let all = ids.lines().filter_map(|id| id.parse().ok()).map(|id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
-        let event_of = |commit: &Commit| Some(trailers::event(&trailers::parse(&commit.message))?.ok()?.0);
+        let event_of = |commit: &Commit| Some(trailers::event(&commit.message)?.ok()?.0);
         let of_event = all.iter().enumerate().filter_map(|(index, commit)| Some((event_of(commit)?, index))).collect();
         Ok(Self { all, of_event, address: repo.config("remote.origin.url").and_then(|url| commit_address(&url)) })
     }

@@ -68,7 +68,7 @@ impl Candidate<'_> {
         message: &str,
         records: impl IntoIterator<Item = (&'r RecordPath, Option<&'r Additions>)>,
     ) -> Result<Option<Finding>> {
-        let (id, claimed) = match trailers::event(&trailers::parse(message)) {
+        let (id, claimed) = match trailers::event(message) {
             None => return Ok(None),
             Some(Err(Malformed::NewerFormat(format))) => return Err(Error::newer_format("a commit", format)),
             Some(Err(why)) => return Ok(Some(event::trailers(why))),

@@ -12,7 +12,7 @@ use crate::intent::{Intent, Workspace, load, prepared};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::Ledger;
-use crate::record::{Entry, RecordPath, layout, view};
+use crate::record::{Entry, RecordPath, view};
 use crate::repo::{File, ObjectId};
 use crate::text;
 
@@ -65,7 +65,7 @@ fn restore_record(
     if present.is_empty() {
         let removal = trail.steps.iter().rfind(|step| step.additions.contains_key(record));
         let was_its = |path: &str| {
-            layout::is_under(path, record.as_str()) || owed.route.as_ref().is_some_and(|(route, _)| route.holds(path))
+            text::is_under(path, record.as_str()) || owed.route.as_ref().is_some_and(|(route, _)| route.holds(path))
         };
         let removed = removal
             .into_iter()

@@ -67,7 +67,7 @@ impl<'a> Trail<'a> {
     pub fn records(&self) -> impl Iterator<Item = &RecordPath> {
         self.steps.iter().flat_map(|step| {
             let is_own = |record: &&RecordPath| {
-                step.candidate.own.iter().any(|change| crate::record::layout::is_under(&change.path, record.as_str()))
+                step.candidate.own.iter().any(|change| crate::text::is_under(&change.path, record.as_str()))
             };
             step.additions.keys().filter(is_own)
         })

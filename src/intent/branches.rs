@@ -114,7 +114,7 @@ impl Workspace {
         };
         let landed: HashSet<_> =
             load::ledger(repo.snapshot(repo.tree_of(trunk)?), &intent.record)?.events().map(|(id, _)| id).collect();
-        let has_landed = |message: &str| matches!(trailers::event(&trailers::parse(message)), Some(Ok((id, _))) if landed.contains(&id));
+        let has_landed = |message: &str| matches!(trailers::event(message), Some(Ok((id, _))) if landed.contains(&id));
         let own = if landed.is_empty() { Vec::new() } else { repo.commits_between(&[trunk], self.head.id)? };
         let Some(last) = own.iter().rfind(|commit| has_landed(&commit.message)) else { return Ok(false) };
         let new = self.unused_branch(&intent.record.branch())?;

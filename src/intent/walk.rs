@@ -105,7 +105,7 @@ pub(super) fn recover(walk: &mut Walk<'_>, first: Found, filed: &History, is_who
         // A writer never forks its own line, so such a twin is a reworded commit.
         let has_twin =
             |event: &Event| filed.iter().any(|(_, other)| other.prev == event.prev && other.writer == event.writer);
-        match trailers::event(&trailers::parse(&commit.message)) {
+        match trailers::event(&commit.message) {
             Some(Ok((id, _))) if is_whole && filed.get(id).is_some() => continue,
             Some(Ok((id, event))) if filed.get(id).is_none() && !has_twin(&event) => recovered.events.push((id, event)),
             Some(Err(Malformed::NewerFormat(format))) => {

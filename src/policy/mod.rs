@@ -150,7 +150,7 @@ impl Policy {
     }
 
     pub fn is_source<'a>(&self, path: &str, routes: impl IntoIterator<Item = &'a Route>) -> bool {
-        let is_ours = layout::is_setting(path) || layout::is_under(path, "aidlc");
+        let is_ours = layout::is_setting(path) || text::is_under(path, "aidlc");
         !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.exempt.matches(path)
     }
 }

@@ -13,10 +13,6 @@ pub const APPROVERS: &str = ".aidlc/approvers";
 pub const SPACES: &str = "aidlc/spaces";
 pub const DEFAULT_SPACE: &str = "default";
 
-pub fn is_under(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
-}
-
 /// Case aside, since on some file systems `.AIDLC/` is the same folder.
 pub fn is_setting(path: &str) -> bool {
     path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SETTINGS))

@@ -47,7 +47,7 @@ fn assert_round_trips(event: &Event) {
     let message = trailers::message(event, &"x".repeat(200));
     assert!(message.lines().all(|line| line.chars().count() <= 100), "{message}");
     let bare = Event { prose: event.prose.clone().map(|prose| Prose { body: None, ..prose }), ..event.clone() };
-    assert_eq!(trailers::event(&trailers::parse(&message)), Some(Ok((fields::id(event), bare))));
+    assert_eq!(trailers::event(&message), Some(Ok((fields::id(event), bare))));
     assert_files_whole(event.clone().into());
 }
 
@@ -94,7 +94,7 @@ fn a_newer_format_is_told_from_a_broken_one() {
     let event = some_events().remove(0);
     let newer = Malformed::NewerFormat("2".into());
     let message = trailers::message(&event, "start").replace("Format: 1", "Format: 2");
-    assert_eq!(trailers::event(&trailers::parse(&message)), Some(Err(newer.clone())));
+    assert_eq!(trailers::event(&message), Some(Err(newer.clone())));
     assert_eq!(Entry::parse(&Entry::from(event).render().replace("Format**: 1", "Format**: 2")), Err(newer));
 }
 

@@ -55,8 +55,9 @@ pub fn parse(message: &str) -> Vec<Trailer> {
     if others == 0 || (is_vouched && counted * 3 >= others) { trailers } else { Vec::new() }
 }
 
-/// The event that the trailers hold, if they name one.
-pub fn event(trailers: &[Trailer]) -> Option<Result<(EventId, Event), Malformed>> {
+/// The event that the message's trailers hold, if they name one.
+pub fn event(message: &str) -> Option<Result<(EventId, Event), Malformed>> {
+    let trailers = parse(message);
     trailers.iter().find(|trailer| trailer.is("AIDLC-Event"))?;
     let ours = trailers.iter().filter(|trailer| !trailer.is(STEP)).filter_map(|trailer| {
         let (prefix, key) = trailer.key.split_at_checked(PREFIX.len())?;

@@ -86,11 +86,7 @@ impl<'a> Snapshot<'a> {
         self.repo.compare(format!("{folder}/").into(), None, subtree, &mut found)?;
         let mut files: BTreeMap<_, _> =
             found.into_iter().filter_map(|change| Some((change.path, change.new?))).collect();
-        for change in self
-            .changes
-            .iter()
-            .filter(|change| change.path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
-        {
+        for change in self.changes.iter().filter(|change| crate::text::is_under(&change.path, folder)) {
             match change.new {
                 Some(file) => files.insert(change.path.clone(), file),
                 None => files.remove(&change.path),

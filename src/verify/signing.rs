@@ -139,7 +139,7 @@ fn merge_base(workspace: &Workspace, target: &str, tip: Option<ObjectId>) -> Res
 fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<(EventId, ObjectId)>> {
     let repo = proposal.repo;
     for step in proposal.trail.steps.iter().rev() {
-        let Some(Ok((id, event))) = trailers::event(&trailers::parse(&step.commit.message)) else { continue };
+        let Some(Ok((id, event))) = trailers::event(&step.commit.message) else { continue };
         let Some(seal) =
             event.seal.as_ref().filter(|_| signature::check(&event).is_some_and(|signed| signed.key == *key))
         else {

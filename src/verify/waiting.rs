@@ -41,8 +41,7 @@ pub fn list(workspace: &Workspace, intents: &[(Sighting, Summary)]) -> Result<Ve
         );
     }
     let is_over = |seen: &Sighting, summary: &Summary| {
-        matches!(summary.status, Status::Parked | Status::Abandoned)
-            || (merged.contains(&seen.tree) && !summary.awaiting)
+        summary.status.is_paused() || (merged.contains(&seen.tree) && !summary.awaiting)
     };
     let live: Vec<_> = intents.iter().filter(|(seen, summary)| !is_over(seen, summary)).collect();
     let Some(desk) = (!live.is_empty()).then(|| Desk::of(workspace)).transpose()?.flatten() else {

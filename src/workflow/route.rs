@@ -162,8 +162,7 @@ impl Route {
 
     /// Whether `path` lies among this workflow's artifacts or guidance.
     pub fn holds(&self, path: &str) -> bool {
-        let under =
-            |folder: &String| path.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'));
+        let under = |folder: &String| text::is_under(path, folder.trim_end_matches('/'));
         [&self.root, &self.record, &self.codekb].into_iter().any(under) || self.workflow.guidance.iter().any(under)
     }
 }

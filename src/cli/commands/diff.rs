@@ -50,7 +50,7 @@ fn last_decision(workspace: &Workspace, intent: &Intent) -> Result<(Commit, Stri
     let is_stale = matches!(intent.next(), crate::engine::Next::Stale { .. });
     let mut commit = workspace.head.clone();
     loop {
-        if let Some(Ok((_, event))) = trailers::event(&trailers::parse(&commit.message)) {
+        if let Some(Ok((_, event))) = trailers::event(&commit.message) {
             let is_anchor = match event.action {
                 Action::Start { .. } | Action::JumpBack { .. } | Action::Recompose { .. } => true,
                 _ => event.evidence.is_some_and(|evidence| evidence != Evidence::Auto) && !is_stale,

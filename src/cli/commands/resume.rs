@@ -6,7 +6,7 @@ use super::start::Start;
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, Status};
+use crate::engine::Action;
 use crate::error::Result;
 use crate::intent::inbox::Inbox;
 use crate::intent::{Draft, Intent, Workspace, registry};
@@ -47,7 +47,7 @@ impl Resume {
                 workspace.branch_name().unwrap_or_default()
             ));
         }
-        if matches!(intent.state.status(), Status::Parked | Status::Abandoned) {
+        if intent.state.status().is_paused() {
             self.decision.turn = Inbox(&workspace.repo).turn(&intent);
             workspace.record(&mut intent, Draft::new(Action::Resume))?;
         }
