@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest as _, Sha256};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
 pub struct Digest([u8; 32]);
 
 impl Digest {
@@ -56,5 +57,3 @@ impl FromStr for Digest {
         is_digest.then_some(Self(bytes)).ok_or_else(|| format!("`{text}` is not a SHA-256 digest"))
     }
 }
-
-crate::text::serde_as_text!(Digest);

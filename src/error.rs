@@ -4,7 +4,7 @@ use std::fmt;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
-use crate::text;
+use crate::{FORMAT, text};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -43,11 +43,8 @@ impl Error {
     }
 
     pub fn newer_format(place: &str, format: impl fmt::Display) -> Self {
-        Self::cannot_run(format!(
-            "{place} has AIDLC-Format {format}, and this git-aidlc reads format {}",
-            crate::FORMAT
-        ))
-        .help("upgrade git-aidlc")
+        Self::cannot_run(format!("{place} has AIDLC-Format {format}, and this git-aidlc reads format {}", FORMAT))
+            .help("upgrade git-aidlc")
     }
 
     fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
@@ -73,6 +70,13 @@ impl Error {
             file: NamedSource::new(text::printable(name), lines.join("\n")),
         });
         self
+    }
+
+    /// For a mistake on `line` of a file that a person wrote.
+    pub fn in_file(name: &str, content: &str, line: usize, mistake: impl fmt::Display) -> Self {
+        Self::cannot_run(format!("{name}: {mistake}"))
+            .at(name, content, line)
+            .help(format!("correct line {line} of {name}"))
     }
 
     /// For `verify`, whose exit status 1 must always come with findings.

@@ -2,34 +2,35 @@
 //! that a person approved exactly what is merged.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
-pub mod brief;
-pub mod checks;
+mod brief;
+mod checks;
 pub mod cli;
-pub mod demo;
+mod demo;
 pub mod digest;
-pub mod disk;
+mod disk;
 pub mod documents;
 pub mod engine;
 pub mod error;
-pub mod evidence;
-pub mod guard;
-pub mod harness;
-pub mod hunks;
+mod evidence;
+mod guard;
+mod harness;
+
 pub mod import;
-pub mod intent;
-pub mod limits;
+mod intent;
+mod limits;
+pub mod names;
 pub mod policy;
 pub mod proof;
-pub mod push;
+mod push;
 pub mod record;
-pub mod repo;
-pub mod setup;
+mod repo;
+mod setup;
 mod shell;
-pub mod submit;
+mod submit;
 pub mod text;
-pub mod verify;
+mod verify;
 pub mod workflow;
-pub mod yaml;
+mod yaml;
 
 /// The version of the stored format: trailers, audit entries and `route.yaml`.
 pub const FORMAT: u32 = 1;

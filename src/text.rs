@@ -1,6 +1,9 @@
 //! Keeps other people's text as text.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+
+use itertools::Itertools;
 
 /// Characters that move the cursor, reorder text or take no space, so can hide what is around them.
 pub fn is_deceptive(c: char) -> bool {
@@ -67,11 +70,6 @@ pub fn shell_word(text: &str) -> String {
     shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
 }
 
-/// Whether `path` lies inside `folder`, both from the repository's top.
-pub fn is_under(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
-}
-
 /// A path from the repository's top, as git takes it in any folder.
 pub fn shell_path(path: &str) -> String {
     shell_word(&format!(":/{path}"))
@@ -88,45 +86,23 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The items, with commas between them.
-pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().join(", ")
 }
 
-/// Stores a type as the text that its `Display` and `FromStr` agree on.
-macro_rules! serde_as_text {
-    ($name:ty) => {
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_str($crate::text::Parsing(std::marker::PhantomData))
-            }
-        }
-    };
-}
-pub(crate) use serde_as_text;
-
-/// Parses inside the visitor, so that YAML errors point at the value's own line.
-pub(crate) struct Parsing<T>(pub std::marker::PhantomData<T>);
-
-impl<T: std::str::FromStr<Err: std::fmt::Display>> serde::de::Visitor<'_> for Parsing<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("text")
-    }
-
-    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
-        text.parse().map_err(E::custom)
-    }
-}
-
+/// With a capital first letter.
 pub fn capitalized(text: impl ToString) -> String {
     let text = text.to_string();
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// The number of the first line that `fits`, or else 1.
+pub fn line_where(text: &str, fits: impl FnMut(&str) -> bool) -> usize {
+    text.lines().position(fits).map_or(1, |index| index + 1)
+}
+
+/// With single spaces between its words.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().join(" ")
 }

@@ -15,9 +15,7 @@ pub fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     }
     serde_yaml::from_str(&content).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line());
-        Error::cannot_run(format!("{name}: {error}"))
-            .at(name, &content, line)
-            .help(format!("correct line {line} of {name}"))
+        Error::in_file(name, &content, line, error)
     })
 }
 

@@ -1,21 +1,19 @@
 //! What a stage can draw on: earlier artifacts, the newest scan, knowledge and memory.
 
+use itertools::Itertools;
+
 use super::Input;
 use crate::engine::{Mark, State};
 use crate::error::Result;
-use crate::intent::Workspace;
-use crate::record::RecordPath;
-use crate::record::layout::space_folder;
-use crate::workflow::{Place, Stage};
-
-fn space(state: &State) -> String {
-    space_folder(state.route.record.parse::<RecordPath>().as_ref().map_or("default", RecordPath::space))
-}
+use crate::intent::{Workspace, registry};
+use crate::names::Place;
+use crate::names::layout::space_folder;
+use crate::workflow::Stage;
 
 /// Optional inputs are listed only where they exist.
 pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -> Result<Vec<Input>> {
     let route = &state.route;
-    let mut scan = None;
+    let scan = newest_scan(workspace, state)?;
     let mut inputs = Vec::new();
     for name in stage.inputs() {
         let Some((producer, artifact)) = route.workflow.producer(name) else { continue };
@@ -24,8 +22,7 @@ pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -
         for place in places {
             let mut path = route.path(producer, artifact, place.unit.as_ref());
             if let Some(file) = path.strip_prefix(&route.codekb).filter(|_| !workspace.repo.exists(&path)) {
-                let newest = scan.get_or_insert(newest_scan(workspace, state)?);
-                path = newest.as_ref().map_or(path.clone(), |newest| format!("{newest}{file}"));
+                path = scan.as_ref().map_or(path.clone(), |newest| format!("{newest}{file}"));
             }
             let is_due = stage.consumes.contains(name) && artifact.is_owed_by(state.unit_kind(&place));
             // What a stage off the route would have made is not missed.
@@ -37,40 +34,25 @@ pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -
     Ok(inputs)
 }
 
-/// Scans are named by date, so the last is the newest.
+/// A scan is named after its intent's record, so by date. Within a day, the intents' ids tell the order.
 pub fn newest_scan(workspace: &Workspace, state: &State) -> Result<Option<String>> {
-    let Some((scans, _)) = state.route.codekb.rsplit_once('/') else { return Ok(None) };
-    Ok(workspace.repo.folders(workspace.head.tree, scans)?.pop().map(|(name, _)| format!("{scans}/{name}")))
+    let Some((folder, _)) = state.route.codekb.rsplit_once('/') else { return Ok(None) };
+    let (repo, tree) = (&workspace.repo, workspace.head.tree);
+    let scans = repo.folders(tree, folder)?.into_iter().map(|(name, _)| name);
+    let latest = scans.max_set_by_key(|name| name.split('-').next().map(String::from));
+    let started = |name: &String| {
+        let record = repo.subtree(tree, state.route.record.sibling(name)?.as_str()).ok()??;
+        registry::route_head(repo, record).ok()?.map(|route| route.intent)
+    };
+    let newest = if latest.len() > 1 { latest.into_iter().max_by_key(started) } else { latest.into_iter().next() };
+    Ok(newest.map(|name| format!("{folder}/{name}")))
 }
 
 /// Files of standing advice, by path.
 pub fn references(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
-    let folders =
-        std::iter::once(format!("{}/knowledge", space(state))).chain(state.route.workflow.guidance.iter().cloned());
+    let folders = std::iter::once(format!("{}/knowledge", space_folder(state.route.record.space())))
+        .chain(state.route.workflow.guidance.iter().cloned());
     let files =
         folders.map(|folder| workspace.repo.list_files(folder.trim_end_matches('/'))).collect::<Result<Vec<_>>>()?;
     Ok(files.concat().into_iter().filter(|path| !path.ends_with("/.gitkeep")).collect())
-}
-
-/// The rules that apply, widest first, each with its path. None overrides another. What an intent
-/// learned is a file of its own in the level's folder, so that two intents never conflict.
-pub fn memory(workspace: &Workspace, state: &State, stage: &Stage) -> Result<Vec<(String, String)>> {
-    let mut memory = Vec::new();
-    for level in ["org", "team", "project", &format!("phases/{}", stage.phase)] {
-        let folder = format!("{}/memory/{level}", space(state));
-        let learned = workspace.repo.list_files(&folder)?;
-        let path = if learned.is_empty() { format!("{folder}.md") } else { format!("{folder}.md and {folder}/") };
-        let files = [format!("{folder}.md")].into_iter().chain(learned).map(|path| workspace.read_text(&path));
-        let content: Vec<_> = files.filter_map(Result::transpose).collect::<Result<_>>()?;
-        let lines = content
-            .iter()
-            .flat_map(|content| content.lines())
-            .map(str::trim_end)
-            .filter(|line| !line.is_empty() && !line.starts_with("# "));
-        let rules: Vec<_> = lines
-            .map(|line| line.strip_prefix("## ").map_or_else(|| line.to_owned(), |heading| format!("{heading}:")))
-            .collect();
-        memory.extend((!rules.is_empty()).then(|| (path, rules.join("\n"))));
-    }
-    Ok(memory)
 }

@@ -9,11 +9,11 @@ use serde::Serialize;
 
 pub use self::text::composer;
 use crate::documents::plan::{Plan, Progress, Step};
-use crate::documents::units::UnitName;
 use crate::engine::{Next, State};
 use crate::error::Result;
 use crate::intent::{Intent, Workspace};
-use crate::workflow::{ArtifactKind, Mode, Part, Place, Slug, Stage};
+use crate::names::{Place, Slug, UnitName};
+use crate::workflow::{Artifact, ArtifactKind, Mode, Part, Stage};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,17 +90,15 @@ impl Brief {
             Next::Stale { stage, at, .. } => {
                 Self { action: Move::AwaitHuman, ..Self::at(workspace, state, stage, at, Part::Result)? }
             }
-            Next::Parked => Self {
-                action: Move::Parked,
-                stage: state.cursor(intent.unit.as_ref()).map(|(_, at)| at.stage),
-                ..Self::default()
-            },
+            Next::Parked => {
+                Self { action: Move::Parked, stage: intent.cursor().map(|(_, at)| at.stage), ..Self::default() }
+            }
             Next::UnitDone(_) | Next::Done | Next::Abandoned => Self { unit: intent.unit.clone(), ..Self::default() },
         };
         if brief.command.is_empty() {
             brief.command = state.next_command(&next);
         }
-        brief.writes_code = state.allows_code_at(state.cursor(intent.unit.as_ref()).as_ref());
+        brief.writes_code = state.allows_code_at(intent.cursor().as_ref());
         brief.options = state.options(&next).iter().map(|option| option.id()).collect();
         brief.brief = text::compose(workspace, intent, &next, &brief)?;
         Ok(brief)
@@ -109,7 +107,7 @@ impl Brief {
     /// For running any stage by itself, such as a validation: it has no gate and moves nothing.
     pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage) -> Result<Self> {
         let state = &intent.state;
-        let at = stage.place(state.cursor(intent.unit.as_ref()).and_then(|(_, at)| at.unit).as_ref());
+        let at = stage.place(intent.cursor().and_then(|(_, at)| at.unit).as_ref());
         let mut brief = Self { command: "git commit".into(), ..Self::at(workspace, state, stage, &at, Part::Result)? };
         brief.brief = work::isolated(workspace, intent, stage, &at, &brief)?;
         Ok(brief)
@@ -122,7 +120,7 @@ impl Brief {
 
     fn at(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Self> {
         let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
-        let outputs = |is_wanted: &dyn Fn(&&crate::workflow::Artifact) -> bool| {
+        let outputs = |is_wanted: &dyn Fn(&&Artifact) -> bool| {
             let output = |artifact| Output {
                 path: state.route.path(stage, artifact, at.unit.as_ref()),
                 kind: artifact.kind,

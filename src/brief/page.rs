@@ -1,8 +1,10 @@
 //! A page of Markdown that stays under its size however large the project is.
 
+use itertools::Itertools;
+
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::record::layout::SETTINGS;
+use crate::names::layout;
 
 /// A brief stays under 12 KB, with room for a warning above it.
 const BUDGET: usize = 11_700;
@@ -35,7 +37,7 @@ impl<'a> Page<'a> {
     /// A file of `rules/`, or the team's own in its place.
     pub fn rule_text(&self, path: &str) -> Result<Option<String>> {
         let fitted = |rule: String| {
-            if rule.len() > LONGEST_RULE { format!("Read and follow {SETTINGS}/rules/{path}.") } else { rule }
+            if rule.len() > LONGEST_RULE { format!("Read and follow {}/{path}.", layout::RULES) } else { rule }
         };
         Ok(self.workspace.rule_text(path)?.map(fitted))
     }
@@ -65,7 +67,7 @@ impl<'a> Page<'a> {
 
     /// Someone's words, marked off from the instructions.
     pub fn quote(&mut self, words: &str, most_bytes: usize) {
-        let quoted = words.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
+        let quoted = words.lines().map(|line| format!("> {line}")).join("\n");
         let cut = quoted.floor_char_boundary(most_bytes);
         let rest = if cut < quoted.len() { "… (`git aidlc log` has the rest)" } else { "" };
         self.paragraph(format!("{}{rest}", &quoted[..cut]));

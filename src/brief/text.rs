@@ -6,8 +6,9 @@ use crate::engine::{Next, OpenGate, State};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
 use crate::intent::{Intent, Workspace};
+use crate::names::Place;
 use crate::text;
-use crate::workflow::{Part, Place, Stage};
+use crate::workflow::{Part, Stage};
 
 pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &Brief) -> Result<String> {
     let (state, label) = (&intent.state, &intent.state.route.label);
@@ -29,7 +30,7 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
             page
         }
         Next::Parked => {
-            let cursor = state.cursor(intent.unit.as_ref());
+            let cursor = intent.cursor();
             let at = cursor.map(|(stage, at)| format!(" at {}", gate_title(stage, &at, Part::Result)));
             told(format!("{label} is parked{}", at.unwrap_or_default()), "brief/parked.md")?
         }
@@ -39,7 +40,7 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
                 "The work goes on in the intent's own branch. Go there with `git aidlc switch {label}`, or to its \
                  working tree, then run `git merge {}` and `git aidlc next`. If someone else has that branch, push \
                  this one for them to merge.",
-                text::shell_word(workspace.branch_name().unwrap_or_default())
+                text::shell_word(workspace.branch_name())
             ));
             page
         }

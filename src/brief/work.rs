@@ -6,9 +6,10 @@ use crate::documents::plan::Step;
 use crate::engine::{Autonomy, Mark, State};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Intent, Workspace, memory};
+use crate::names::Place;
 use crate::text;
-use crate::workflow::{ArtifactKind, Gate, Mode, Part, Place, Stage};
+use crate::workflow::{ArtifactKind, Gate, Mode, Part, Stage, role_summary};
 
 pub const ENDING: &str = "\n## Finish\n\n";
 
@@ -116,7 +117,7 @@ impl<'a> Work<'a> {
         let reserved = ending.len() + SLACK;
         self.steps(self.page.room(reserved) / 3);
         self.inputs(self.page.room(reserved) / 3 * 2)?;
-        for (path, rules) in context::memory(self.page.workspace, self.state, self.stage)? {
+        for (path, rules) in memory::rules(self.page.workspace, self.state, self.stage)? {
             self.page.paragraph(if rules.len() + path.len() < self.page.room(reserved) {
                 format!("## Rules from {path}\n\n{rules}")
             } else {
@@ -139,8 +140,7 @@ impl<'a> Work<'a> {
         let mut concerns = Vec::new();
         for role in &stage.supports {
             let text = page.rule_text(&format!("roles/{role}.md"))?.unwrap_or_default();
-            let concern = text.lines().find(|line| !line.is_empty() && !line.starts_with('#'));
-            concerns.extend(concern.map(|concern| format!("- {role}: {}", text::shortened(concern, 120))));
+            concerns.extend(role_summary(&text).map(|concern| format!("- {role}: {}", text::shortened(concern, 120))));
         }
         if !concerns.is_empty() {
             page.paragraph(concerns.join("\n"));

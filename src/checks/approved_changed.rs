@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use super::{Finding, REPAIR, Rule};
 use crate::digest::Digest;
 use crate::engine::{Mark, State};
-use crate::record::RecordPath;
+use crate::names::{Place, RecordPath};
 use crate::text;
-use crate::workflow::Place;
 
 /// The paths that approvals have fixed.
 pub struct Approved<'a> {

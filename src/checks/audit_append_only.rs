@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::{Finding, REPAIR, Rule};
 use crate::digest::Digest;
-use crate::documents::foreign_audit;
+use crate::documents::{Problem, foreign_audit};
 use crate::engine::{History, Ignored, fold};
+use crate::names::RecordPath;
+use crate::record::Entry;
 use crate::record::ledger::{Filed, Ledger};
-use crate::record::{Entry, RecordPath};
 use crate::text;
 use crate::workflow::Route;
 
@@ -110,7 +111,7 @@ pub fn check_foreign(path: &str, old: &str, new: &str, elsewhere: &[String]) -> 
         let lost = foreign_audit::lost(old, new, elsewhere);
         comparison.lost = lost.iter().map(|entry| entry.problem("was changed or removed")).collect();
     }
-    let first = |problems: Vec<crate::documents::Problem>| {
+    let first = |problems: Vec<Problem>| {
         let more = if problems.len() > 1 { format!(" (and {} more)", problems.len() - 1) } else { String::new() };
         let first = problems.into_iter().next()?;
         Some(Finding::new(Rule::AuditAppendOnly, first.message + &more, REPAIR).in_file(path).on_line(first.line))

@@ -1,8 +1,9 @@
 //! An entry in a file that isn't its writer's.
 
 use super::{Finding, REPAIR, Rule};
+use crate::names::RecordPath;
+use crate::record::entry;
 use crate::record::ledger::Filed;
-use crate::record::{RecordPath, entry};
 
 pub fn check(record: &RecordPath, path: &str, filed: &Filed) -> Option<Finding> {
     let (owner, _) = record.audit_owner(path)?;

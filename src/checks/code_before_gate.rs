@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{Finding, Rule};
-use crate::documents::units::UnitName;
 use crate::engine::{State, Status};
+use crate::names::UnitName;
 use crate::text;
 
 /// One way in which a state lets source change: by working through a plan, or freely.
@@ -34,10 +36,7 @@ pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&str])
     let first = source.first().filter(|_| permits.is_empty())?;
     let unstage = || match source {
         [_, _, _, _, _, ..] => "git restore --staged :/".to_owned(),
-        _ => format!(
-            "git restore --staged -- {}",
-            source.iter().map(|path| text::shell_path(path)).collect::<Vec<_>>().join(" ")
-        ),
+        _ => format!("git restore --staged -- {}", source.iter().map(|path| text::shell_path(path)).join(" ")),
     };
     let (when, remedy) = match state.map(|state| (state.status(), state.cursor(None))) {
         Some((status @ (Status::Parked | Status::Abandoned), _)) => {

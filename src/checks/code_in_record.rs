@@ -1,6 +1,7 @@
 //! Application code among the artifacts.
 
 use super::{Finding, Rule};
+use crate::names::paths;
 use crate::repo::{Change, Mode};
 use crate::text;
 use crate::workflow::Route;
@@ -13,7 +14,7 @@ const CODE_NAMES: [&str; 7] =
     ["makefile", "dockerfile", "package.json", "cargo.toml", "go.mod", "pom.xml", "pyproject.toml"];
 
 pub fn is_code(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let name = paths::name(path).to_lowercase();
     let has_code_extension =
         name.rsplit_once('.').is_some_and(|(_, extension)| CODE_EXTENSIONS.split(' ').any(|known| known == extension));
     has_code_extension || CODE_NAMES.contains(&name.as_str())
@@ -21,7 +22,7 @@ pub fn is_code(path: &str) -> bool {
 
 pub fn check<'a>(change: &Change, routes: impl IntoIterator<Item = &'a Route>) -> Option<Finding> {
     let path = &change.path;
-    let is_among_artifacts = text::is_under(path, "aidlc") || routes.into_iter().any(|route| route.holds(path));
+    let is_among_artifacts = paths::is_under(path, "aidlc") || routes.into_iter().any(|route| route.holds(path));
     let what = match change.new.filter(|_| is_among_artifacts)?.mode {
         Mode::Link => "a symbolic link",
         Mode::Commit => "a submodule",

@@ -1,7 +1,10 @@
 //! What a check reports.
 
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 use strum::{Display, EnumIter};
+
+use crate::names::ObjectId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, EnumIter)]
 #[serde(rename_all = "kebab-case")]
@@ -45,11 +48,13 @@ impl Rule {
 }
 
 /// `message` and `path` may quote the branch under test: escape them for wherever they are shown.
+#[serde_as]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
     pub rule: Rule,
     pub message: String,
-    pub commit: Option<String>,
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    pub commit: Option<ObjectId>,
     pub path: Option<String>,
     pub line: Option<usize>,
     /// A command that works in this state.
@@ -69,8 +74,8 @@ impl Finding {
         Self { line: Some(line), ..self }
     }
 
-    pub fn in_commit(self, commit: impl ToString) -> Self {
-        Self { commit: Some(commit.to_string()), ..self }
+    pub fn in_commit(self, commit: ObjectId) -> Self {
+        Self { commit: Some(commit), ..self }
     }
 }
 

@@ -1,19 +1,19 @@
 //! A source change whose route isn't approved as far as its merge point.
 
 use super::{Finding, Rule};
-use crate::engine::{Evidence, Mark, State, Status};
+use crate::engine::{Mark, State, Status};
+use crate::names::{Branch, Place, Slug};
 use crate::policy::{PathRule, Policy};
-use crate::record::RecordPath;
 use crate::text;
-use crate::workflow::{Place, Slug};
+use crate::workflow::Stage;
 
 fn finding(state: &State, message: String, remedy: String) -> Finding {
     Finding::new(Rule::Incomplete, format!("{}: {message}", state.route.label), remedy)
-        .in_file(format!("{}/aidlc-state.md", state.route.record))
+        .in_file(state.route.record.view())
 }
 
 /// For an intent of a pull request that changes source, into the branch `target`.
-pub fn check(state: &State, policy: &Policy, target: Option<&str>) -> Option<Finding> {
+pub fn check(state: &State, policy: &Policy, target: Option<&Branch>) -> Option<Finding> {
     if state.status() == Status::Abandoned {
         return Some(finding(state, "source changed under an abandoned intent".into(), "git aidlc resume".into()));
     }
@@ -21,8 +21,7 @@ pub fn check(state: &State, policy: &Policy, target: Option<&str>) -> Option<Fin
     let point =
         policy.merge_point.as_ref().filter(|slug| workflow.stage(slug).is_some()).or(workflow.merge_point.as_ref());
     // A unit may always merge into its intent's own branch, which is then judged whole.
-    let own_branch = state.route.record.parse::<RecordPath>().map(|record| record.branch());
-    let is_by_unit = policy.merges_by_unit() || own_branch.is_ok_and(|branch| Some(branch.as_str()) == target);
+    let is_by_unit = policy.merges_by_unit() || target == Some(&state.route.record.branch());
     let open = match is_by_unit && state.units.iter().any(|unit| state.is_unit_finished(&unit.name)) {
         true => half_built_unit(state),
         false => state.unfinished_through(point),
@@ -36,7 +35,7 @@ pub fn check(state: &State, policy: &Policy, target: Option<&str>) -> Option<Fin
 
 /// Finished units may merge while the others haven't begun to write code.
 fn half_built_unit(state: &State) -> Option<Place> {
-    let has_begun = |(stage, place): &(&crate::workflow::Stage, Place)| {
+    let has_begun = |(stage, place): &(&Stage, Place)| {
         let progress = state.progress(place);
         match place.unit {
             Some(_) => stage.writes_code && (progress.plan_approved || progress.was_done || stage.plan.is_empty()),
@@ -68,10 +67,7 @@ pub fn is_approved(state: &State, slug: &Slug) -> bool {
     due.peek().is_some()
         && due.all(|place| {
             let progress = state.progress(&place);
-            progress.mark == Mark::Done
-                && progress
-                    .approval
-                    .is_some_and(|approval| !matches!(approval.evidence, Evidence::Auto | Evidence::Import))
+            progress.mark == Mark::Done && progress.approval.is_some_and(|approval| approval.evidence.is_persons())
         })
 }
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::{Finding, REPAIR, Rule, SIGN};
 use crate::digest::Digest;
+use crate::names::IntentId;
 use crate::record::Entry;
 use crate::record::ledger::Ledger;
-use crate::workflow::IntentId;
 
 pub fn since_signature(signer: &str) -> Finding {
     Finding::new(Rule::WorkChanged, format!("the work differs from what {signer} signed"), SIGN)

@@ -1,10 +1,12 @@
 //! Finds the evidence for a decision, and records it.
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::person::Terminal;
+use super::progress;
 use super::sealing::{Confirmation, KeyChoice};
-use crate::engine::{Evidence, words};
+use crate::engine::{Action, Evidence, words};
 use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
 use crate::intent::{Draft, Intent, Workspace};
@@ -17,34 +19,25 @@ pub struct Decision {
     pub sign: bool,
     #[command(flatten)]
     pub key: KeyChoice,
-    /// The person's words, where this same command has already recorded an event that used them up.
-    #[arg(skip)]
-    pub turn: Option<String>,
 }
 
 impl Decision {
-    /// Records `draft` on a signature, a grant, the person's latest turn or their answer at the
-    /// terminal, in that order. `show` tells a person at the terminal what they are deciding.
-    pub fn record(
-        &self,
-        workspace: &mut Workspace,
-        intent: &mut Intent,
-        draft: Draft,
-        show: impl FnOnce(&Intent),
-    ) -> Result<()> {
+    pub fn record(&self, workspace: &mut Workspace, intent: &mut Intent, draft: Draft) -> Result<()> {
+        let draft = self.obtain(workspace, intent, draft)?;
+        self.commit(workspace, intent, draft)
+    }
+
+    /// Puts `draft` on a signature still to be made, the person's latest turn, a grant or their answer at the
+    /// terminal, in that order. Writes nothing.
+    pub fn obtain(&self, workspace: &Workspace, intent: &Intent, draft: Draft) -> Result<Draft> {
         workspace.require_legal(intent, &draft.action, Some(Evidence::Terminal))?;
         if self.sign {
-            let mut prepared = workspace.prepare(intent, draft.on(Evidence::Key))?;
-            show(intent);
-            self.key.seal(workspace, &mut prepared, Some(intent), Confirmation::IfAttended)?;
-            return workspace.advance(intent, &prepared);
+            return Ok(draft.on(Evidence::Key));
         }
         if !draft.action.is_decision() {
-            return workspace.record(intent, draft);
+            return Ok(draft);
         }
-        let phrases =
-            words::phrases(&intent.state, &intent.next(), &draft.action, &workspace.policy().approving_phrases());
-        let turn = self.turn.clone().or_else(|| Inbox(&workspace.repo).turn(intent));
+        let (phrases, turn) = (phrases(workspace, intent, &draft.action), Inbox(&workspace.repo).turn(intent)?);
         let (evidence, said) =
             match (turn.as_ref().filter(|turn| words::asks_for(turn, &phrases)), Terminal::attended()) {
                 (Some(turn), _) => (Evidence::Chat, Some(turn.clone())),
@@ -52,13 +45,23 @@ impl Decision {
                     (Evidence::Auto, None)
                 }
                 (None, Some(terminal)) => {
-                    show(intent);
+                    show_gate(intent, &draft.action);
                     (Evidence::Terminal, Some(terminal.confirm(&format!("{}?", text::capitalized(&draft.action)))?))
                 }
                 (None, None) => return Err(nobody_decided(&draft, turn.as_deref(), &phrases)),
             };
-        let words = said.into_iter().chain(draft.words.clone()).collect::<Vec<_>>().join("\n\n");
-        workspace.record(intent, draft.on(evidence).saying(Some(words)))
+        let words = said.iter().chain(&draft.words).join("\n\n");
+        Ok(draft.on(evidence).saying(Some(words)))
+    }
+
+    /// Records what [`Decision::obtain`] gave.
+    pub fn commit(&self, workspace: &mut Workspace, intent: &mut Intent, draft: Draft) -> Result<()> {
+        let mut prepared = workspace.prepare(intent, draft)?;
+        if self.sign {
+            show_gate(intent, &prepared.event.action);
+            self.key.seal(workspace, &mut prepared, Some(intent), Confirmation::IfAttended)?;
+        }
+        workspace.advance(intent, &prepared)
     }
 }
 
@@ -75,4 +78,15 @@ fn nobody_decided(draft: &Draft, turn: Option<&str>, phrases: &[String]) -> Erro
         .unwrap_or_default();
     Error::refused(format!("[unproven] only a person can {}, and {cause}", draft.action))
         .help(format!("{in_chat}they can run it in their own terminal"))
+}
+
+/// The messages that ask for `action`.
+pub fn phrases(workspace: &Workspace, intent: &Intent, action: &Action) -> Vec<String> {
+    words::phrases(&intent.state, &intent.next(), action, &workspace.policy().approving_phrases())
+}
+
+fn show_gate(intent: &Intent, action: &Action) {
+    if action.passed_gate().or(action.withdrawn_gate()).is_some() || matches!(action, Action::Keep { .. }) {
+        progress::gate(intent);
+    }
 }

@@ -1,23 +1,27 @@
 //! The command line: each command parses, calls and prints.
 
 mod agent_hook;
+mod axes;
 mod commands;
+mod damage;
 mod decide;
+mod findings;
 mod foreign;
+mod git_hook;
 mod out;
 mod patch;
 mod person;
 mod progress;
-mod push_hooks;
 mod sealing;
 
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use commands::*;
 
 use crate::error::{ErrorKind, Result};
 use crate::intent::{Intent, Workspace};
-use commands::*;
+use crate::setup;
 
 /// Staged workflows for coding agents: the agent works, a person decides at gates, and CI proves it
 #[derive(Parser)]
@@ -119,13 +123,13 @@ impl Which {
 
     fn write(&self) -> Result<(Workspace, Intent)> {
         let workspace = Workspace::open_for_writing()?;
-        crate::setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
+        setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
         self.load(workspace)
     }
 
     fn load(&self, workspace: Workspace) -> Result<(Workspace, Intent)> {
         let intent = workspace.intent(self.intent.as_deref())?;
-        out::damage(&workspace, &intent);
+        damage::show(&workspace, &intent);
         Ok((workspace, intent))
     }
 }

@@ -8,10 +8,7 @@ use anstyle::{AnsiColor, Style};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
-use crate::checks::Finding;
 use crate::error::{Context, Error, Result};
-use crate::intent::{Intent, Workspace};
-use crate::limits::AUDIT_FILE;
 use crate::text;
 
 pub const PLAIN: Style = Style::new();
@@ -67,15 +64,6 @@ pub fn warn(text: impl Display) {
     aside(&format!("{} {}\n", styled(NOTICE, "warning:"), styled(PLAIN, text)));
 }
 
-pub fn finding(style: Style, finding: &Finding) -> String {
-    let commit = finding.commit.as_ref().map(|commit| format!(" (commit {commit:.10})")).unwrap_or_default();
-    format!("{}{commit}\n", styled(style, text::printable(&finding.to_string())))
-}
-
-pub fn remedy(finding: &Finding) -> String {
-    format!("  {} {}\n", styled(DIM, "run:"), styled(COMMAND, text::printable(&finding.remedy)))
-}
-
 pub fn diagnostic(error: &Error) {
     let theme =
         if std::io::stderr().is_terminal() { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
@@ -83,28 +71,4 @@ pub fn diagnostic(error: &Error) {
     // A wrapped command can't be copied.
     let _ = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut report, error);
     aside(&(report.trim_end().to_owned() + "\n"));
-}
-
-/// Points at whatever of the record could not be read. The command goes on without it.
-pub fn damage(workspace: &Workspace, intent: &Intent) {
-    for damage in intent.damage.iter().take(3) {
-        let (content, help) = match damage.place.parse() {
-            Ok(commit) => (
-                workspace.repo.commit(commit).ok().map(|commit| commit.message),
-                "`git aidlc sign` shows this slip, and signs it off",
-            ),
-            Err(_) => {
-                let bytes = workspace.committed().read(&damage.place, AUDIT_FILE).ok().flatten();
-                (bytes.map(|bytes| text::decode(&bytes).into_owned()), "run `git aidlc repair`")
-            }
-        };
-        let error = Error::refused(format!(
-            "[event] {}:{} is left out of the state: {}",
-            damage.place, damage.line, damage.why
-        ));
-        diagnostic(&error.at(&damage.place, &content.unwrap_or_default(), damage.line).help(help));
-    }
-    if intent.needs_repair {
-        warn(format!("{} has lost part of its audit or its route; run `git aidlc repair`", intent.record));
-    }
 }

@@ -2,8 +2,7 @@
 
 use super::out;
 use crate::error::Result;
-use crate::hunks::{self, ChangeTag};
-use crate::repo::{Change, File, Mode, Repo};
+use crate::repo::{Change, ChangeTag, File, Mode, Repo};
 use crate::text;
 
 pub fn show(repo: &Repo, change: &Change) -> Result<()> {
@@ -16,7 +15,7 @@ pub fn show(repo: &Repo, change: &Change) -> Result<()> {
         _ => String::new(),
     };
     let mut page = out::styled(out::BOLD, format!("\n=== {}{remark}\n", text::printable(&change.path)));
-    let Some(hunks) = hunks::of(repo, change)? else {
+    let Some(hunks) = repo.hunks(change)? else {
         let size = change
             .new
             .map(|file| repo.size(file.id).map(|size| format!("{size} bytes, blob {}", file.id)))

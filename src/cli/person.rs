@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use super::out;
+use crate::engine::words;
 use crate::error::{Context, Error, Result};
 
 /// Set in the shells that coding agents run, some of which have a terminal too.
@@ -40,10 +41,7 @@ impl Terminal {
     /// The words with which they agreed.
     pub fn confirm(&self, question: &str) -> Result<String> {
         let answer = self.ask(&format!("{question} [y/N]"))?;
-        let agrees = crate::engine::words::says(
-            &answer,
-            ["y", "yes", "はい"].into_iter().chain(crate::engine::words::APPROVING),
-        );
+        let agrees = words::says(&answer, ["y", "yes", "はい"].into_iter().chain(words::APPROVING));
         agrees.then_some(answer).ok_or_else(|| Error::refused("not confirmed, so nothing was changed"))
     }
 

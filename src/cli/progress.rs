@@ -24,8 +24,8 @@ pub fn phase_name(state: &State, stage: &Stage) -> String {
 /// One line for a status bar.
 pub fn line(intent: &Intent) -> String {
     let state = &intent.state;
-    let Some((stage, at)) = state.cursor(intent.unit.as_ref()) else {
-        let (done, total) = state.tally(|_| true);
+    let Some((stage, at)) = intent.cursor() else {
+        let (done, total) = state.stages_passed();
         return format!("[AIDLC] {} {} {}", state.route.label, state.status(), bar(done, total));
     };
     let (done, total) = state.tally(|other| other.phase == stage.phase);
@@ -72,8 +72,8 @@ pub fn gate(intent: &Intent) {
 /// After an event: how far the intent has come, counting the phase of `passed`, and what is next.
 pub fn after(intent: &Intent, passed: Option<&Stage>) {
     let (state, next) = (&intent.state, intent.next());
-    let (done, total) = state.tally(|_| true);
-    let phase = passed.or(state.cursor(intent.unit.as_ref()).map(|(stage, _)| stage)).map(|stage| {
+    let (done, total) = state.stages_passed();
+    let phase = passed.or(intent.cursor().map(|(stage, _)| stage)).map(|stage| {
         let (done, total) = state.tally(|other| other.phase == stage.phase);
         format!(" | {done}/{total} {} stages complete", phase_name(state, stage))
     });

@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::person::Terminal;
-use super::{out, patch};
-use crate::engine::{Action, Event, State};
+use super::{findings, out, patch};
+use crate::engine::{Event, State};
 use crate::error::{Error, Result};
 use crate::intent::prepared::Prepared;
 use crate::intent::{Intent, Workspace};
+use crate::names::Branch;
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
-use crate::verify::signing::{self, Enrolment, Signing};
-use crate::workflow::Catalog;
+use crate::verify::signing::{
+    Enrolment, Signing, {self},
+};
+use crate::workflow::{Catalog, Gate};
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -79,9 +82,9 @@ impl KeyChoice {
         signing.seal(prepared, &key)
     }
 
-    fn target(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<String> {
+    fn target(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<Branch> {
         match &self.target {
-            Some(named) => Ok(workspace.repo.branch_named_by(named)?.map_or_else(|| named.clone(), |branch| branch.0)),
+            Some(named) => Ok(workspace.repo.branch_named_by(named)?.unwrap_or_else(|| Branch::new(named))),
             None => workspace.target(intent),
         }
     }
@@ -111,7 +114,7 @@ fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     {
         if !findings.is_empty() {
             out::row(&[(out::BOLD, &heading)]);
-            findings.iter().for_each(|finding| out::raw(&format!("  {}", out::finding(out::NOTICE, finding))));
+            findings.iter().for_each(|finding| out::raw(&format!("  {}", findings::line(out::NOTICE, finding))));
         }
     }
     let since = if signing.is_increment { " since you last signed" } else { "" };
@@ -139,14 +142,14 @@ fn show_route(state: &State) {
         ),
     );
     let stages = state.stages().filter(|stage| !stage.is_automatic()).map(|stage| {
-        let gate = if stage.gate == crate::workflow::Gate::None { ", no gate" } else { "" };
+        let gate = if stage.gate == Gate::None { ", no gate" } else { "" };
         format!("{} ({}{gate})", stage.slug, state.overall_state(stage, None))
     });
     out::field("Route", text::listed(stages));
     let elsewhere = [&route.root]
         .into_iter()
         .chain(&route.workflow.guidance)
-        .filter(|folder| **folder != route.record)
+        .filter(|folder| **folder != route.record.as_str())
         .collect::<Vec<_>>();
     if !elsewhere.is_empty() {
         out::field("Documents", text::listed(elsewhere));
@@ -159,9 +162,9 @@ fn show_decision(event: &Event) {
         .words()
         .map(|words| format!(" \"{}\"", text::printable(&text::shortened(words, 300))))
         .unwrap_or_default();
-    let removes = match &event.action {
-        Action::Waive { removes } if !removes.is_empty() => format!(", removing {}", text::listed(removes)),
-        _ => String::new(),
+    let removes = match event.action.removed_records() {
+        [] => String::new(),
+        records => format!(", removing {}", text::listed(records)),
     };
     out::row(&[(out::PLAIN, &format!("  {}{removes}", event.action)), (out::DIM, &evidence), (out::PLAIN, &words)]);
 }

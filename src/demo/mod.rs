@@ -2,13 +2,16 @@
 
 mod scratch;
 
+use itertools::Itertools;
+use scratch::Actor::{
+    Agent, Ci, Person, {self},
+};
+use scratch::Scratch;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::error::{Context, Result};
 use crate::text;
-use scratch::Actor::{self, Agent, Ci, Person};
-use scratch::Scratch;
 
 /// The repository's folder, inside the temporary one.
 pub const PROJECT: &str = "calculator";
@@ -155,7 +158,7 @@ impl Tour<'_> {
     }
 
     fn perform(&self, actor: Actor, argv: &[&str], expected: i32) -> Result<()> {
-        self.does(actor, &argv.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" "));
+        self.does(actor, &argv.iter().map(|word| text::shell_word(word)).join(" "));
         let printed = self.scratch.run(actor, argv, expected)?;
         // `approve --sign` and `verify` first list all that they cover, which would bury the outcome.
         let outcome = match argv {

@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use super::PROJECT;
-use crate::disk;
 use crate::error::{Context, Error, Result};
-use crate::setup::files;
-use crate::text;
+use crate::{disk, text};
 
 const PASSPHRASE: &str = "only-for-the-demo";
 const GIT_CONFIG: &str = "[user]\nname = Demo\nemail = demo@example.com\n[maintenance]\nauto = false\n";
@@ -33,16 +31,16 @@ impl Scratch {
     pub fn create(home: &Path) -> Result<Self> {
         let scratch = Self { home: home.into(), binary: env::current_exe().could_not("find this program's path")? };
         disk::replace(&home.join(".gitconfig"), GIT_CONFIG.as_bytes())?;
-        files::write_script(&home.join("knows"), &format!("#!/bin/sh\necho {PASSPHRASE}\n"))?;
-        files::write_script(&home.join("guesses"), "#!/bin/sh\necho password\n")?;
-        std::fs::create_dir(home.join(PROJECT)).could_not("make the scratch repository")?;
+        disk::write_script(&home.join("knows"), &format!("#!/bin/sh\necho {PASSPHRASE}\n"))?;
+        disk::write_script(&home.join("guesses"), "#!/bin/sh\necho password\n")?;
+        fs_err::create_dir(home.join(PROJECT))?;
         let keygen = ["ssh-keygen", "-q", "-t", "ed25519", "-a", "1", "-C", "demo", "-N", PASSPHRASE, "-f", "../key"];
         scratch.run(Actor::Person, &keygen, 0)?;
         Ok(scratch)
     }
 
     pub fn read(&self, path: &str) -> Result<String> {
-        Ok(text::decode(&files::read(&self.home.join(PROJECT).join(path))?).into_owned())
+        disk::read_text(&self.home.join(PROJECT).join(path))
     }
 
     pub fn write(&self, path: &str, content: &str) -> Result<()> {

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::markdown::{self, Document, Line};
+use super::markdown::{
+    Document, Line, {self},
+};
 
 #[derive(Debug, Clone)]
 pub struct Checkbox<'a> {

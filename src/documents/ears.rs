@@ -1,9 +1,10 @@
 //! Advice on acceptance criteria that don't follow EARS, in English or Japanese.
 
-use super::Problem;
+use itertools::Itertools;
+
 use super::checkbox::Checkbox;
 use super::markdown::{Document, Line, plain, words};
-use super::pattern;
+use super::{Problem, pattern};
 
 pub fn advice(text: &str) -> Vec<Problem> {
     let lines = Document::parse(text).prose;
@@ -25,8 +26,8 @@ fn introduces_criteria(line: &Line) -> bool {
 fn criteria<'a>(lines: &'a [Line]) -> impl Iterator<Item = (usize, String)> + 'a {
     let items = lines.chunk_by(|_, next| !next.is_blank() && (next.item().is_none() || next.indent() > 1));
     items.filter(|item| item[0].item().is_some()).map(|item| {
-        let parts = item.iter().map(|line| Checkbox::of(line).map_or(line.content(), |checkbox| checkbox.label));
-        (item[0].number, plain(&parts.collect::<Vec<_>>().join(" ")))
+        let mut parts = item.iter().map(|line| Checkbox::of(line).map_or(line.content(), |checkbox| checkbox.label));
+        (item[0].number, plain(&parts.join(" ")))
     })
 }
 

@@ -5,8 +5,12 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use itertools::Itertools;
+
 use super::Problem;
-use super::markdown::{self, Line};
+use super::markdown::{
+    Line, {self},
+};
 use crate::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -182,7 +186,7 @@ pub fn restored(versions_oldest_first: &[String], elsewhere: &[String]) -> Strin
     let line_end = if latest.contains("\r\n") { "\r\n" } else { "\n" };
     let blocks = std::iter::once(title).chain(all).filter(|raw| !raw.trim().is_empty());
     let ended = |raw: &str| markdown::lines(raw.trim_end()).flat_map(|line| [line.text, line_end]).collect::<String>();
-    blocks.map(ended).collect::<Vec<_>>().join(line_end)
+    blocks.map(ended).join(line_end)
 }
 
 #[cfg(test)]

@@ -15,9 +15,8 @@ pub mod sections;
 pub mod traceability;
 pub mod units;
 
-use serde::Serialize;
-
 pub use checkbox::without_ticks;
+use serde::Serialize;
 
 /// Something wrong with a document, or worth a second look.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

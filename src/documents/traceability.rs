@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::markdown::{Document, plain};
@@ -25,7 +26,7 @@ pub fn requirement_ids(text: &str) -> Vec<String> {
             ids.push(format!("{number}.{criterion}"));
         }
     }
-    distinct(ids)
+    ids.into_iter().unique().collect()
 }
 
 /// The `ids` that none of the `texts` names. Naming `FR1.2` accounts for `FR1`, and a range such
@@ -78,13 +79,7 @@ pub fn gaps(json: &str) -> Result<Vec<String>, Problem> {
     let covered: HashSet<&String> = matrix.coverage.iter().map(|row| &row.id).collect();
     let is_gap = |row: &&Row| ["GAP", "ORPHAN"].iter().any(|status| row.status.eq_ignore_ascii_case(status));
     let marked = matrix.coverage.iter().chain(&matrix.reverse).filter(is_gap).map(|row| &row.id);
-    Ok(distinct(marked.chain(matrix.upstream_ids.iter().filter(|id| !covered.contains(id))).cloned().collect()))
-}
-
-fn distinct(mut ids: Vec<String>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    ids.retain(|id| seen.insert(id.clone()));
-    ids
+    Ok(marked.chain(matrix.upstream_ids.iter().filter(|id| !covered.contains(id))).unique().cloned().collect())
 }
 
 #[cfg(test)]

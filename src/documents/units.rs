@@ -1,51 +1,13 @@
 //! The graph of units, from a fenced YAML block that starts `units:`.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
 use super::markdown::{Document, Fence};
-use crate::{limits, text};
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct UnitName(String);
-
-impl UnitName {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl TryFrom<String> for UnitName {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-        if name.len() <= 64 && name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_allowed) {
-            return Ok(Self(name));
-        }
-        let name = text::printable(&text::shortened(&name, 70));
-        Err(format!("`{name}` is no unit name: use up to 64 of a-z, 0-9 and `-`, starting with a letter"))
-    }
-}
-
-impl FromStr for UnitName {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        name.to_owned().try_into()
-    }
-}
-
-impl fmt::Display for UnitName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
+use crate::names::UnitName;
+use crate::{limits, text, yaml};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "kebab-case")]
@@ -76,7 +38,7 @@ struct Graph {
 pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
     let fences = Document::parse(text).fences;
     let Some(fence) = fences.iter().find(|fence| holds_graph(fence)) else { return Ok(Vec::new()) };
-    if !crate::yaml::is_cheap_to_read(&fence.content) {
+    if !yaml::is_cheap_to_read(&fence.content) {
         return Err(Problem::new(fence.line, "the units block is too large, or has too many aliases or nested lists"));
     }
     let graph: Graph = serde_yaml::from_str(&fence.content).map_err(|error| {

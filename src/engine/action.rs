@@ -1,13 +1,17 @@
 //! What can happen to an intent.
 
-use super::event::EventId;
-use crate::digest::Digest;
-use crate::documents::units::{Unit, UnitName};
-use crate::text::{self};
-use crate::workflow::{Level, Part, Place, Slug};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::event::EventId;
+use crate::digest::Digest;
+use crate::documents::units::Unit;
+use crate::names::{Branch, Place, RecordPath, Slug, UnitName};
+use crate::text::{self};
+use crate::workflow::{Level, Part};
 
 /// The content digest of each artifact, by its path: relative to the stage's folder, or with a
 /// leading `/` to the repository.
@@ -56,9 +60,7 @@ impl RouteChange {
 impl fmt::Display for RouteChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [("add", &self.add), ("drop", &self.drop)].into_iter().filter(|(_, stages)| !stages.is_empty());
-        f.write_str(
-            &parts.map(|(verb, stages)| format!("{verb} {}", text::listed(stages))).collect::<Vec<_>>().join("; "),
-        )
+        f.write_str(&parts.map(|(verb, stages)| format!("{verb} {}", text::listed(stages))).join("; "))
     }
 }
 
@@ -155,7 +157,7 @@ pub enum Action {
     Abandon,
     StartUnit {
         unit: UnitName,
-        branch: String,
+        branch: Branch,
     },
     Learn,
     /// Names the digests of the texts that it removes.
@@ -164,7 +166,7 @@ pub enum Action {
     },
     Sign,
     Waive {
-        removes: Vec<String>,
+        removes: Vec<RecordPath>,
     },
 }
 
@@ -196,6 +198,11 @@ impl Action {
             Self::Approve { gate, .. } | Self::AcceptAsIs { gate, .. } => Some(*gate),
             _ => None,
         }
+    }
+
+    /// The records whose removal it permits.
+    pub fn removed_records(&self) -> &[RecordPath] {
+        if let Self::Waive { removes } = self { removes } else { &[] }
     }
 
     /// The gate that it closes without passing it.

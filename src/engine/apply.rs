@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::state::{Approval, Mark, OpenGate, Pause, Progress, State};
 use super::words::only_rejects;
 use super::{Action, Artifacts, Event, EventId, RouteChange, Submission};
+use crate::names::{Place, Slug};
 use crate::text;
-use crate::workflow::{ArtifactKind, Part, Place, Slug, Stage};
+use crate::workflow::{ArtifactKind, Part, Stage};
 
 /// The state keeps only so much of what the audit holds in full.
 const LONGEST_TEXT: usize = 2_000;

@@ -1,8 +1,8 @@
 //! The order in which a route is worked through, and where on it work may go on.
 
 use super::state::{Mark, State};
-use crate::documents::units::UnitName;
-use crate::workflow::{Part, Place, Slug, Stage};
+use crate::names::{Branch, Place, Slug, UnitName};
+use crate::workflow::{Part, Stage};
 
 impl State {
     /// Without a graph, per-unit stages run once, for no unit.
@@ -55,8 +55,8 @@ impl State {
     }
 
     /// The unit that `unit` gave this branch to.
-    pub fn unit_of_branch(&self, branch: Option<&str>) -> Option<&UnitName> {
-        let given = self.unit_branches.iter().find(|(_, name)| Some(name.as_str()) == branch);
+    pub fn unit_of_branch(&self, branch: &Branch) -> Option<&UnitName> {
+        let given = self.unit_branches.iter().find(|(_, name)| *name == branch);
         given.map(|(unit, _)| unit).filter(|unit| self.unit(unit).is_some())
     }
 

@@ -4,33 +4,22 @@ use std::fmt;
 use std::str::FromStr;
 
 use chrono::{DateTime, SecondsFormat, SubsecRound, Utc};
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::action::Action;
 use crate::digest::Digest;
-use crate::text::serde_as_text;
-use crate::workflow::IntentId;
+use crate::names::{Branch, IntentId, ObjectId, Writer};
 
 /// The digest of an event's canonical fields, its signature aside.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, derive_more::FromStr, Serialize, Deserialize,
+)]
 pub struct EventId(pub Digest);
 
-impl fmt::Display for EventId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl FromStr for EventId {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().map(Self)
-    }
-}
-
 /// When the writer says it happened. Shown, and never used to order or to decide.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, SerializeDisplay, DeserializeFromStr)]
 pub struct Time(DateTime<Utc>);
 
 impl From<DateTime<Utc>> for Time {
@@ -50,41 +39,6 @@ impl FromStr for Time {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Ok(DateTime::parse_from_rfc3339(text)?.to_utc().into())
-    }
-}
-
-serde_as_text!(Time);
-
-/// `<host>-<clone>`: one branch of one working tree.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Writer(String);
-
-impl Writer {
-    pub fn new(host: &str, clone: Digest) -> Self {
-        let host = host.to_lowercase();
-        let words: Vec<_> = host.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let host: String = words.join("-").chars().take(48).collect();
-        Self(format!("{}-{}", if host.is_empty() { "host" } else { &host }, clone.short()))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for Writer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl FromStr for Writer {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let is_name =
-            (1..=64).contains(&text.len()) && text.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-        is_name.then(|| Self(text.into())).ok_or_else(|| format!("`{text}` is not a writer"))
     }
 }
 
@@ -125,12 +79,19 @@ pub enum Evidence {
     Touch,
 }
 
+impl Evidence {
+    /// Whether it says that a person decided.
+    pub fn is_persons(self) -> bool {
+        !matches!(self, Self::Auto | Self::Import)
+    }
+}
+
 /// What a signature vouches for, besides its own event.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Seal {
-    pub target: String,
+    pub target: Branch,
     /// The merge base with the target.
-    pub base: gix::ObjectId,
+    pub base: ObjectId,
     pub work: Digest,
     /// Of the ids of the other events that the branch adds, those that only sign aside.
     pub events: Digest,

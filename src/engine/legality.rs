@@ -2,7 +2,8 @@
 
 use super::state::{Mark, OpenGate, Pause, State, Status};
 use super::{Action, Autonomy, EventId, Evidence, RouteChange};
-use crate::workflow::{Gate, Part, Place, Slug, Stage};
+use crate::names::{Place, Slug};
+use crate::workflow::{Gate, Part, Stage};
 
 /// From this many rejections of one stage on, its gate offers "accept as-is".
 pub(super) const REJECTIONS_FOR_AS_IS: u32 = 3;

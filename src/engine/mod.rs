@@ -8,6 +8,7 @@ mod fold;
 mod legality;
 mod next;
 mod state;
+mod steering;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod words;

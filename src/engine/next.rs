@@ -2,8 +2,8 @@
 
 use super::legality::REJECTIONS_FOR_AS_IS;
 use super::state::{Mark, OpenGate, State, Status};
-use crate::documents::units::UnitName;
-use crate::workflow::{Part, Place, Slug, Stage};
+use crate::names::{Place, Slug, UnitName};
+use crate::workflow::{Part, Stage};
 
 #[derive(Debug, Clone)]
 pub enum Next<'a> {

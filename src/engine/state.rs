@@ -5,10 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Artifacts, Autonomy, EventId, Evidence, Submission, Time};
+use super::{Action, Artifacts, Autonomy, EventId, Evidence, Submission, Time};
 use crate::digest::Digest;
-use crate::documents::units::{Unit, UnitKind, UnitName};
-use crate::workflow::{Level, Part, Place, Route, Slug, Stage};
+use crate::documents::units::{Unit, UnitKind};
+use crate::names::{Branch, Place, Slug, UnitName};
+use crate::workflow::{Level, Part, Route, Stage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct State {
@@ -26,7 +27,7 @@ pub struct State {
     pub on_route: BTreeSet<Slug>,
     /// In dependency order.
     pub units: Vec<Unit>,
-    pub unit_branches: BTreeMap<UnitName, String>,
+    pub unit_branches: BTreeMap<UnitName, Branch>,
     pub(super) progress: BTreeMap<Place, Progress>,
     pub(super) pause: Option<Pause>,
     /// How many decisions follow the last signature, and the latest few of them.
@@ -35,7 +36,7 @@ pub struct State {
     /// The last event carries a signature. Only `verify` knows what that proves.
     pub ends_signed: bool,
     /// The target that the latest signature named.
-    pub signed_for: Option<String>,
+    pub signed_for: Option<Branch>,
     /// The latest feedback that a person gave with a rejection, for `learn` to offer.
     pub corrections: Vec<String>,
     pub redacted: BTreeSet<Digest>,
@@ -118,6 +119,16 @@ impl Status {
     /// Nothing moves until `resume`.
     pub fn is_paused(self) -> bool {
         matches!(self, Self::Parked | Self::Abandoned)
+    }
+}
+
+impl OpenGate {
+    pub fn approval(&self, at: Place) -> Action {
+        Action::Approve { at, part: self.part, gate: self.id, content: self.submission.artifacts.digest() }
+    }
+
+    pub fn acceptance_as_is(&self, at: Place) -> Action {
+        Action::AcceptAsIs { at, part: self.part, gate: self.id, content: self.submission.artifacts.digest() }
     }
 }
 
@@ -218,6 +229,11 @@ impl State {
         stages.fold((0, 0), |(done, total), stage| {
             (done + usize::from(self.overall_state(stage, None).is_passed()), total + 1)
         })
+    }
+
+    /// The same for the whole route.
+    pub fn stages_passed(&self) -> (usize, usize) {
+        self.tally(|_| true)
     }
 
     /// The gate that the stage's next submission opens.

@@ -1,11 +1,13 @@
 //! A turn decides only what its words say.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::next::{GateOption, Next};
 use super::state::State;
 use super::{Action, Autonomy};
-use crate::workflow::{Slug, Stage};
+use crate::names::Slug;
+use crate::workflow::{Phase, Stage};
 
 pub const APPROVING: [&str; 13] = [
     "approve",
@@ -38,7 +40,7 @@ fn essence(message: &str) -> Option<String> {
         |c: char| c.is_whitespace() || c.is_ascii_punctuation() || "。、・「」『』【】“”‘’–—¡«»\u{feff}".contains(c);
     let mut words = plain.split(is_gap).filter(|word| !word.is_empty()).peekable();
     words.next_if_eq(&"aidlc");
-    Some(words.collect::<Vec<_>>().join(" ")).filter(|essence| !essence.is_empty())
+    Some(words.join(" ")).filter(|essence| !essence.is_empty())
 }
 
 /// Whether the whole message is one of the phrases.
@@ -134,7 +136,7 @@ fn names_of(stage: &Stage) -> Vec<String> {
 /// Ways to name the stage by its phase, where it is the first of that phase on the route.
 fn phase_openings(state: &State, slug: &Slug) -> Vec<String> {
     let phase = state.route.stage(slug).and_then(|stage| state.route.workflow.phase_of(stage));
-    let opens = |phase: &&crate::workflow::Phase| {
+    let opens = |phase: &&Phase| {
         state.stages().find(|stage| stage.phase == phase.slug).is_some_and(|first| first.slug == *slug)
     };
     let names = phase

@@ -6,10 +6,11 @@ use crate::checks::checkbox;
 use crate::documents::plan::{Plan, Step};
 use crate::engine::EventId;
 use crate::error::Result;
-use crate::intent::{Intent, artifacts};
+use crate::intent::Intent;
+use crate::limits::TEXT_ARTIFACT;
+use crate::names::{ObjectId, Place, paths};
 use crate::record::trailers;
-use crate::repo::{Commit, ObjectId, Repo};
-use crate::workflow::Place;
+use crate::repo::{Commit, Repo};
 
 pub struct Commits {
     /// Oldest first. A squash leaves few or none.
@@ -27,22 +28,21 @@ pub struct Steps {
 
 impl Commits {
     pub fn of(repo: &Repo, intent: &Intent) -> Result<Self> {
-        let named = format!("--grep=AIDLC-Intent: {}", intent.state.route.intent);
-        let ids = repo
-            .git(["rev-list", "--reverse", "--topo-order", "--fixed-strings", &named, &intent.commit.to_string()])
-            .run()?;
-        let all = ids.lines().filter_map(|id| id.parse().ok()).map(|id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
+        let all =
+            repo.commits_saying(intent.commit, &format!("{}: {}", trailers::INTENT, intent.state.route.intent))?;
         let event_of = |commit: &Commit| Some(trailers::event(&commit.message)?.ok()?.0);
         let of_event = all.iter().enumerate().filter_map(|(index, commit)| Some((event_of(commit)?, index))).collect();
-        Ok(Self { all, of_event, address: repo.config("remote.origin.url").and_then(|url| commit_address(&url)) })
+        Ok(Self { all, of_event, address: repo.remote_for(None).and_then(|remote| remote.commit_address()) })
     }
 
     pub fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<Steps>> {
-        let (state, snapshot) = (&intent.state, repo.snapshot(repo.tree_of(intent.commit)?));
+        let (state, snapshot) = (&intent.state, repo.snapshot_at(intent.commit)?);
         let mut plans = Vec::new();
         for (stage, place) in state.places() {
             let Some(path) = state.steps_path(stage, &place) else { continue };
-            let Ok(plan) = Plan::parse(&artifacts::read_text(snapshot, &path)?.unwrap_or_default()) else { continue };
+            let Ok(plan) = Plan::parse(&snapshot.read_text(&path, TEXT_ARTIFACT)?.unwrap_or_default()) else {
+                continue;
+            };
             let mut commits = self.naming(repo, &path, &plan)?;
             let steps =
                 plan.steps.iter().map(|step| (step.clone(), commits.remove(step.id.as_str()).unwrap_or_default()));
@@ -54,7 +54,7 @@ impl Commits {
     /// Every unit has a step 1. A commit belongs to this plan if it ticks it, or else if this is
     /// the plan that the commits before it last touched.
     fn naming(&self, repo: &Repo, path: &str, plan: &Plan) -> Result<HashMap<String, Vec<ObjectId>>> {
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = paths::name(path);
         let (mut by_step, mut is_current) = (HashMap::<_, Vec<_>>::new(), false);
         for commit in &self.all {
             let [parent] = commit.parents[..] else { continue };
@@ -69,30 +69,5 @@ impl Commits {
             }
         }
         Ok(by_step)
-    }
-}
-
-/// GitHub, GitLab and their like all serve `/commit/<id>`. Credentials in the URL are left out.
-fn commit_address(remote: &str) -> Option<String> {
-    let url = gix::url::parse(remote).ok()?;
-    let port = url.port.filter(|_| url.scheme == gix::url::Scheme::Https).map(|port| format!(":{port}"));
-    let path = url.path.to_string();
-    let path = path.trim_matches('/').trim_end_matches(".git");
-    Some(format!("https://{}{}/{path}/commit/", url.host()?, port.unwrap_or_default()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_remote_gives_an_address_without_credentials() {
-        for remote in
-            ["git@example.com:a/b.git", "https://me:secret@example.com/a/b/", "ssh://git@example.com:22/a/b.git"]
-        {
-            assert_eq!(commit_address(remote).unwrap(), "https://example.com/a/b/commit/");
-        }
-        assert_eq!(commit_address("/srv/b.git"), None);
-        assert_eq!(commit_address("file:///srv/b.git"), None);
     }
 }

@@ -6,10 +6,10 @@ use super::commits::Commits;
 use crate::digest::Digest;
 use crate::engine::{Action, EventId, State};
 use crate::error::Result;
-use crate::hunks::{self, Hunk};
 use crate::intent::log::Line;
-use crate::repo::{Change, Repo};
-use crate::workflow::{Part, Place};
+use crate::names::Place;
+use crate::repo::{Change, Hunk, Repo};
+use crate::workflow::Part;
 
 pub struct Gate {
     pub place: Place,
@@ -77,6 +77,6 @@ fn changes(
         paths.extend(changed.filter(|path| !state.route.holds(path)));
     }
     let between = repo.diff(first.tree, last.tree)?;
-    let lines = |change: &Change| Ok((change.path.clone(), hunks::of(repo, change)?));
+    let lines = |change: &Change| Ok((change.path.clone(), repo.hunks(change)?));
     between.iter().filter(|change| paths.contains(&change.path)).map(lines).collect()
 }

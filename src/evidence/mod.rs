@@ -5,22 +5,25 @@ mod gates;
 mod page;
 mod picture;
 
-use chrono::Utc;
+use commits::{Commits, Steps};
+use gates::Gate;
 
 use crate::engine::State;
 use crate::error::Result;
-use crate::intent::log::{self, Line};
+use crate::intent::log::{
+    Line, {self},
+};
 use crate::intent::{Intent, Workspace};
-use crate::repo::ObjectId;
+use crate::names::{Branch, ObjectId};
 use crate::verify::report::Report;
-use crate::verify::{self, Attested, Request, Trust, merged};
-use commits::{Commits, Steps};
-use gates::Gate;
+use crate::verify::{
+    Request, Trust, merged, {self},
+};
 
 struct Evidence<'a> {
     state: &'a State,
     commit: ObjectId,
-    target: String,
+    target: Branch,
     /// Of what has landed on the target. Names of approvers come only from this and from `pending`.
     landed: Report,
     /// Of what the branch would still add.
@@ -34,14 +37,12 @@ struct Evidence<'a> {
 pub fn page(workspace: &Workspace, intent: &Intent) -> Result<String> {
     let (repo, target) = (&workspace.repo, workspace.target(Some(intent))?);
     verify::require_whole_history(repo)?;
-    let absent = || workspace.repo.no_such_branch(&target);
-    let base = repo.newest_tip(&target)?.ok_or_else(absent)?;
-    let record_at = |commit| repo.subtree(repo.tree_of(commit)?, intent.record.as_str());
+    let base = repo.require_tip(&target)?;
+    let record_at = |commit| repo.snapshot_at(commit)?.folder(intent.record.as_str());
     let is_merged = repo.is_ancestor(intent.commit, base)? || record_at(base)? == record_at(intent.commit)?;
     let pending = (!is_merged).then(|| {
         let trust = Trust::at(repo, repo.newest_tip(&workspace.trunk)?.unwrap_or(base), &workspace.trunk)?;
-        let (head, target) = (intent.commit, Some(target.clone()));
-        verify::verify(repo, &trust, &Request { base, head, target, now: Utc::now(), forge: Attested::default() })
+        verify::verify(repo, &trust, &Request::new(base, intent.commit, Some(target.clone())))
     });
     let mut timeline = log::read(workspace, intent)?;
     // What follows the last event is not committed yet.

@@ -9,10 +9,12 @@ use super::gates::{Gate, Round};
 use super::{Evidence, picture};
 use crate::checks::Finding;
 use crate::engine::EventId;
-use crate::hunks::{ChangeTag, Hunk};
 use crate::intent::log::Line;
-use crate::repo::ObjectId;
-use crate::text::{self, printable_block as shown};
+use crate::names::{ObjectId, short_id};
+use crate::repo::{ChangeTag, Hunk};
+use crate::text::{
+    printable_block as shown, {self},
+};
 use crate::verify::report::{DecisionRow, Report};
 use crate::workflow::Part;
 
@@ -43,14 +45,10 @@ pub fn render(evidence: &Evidence<'_>) -> Markup {
     }
 }
 
-fn short(id: impl ToString) -> String {
-    format!("{:.10}", id.to_string())
-}
-
 impl Page<'_> {
     fn body(&self) -> Markup {
         let Evidence { state, gates, plans, timeline, commit, .. } = self.evidence;
-        let (done, total) = state.tally(|_| true);
+        let (done, total) = state.stages_passed();
         html! {
             h1 { (state.route.label) }
             p.words { (shown(&state.description)) }
@@ -70,7 +68,7 @@ impl Page<'_> {
             ol.timeline { @for line in timeline { (self.moment(line)) } }
             (self.commits())
             footer.quiet {
-                "Made from commit " code { (commit) } " of " code { (shown(&state.route.record)) } ". "
+                "Made from commit " code { (commit) } " of " code { (shown(state.route.record.as_str())) } ". "
                 "Times are what each clone claimed. This page proves nothing by itself: "
                 code { "git aidlc verify --merged" } " checks the signatures again."
             }
@@ -83,7 +81,7 @@ impl Page<'_> {
         html! {
             @for landing in &landed.landings {
                 p.verdict.good[landing.ok].bad[!landing.ok] {
-                    b { "Landed on " (target) } " as " (self.link(&landing.head)) ". Proof: " (shown(&landing.outcome()))
+                    b { "Landed on " (target) } " as " (self.link(landing.head)) ". Proof: " (shown(&landing.outcome()))
                 }
             }
             (findings(&landed.findings))
@@ -166,14 +164,14 @@ impl Page<'_> {
     }
 
     fn step_link(&self, commit: ObjectId) -> Markup {
-        html! { a href={ "#" (commit) } { code { (short(commit)) } } }
+        html! { a href={ "#" (commit) } { code { (short_id(commit)) } } }
     }
 
-    fn link(&self, commit: &str) -> Markup {
+    fn link(&self, commit: ObjectId) -> Markup {
         html! {
             @if let Some(address) = &self.evidence.commits.address {
-                a href={ (address) (commit) } rel="noreferrer" { code { (short(commit)) } }
-            } @else { code { (short(commit)) } }
+                a href={ (address) (commit) } rel="noreferrer" { code { (short_id(commit)) } }
+            } @else { code { (short_id(commit)) } }
         }
     }
 
@@ -187,7 +185,7 @@ impl Page<'_> {
             table {
                 @for (commit, _) in commits.all.iter().zip(&is_work).filter(|(_, is_work)| **is_work) {
                     tr id=(commit.id) {
-                        td { (self.link(&commit.id.to_string())) }
+                        td { (self.link(commit.id)) }
                         td.wide { (shown(commit.message.lines().next().unwrap_or_default())) }
                         td.quiet { (shown(&commit.author_email)) }
                     }

@@ -54,20 +54,9 @@ fn station(stage: &Stage, state: StageState, x: usize) -> Markup {
             title { (text::printable(&stage.number)) " " (stage.slug) ": " (state) }
             circle r="12" {}
             text.sign y="5" { (sign) }
-            @for (row, words) in wrapped(&text::printable(&stage.name)).iter().take(3).enumerate() {
-                text y=(31 + 15 * row) { (text::shortened(words, NAME_WIDTH + 2)) }
+            @for (row, words) in textwrap::wrap(&text::printable(&stage.name), NAME_WIDTH).iter().take(3).enumerate() {
+                text y=(31 + 15 * row) { (words) }
             }
         }
     }
-}
-
-fn wrapped(name: &str) -> Vec<String> {
-    let mut rows: Vec<String> = Vec::new();
-    for word in name.split_whitespace() {
-        match rows.last_mut().filter(|row| row.chars().count() + word.chars().count() < NAME_WIDTH) {
-            Some(row) => row.extend([" ", word]),
-            None => rows.push(word.into()),
-        }
-    }
-    rows
 }

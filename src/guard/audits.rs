@@ -1,14 +1,17 @@
 //! Whether the commit that is being made keeps every audit entry.
 
-use super::hooks::{Pending, Verdict};
+use std::collections::BTreeSet;
+
+use super::hooks::Verdict;
 use super::outcome;
+use super::pending::Pending;
+use super::trail::Trail;
 use crate::checks::{Finding, approved_changed, audit_append_only};
 use crate::documents::foreign_audit;
 use crate::error::Result;
-use crate::intent::{load, registry};
-use crate::record::RecordPath;
+use crate::intent::{filed, registry};
+use crate::names::RecordPath;
 use crate::repo::Change;
-use std::collections::BTreeSet;
 
 impl Pending<'_> {
     /// How the commit differs from each parent, leaving out what only the other side of a merge did.
@@ -65,17 +68,17 @@ impl Pending<'_> {
         if after.files_under(record.as_str())?.is_empty() {
             let committed = registry::records(repo, self.workspace.head.tree)?.into_iter().map(|(other, _)| other);
             let waivers = committed.chain(self.candidate.records()).filter(RecordPath::is_waiver);
-            let waivers = waivers.map(|waiver| load::ledger(after, &waiver)).collect::<Result<Vec<_>>>()?;
+            let waivers = waivers.map(|waiver| filed::ledger(after, &waiver)).collect::<Result<Vec<_>>>()?;
             let is_waived = outcome::is_removal_waived(
                 record,
                 waivers.iter().flat_map(|ledger| ledger.events()).map(|(_, event)| event),
             );
             return Ok(Vec::from_iter((!is_waived).then(|| audit_append_only::removed(record))));
         }
-        let owed = self.workspace.trail(&self.parents)?.owed(record, &self.candidate.parents)?;
-        let now = load::ledger(after, record)?;
+        let owed = Trail::since_trunk(self.workspace, &self.parents)?.owed(record, &self.candidate.parents)?;
+        let now = filed::ledger(after, record)?;
         let mut findings = audit_append_only::check(&owed.ledger, &now);
-        if owed.route.is_some() && load::route(after, record, &owed.ledger.history())?.is_none() {
+        if owed.route.is_some() && filed::route(after, record, &owed.ledger.history())?.is_none() {
             findings.push(approved_changed::route_changed(record));
         }
         Ok(findings)

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use gix::bstr::BString;
+use bstr::BString;
 
 use crate::error::Result;
+use crate::intent::filed;
 use crate::limits::AUDIT_FILE;
-use crate::record::RecordPath;
+use crate::names::{ObjectId, RecordPath};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::Filed;
-use crate::repo::{Change, Commit, File, ObjectId, Repo, Snapshot};
+use crate::repo::{Change, Commit, File, Repo, Snapshot};
 
 pub struct Candidate<'a> {
     pub repo: &'a Repo,
@@ -92,9 +93,7 @@ impl<'a> Candidate<'a> {
 
     /// A record with no route on either side is another tool's.
     pub fn is_ours(&self, record: &RecordPath) -> Result<bool> {
-        Ok(record.is_waiver()
-            || self.after().file(&record.route())?.is_some()
-            || self.before().file(&record.route())?.is_some())
+        Ok(filed::is_ours(self.after(), record)? || filed::is_ours(self.before(), record)?)
     }
 
     pub fn read_audit(&self, path: &str, file: Option<File>) -> Result<AuditFile> {

@@ -6,6 +6,7 @@ mod candidate;
 pub mod hooks;
 pub mod outcome;
 mod passage;
+mod pending;
 pub mod repair;
 mod slips;
 pub mod trail;

@@ -3,12 +3,13 @@
 use crate::checks::approved_changed::Approved;
 use crate::checks::{Finding, audit_append_only, state_file};
 use crate::documents::foreign_audit;
-use crate::engine::{Action, Event, State};
+use crate::engine::{Event, State};
 use crate::error::Result;
 use crate::import::logs;
 use crate::intent::artifacts::digest_of;
 use crate::limits::TEXT_ARTIFACT;
-use crate::record::{RecordPath, spec_json};
+use crate::names::RecordPath;
+use crate::record::spec_json;
 use crate::repo::{Change, Repo, Snapshot};
 
 /// Checks those of `paths` that are approved artifacts or the state view.
@@ -44,7 +45,7 @@ pub fn check_paths<'p>(
 
 /// Whether one of the events is a waiver that removes `record`.
 pub fn is_removal_waived<'e>(record: &RecordPath, events: impl IntoIterator<Item = &'e Event>) -> bool {
-    events.into_iter().any(|event| matches!(&event.action, Action::Waive { removes } if removes.iter().any(|path| path == record.as_str())))
+    events.into_iter().any(|event| event.action.removed_records().contains(record))
 }
 
 /// For a change that may be to another tool's audit file: what it loses, and what it only misplaces.

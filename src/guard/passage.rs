@@ -4,23 +4,26 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::candidate::{Additions, Candidate};
-use crate::checks::checkbox::{self, Naming, PlanChange};
+use crate::checks::checkbox::{
+    Naming, PlanChange, {self},
+};
 use crate::checks::code_before_gate::Permit;
 use crate::checks::{Finding, content, event};
 use crate::documents::plan::Plan;
 use crate::engine::{Event, EventId, History, Ignored, State, fold, fold_showing};
 use crate::error::{Error, Result};
-use crate::intent::artifacts::read_text;
-use crate::intent::load;
+use crate::intent::filed;
 use crate::limits::TEXT_ARTIFACT;
-use crate::record::{Entry, Malformed, RecordPath, trailers};
+use crate::names::{RecordPath, layout};
+use crate::record::ledger::Filed;
+use crate::record::{Entry, Malformed, trailers};
 use crate::repo::{Change, Snapshot};
 use crate::text;
 use crate::workflow::{ArtifactKind, Route};
 
 /// The state that the audit files alone give.
 pub fn filed_state(snapshot: Snapshot<'_>, record: &RecordPath, route: &Arc<Route>) -> Result<State> {
-    Ok(fold(Arc::clone(route), &load::ledger(snapshot, record)?.history()).state)
+    Ok(fold(Arc::clone(route), &filed::ledger(snapshot, record)?.history()).state)
 }
 
 impl Candidate<'_> {
@@ -46,7 +49,7 @@ impl Candidate<'_> {
             }
         }
         if !is_linear {
-            let history = load::ledger(self.after(), record)?.history();
+            let history = filed::ledger(self.after(), record)?.history();
             let visit_added = |id, state: &State| added.get(id).into_iter().for_each(|_| visit(state));
             let folded = fold_showing(Arc::clone(&state.route), &history, visit_added);
             ignored = folded.ignored.into_iter().collect();
@@ -82,7 +85,7 @@ impl Candidate<'_> {
         }
         // An amended commit keeps its message, though its entry is then already there.
         for (record, _) in records {
-            if load::ledger(self.after(), record)?.events().any(agrees) {
+            if filed::ledger(self.after(), record)?.events().any(agrees) {
                 return Ok(None);
             }
         }
@@ -92,7 +95,7 @@ impl Candidate<'_> {
     pub fn check_content(&self, route: &Route) -> Result<Vec<Finding>> {
         let is_generated = |path: &str| {
             RecordPath::containing(path)
-                .is_some_and(|(_, inside)| inside.starts_with("audit/") || inside == "aidlc-state.md")
+                .is_some_and(|(_, inside)| inside.starts_with("audit/") || inside == layout::VIEW)
         };
         let mut findings = Vec::new();
         for Change { path, new, .. } in
@@ -126,8 +129,9 @@ impl Candidate<'_> {
             }
         }
         // A plan past the limits is for the content rule to report.
-        let read =
-            |snapshot, path: &str| Plan::parse(&read_text(snapshot, path).ok().flatten().unwrap_or_default()).ok();
+        let read = |snapshot: Snapshot<'_>, path: &str| {
+            Plan::parse(&snapshot.read_text(path, TEXT_ARTIFACT).ok().flatten().unwrap_or_default()).ok()
+        };
         let change = |path: &String| {
             Some(PlanChange {
                 path: path.clone(),
@@ -148,7 +152,7 @@ pub fn check_steps(message: &str, plans: &[PlanChange], permits: &BTreeSet<Permi
 pub fn check_entries(additions: &Additions) -> Vec<Finding> {
     let events = additions.entries.iter().filter_map(|(_, filed)| filed.event());
     let named: HashSet<_> = events.flat_map(|(_, event)| &event.notes).collect();
-    let check = |(path, filed): &(String, crate::record::ledger::Filed)| {
+    let check = |(path, filed): &(String, Filed)| {
         let finding = match &filed.entry {
             Err(why) => event::malformed(why),
             // A redacted or restored note was named long ago.

@@ -4,14 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::candidate::Additions;
-use super::passage::{self, filed_state};
+use super::passage::{
+    filed_state, {self},
+};
 use super::trail::{Step, Trail};
 use crate::checks::{Finding, SIGN, code_before_gate};
 use crate::engine::State;
 use crate::error::Result;
+use crate::names::{ObjectId, RecordPath};
 use crate::policy::Policy;
-use crate::record::RecordPath;
-use crate::repo::{Change, ObjectId};
+use crate::repo::Change;
 use crate::workflow::Route;
 
 impl Trail<'_> {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::candidate::{Additions, Candidate};
 use crate::checks::audit_append_only::Past;
 use crate::error::Result;
-use crate::intent::load;
-use crate::record::RecordPath;
+use crate::intent::{Workspace, filed};
+use crate::names::{ObjectId, RecordPath, paths};
 use crate::record::ledger::Ledger;
-use crate::repo::{Commit, ObjectId, Repo};
+use crate::repo::{Commit, Repo};
 use crate::workflow::Route;
 
 pub struct Step<'a> {
@@ -55,6 +55,12 @@ impl<'a> Trail<'a> {
         Ok(Self { repo, base: bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?, steps })
     }
 
+    /// The commits of `heads` since the workspace's branch left the trunk.
+    pub fn since_trunk(workspace: &'a Workspace, heads: &[ObjectId]) -> Result<Self> {
+        let fork = workspace.fork_point()?.unwrap_or(workspace.head.id);
+        Self::walk(&workspace.repo, &[&[fork], workspace.trunk_tips()?].concat(), heads)
+    }
+
     /// The base's tree, and those of the base's commits that the branch was cut from or has merged.
     pub(super) fn base_trees(&self) -> Result<Vec<ObjectId>> {
         let own: BTreeSet<_> = self.steps.iter().map(|step| step.commit.id).collect();
@@ -67,7 +73,7 @@ impl<'a> Trail<'a> {
     pub fn records(&self) -> impl Iterator<Item = &RecordPath> {
         self.steps.iter().flat_map(|step| {
             let is_own = |record: &&RecordPath| {
-                step.candidate.own.iter().any(|change| crate::text::is_under(&change.path, record.as_str()))
+                step.candidate.own.iter().any(|change| paths::is_under(&change.path, record.as_str()))
             };
             step.additions.keys().filter(is_own)
         })
@@ -75,11 +81,11 @@ impl<'a> Trail<'a> {
 
     /// `others` are further trees whose entries must be kept, such as a merge's parents.
     pub fn owed(&self, record: &RecordPath, others: &[ObjectId]) -> Result<Owed> {
-        let mut past = Past::new(&load::ledger(self.repo.snapshot(self.base), record)?);
+        let mut past = Past::new(&filed::ledger(self.repo.snapshot(self.base), record)?);
         let additions = self.steps.iter().filter_map(|step| step.additions.get(record));
         additions.flat_map(|additions| &additions.entries).for_each(|(path, filed)| past.add(path, filed));
         for tree in others {
-            load::ledger(self.repo.snapshot(*tree), record)?.iter().for_each(|(path, filed)| past.add(path, filed));
+            filed::ledger(self.repo.snapshot(*tree), record)?.iter().for_each(|(path, filed)| past.add(path, filed));
         }
         let (history, path) = (past.history(), record.route());
         let writers = self.steps.iter().filter(|step| step.candidate.changes.iter().any(|change| change.path == path));
@@ -87,7 +93,7 @@ impl<'a> Trail<'a> {
             std::iter::once(self.base).chain(writers.map(|step| step.commit.tree)).chain(others.iter().copied());
         let route = trees
             .find_map(|tree| {
-                load::route(self.repo.snapshot(tree), record, &history).map(|route| Some((route?, tree))).transpose()
+                filed::route(self.repo.snapshot(tree), record, &history).map(|route| Some((route?, tree))).transpose()
             })
             .transpose()?;
         Ok(Owed { ledger: past.required(record, &history, route.as_ref().map(|(route, _)| route)), route })

@@ -2,12 +2,12 @@
 
 use super::outcome;
 use super::trail::Trail;
+use crate::engine::Action;
 use crate::error::Result;
 use crate::intent::{Intent, Workspace};
+use crate::record::trailers;
 use crate::repo::Commit;
 
-const SUBMISSION: &str = "\nAIDLC-Event: STAGE_AWAITING_APPROVAL\n";
-const START: &str = "\nAIDLC-Event: WORKFLOW_STARTED\n";
 const MOST_SHOWN: usize = 5;
 
 impl Workspace {
@@ -27,9 +27,13 @@ impl Workspace {
     /// Or the intent's start, or else where the branch left the trunk.
     fn last_submission(&self) -> Result<Option<Commit>> {
         let (fork, mut commit) = (self.fork_point()?, self.head.clone());
-        while Some(commit.id) != fork && ![SUBMISSION, START].iter().any(|event| commit.message.contains(event)) {
-            let Some(parent) = commit.parents.first() else { return Ok(None) };
-            commit = self.repo.commit(*parent)?;
+        let is_mark = |commit: &Commit| {
+            let event = trailers::event(&commit.message).and_then(Result::ok);
+            event.is_some_and(|(_, event)| matches!(event.action, Action::Submit { .. } | Action::Start { .. }))
+        };
+        while Some(commit.id) != fork && !is_mark(&commit) {
+            let Some(parent) = self.repo.first_parent(&commit)? else { return Ok(None) };
+            commit = parent;
         }
         Ok(Some(commit))
     }

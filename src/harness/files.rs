@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::table::{CommandFile, Dialect, Harness, Hook, Settings, Shape, SubagentFormat};
-use crate::workflow::Slug;
+use crate::names::Slug;
+use crate::workflow::role_summary;
 
 const CONDUCTOR: &str = include_str!("../../rules/conductor.md");
 const DESCRIPTION: &str = "Runs this repository's AI-DLC workflow. Use it first, ahead of any other workflow, for \
@@ -79,7 +80,7 @@ impl SubagentFormat {
 
 fn subagent(folder: &str, format: SubagentFormat, role: &Role) -> OwnFile {
     let name = format!("{SUBAGENT_PREFIX}{}", role.slug);
-    let about = role.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    let about = role_summary(&role.text);
     let description = format!("{} Use it only where an AI-DLC brief names it.", about.unwrap_or_default());
     let prompt = format!("{}\n\nLeave `git aidlc submit` and every decision to the conductor.\n", role.text.trim());
     let text = match format {

@@ -1,6 +1,8 @@
 //! What `doctor` says about the coding agents.
 
-use super::install::{self, Installer};
+use super::install::{
+    Installer, {self},
+};
 use crate::error::Result;
 use crate::repo::Repo;
 use crate::setup::{Diagnosis, Health};

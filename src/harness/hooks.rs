@@ -1,23 +1,27 @@
 //! Answers a harness's hooks. These run around every prompt and tool call, so each loads only what it needs.
 
+use std::env;
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::{self, Denial, Place};
+use super::guard::{
+    Denial, Place, {self},
+};
 use super::payload::Payload;
-use super::turn::{self, Surroundings};
+use super::turn::{
+    Surroundings, {self},
+};
 use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::intent::inbox::Inbox;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Intent, Workspace, compaction};
 use crate::record::NoteKind;
 use crate::repo::Repo;
-use crate::{disk, limits, setup, shell};
+use crate::{disk, limits, setup, shell, text};
 
 const LAST_DELIVERY: &str = "last-delivery";
 const SCHEDULED: &str = "scheduled";
@@ -29,7 +33,7 @@ pub struct Call {
 
 impl Call {
     pub fn new(input: Vec<u8>) -> Self {
-        let text = crate::text::decode(&input);
+        let text = text::decode(&input);
         // Only the latest turn counts, so one that we can't read must still replace the one before.
         let unreadable = || if text.contains("\"prompt\"") { json!({"prompt": "[unreadable]"}) } else { Value::Null };
         Self { payload: Payload(serde_json::from_str(&text).unwrap_or_else(|_| unreadable())), input }
@@ -91,7 +95,7 @@ impl Call {
         let digest = Digest::of_parts([self.payload.session().unwrap_or_default(), delivery, words]);
         let file = repo.local_file(LAST_DELIVERY);
         let _lock = disk::lock(&file.with_extension("lock"))?;
-        let is_repeat = fs::read(&file).is_ok_and(|last| last == digest.as_ref());
+        let is_repeat = disk::read(&file)?.is_some_and(|last| last == digest.as_ref());
         // Digests have one length, and truncating would make some file systems flush the file.
         let last = File::options().write(true).create(true).truncate(false).open(file);
         last.and_then(|mut last| last.write_all(digest.as_ref())).map(|()| is_repeat).could_not("note the prompt")
@@ -104,7 +108,7 @@ impl Call {
 
     pub fn record_compaction(&self) -> Result<()> {
         let intent = if self.payload.is_compaction() { self.intent()? } else { None };
-        intent.map_or(Ok(()), |(workspace, intent)| Inbox(&workspace.repo).add_compaction(&intent))
+        intent.map_or(Ok(()), |(workspace, intent)| compaction::note(&workspace.repo, &intent))
     }
 
     /// An allowed call, the usual case, doesn't even open the repository.
@@ -134,8 +138,7 @@ impl Call {
     pub fn users_status_line(&self) -> Option<String> {
         let folder =
             env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".claude")))?;
-        let settings: Value =
-            serde_json::from_str(&crate::text::decode(&fs::read(folder.join("settings.json")).ok()?)).ok()?;
+        let settings: Value = serde_json::from_str(&disk::read_text(&folder.join("settings.json")).ok()?).ok()?;
         let line = settings["statusLine"]["command"].as_str().filter(|line| !line.contains("aidlc"))?;
         let (reader, mut writer) = std::io::pipe().ok()?;
         let input = self.input.clone();

@@ -1,21 +1,21 @@
 //! Adds a harness's files to a working tree, and removes them.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::files::{self, HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX};
+use super::files::{
+    HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX, {self},
+};
 use super::settings::SettingsFile;
 use super::table::{Harness, Settings};
 use crate::error::{Context, Error, Result};
-use crate::record::layout::SETTINGS;
+use crate::names::layout;
 use crate::repo::Repo;
 use crate::workflow::built_in_files;
-use crate::{limits, text};
+use crate::{disk, limits, text};
 
 pub struct Installer {
     root: PathBuf,
@@ -84,7 +84,7 @@ impl Installer {
     /// Whether this repository or this machine shows signs of the harness.
     pub fn is_found(&self, harness: Harness) -> bool {
         let profile = harness.profile();
-        self.root.join(profile.trace).exists() || is_on_path(profile.program)
+        self.root.join(profile.trace).exists() || which::which(profile.program).is_ok()
     }
 
     /// The first file that `add` would change.
@@ -110,7 +110,7 @@ impl Installer {
     /// The very bytes from before `add` if nobody has edited the file since, or else the file less our hooks.
     fn restored_settings(&self, harness: Harness, settings: &Settings) -> Result<Option<Vec<u8>>> {
         let current = self.text(settings.path)?;
-        let backup = read(&self.backups, &harness.to_string())?;
+        let backup = disk::read(&self.backups.join(harness.to_string()))?;
         if let Some(backup) = backup
             && merge(harness, settings, &text::decode(&backup))? == current
         {
@@ -124,11 +124,8 @@ impl Installer {
     /// Ours among the harness's subagents, whichever roles there were when they were written.
     fn subagents(&self, harness: Harness) -> Result<Vec<String>> {
         let Some((folder, format)) = harness.profile().subagents else { return Ok(Vec::new()) };
-        let entries = match fs::read_dir(self.root.join(folder)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.could_not(format!("list {folder}"))?,
-        };
-        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let entries = disk::entries(&self.root.join(folder))?;
+        let names = entries.iter().filter_map(|entry| entry.file_name()?.to_str());
         let named = names.filter(|name| name.starts_with(SUBAGENT_PREFIX) && name.ends_with(format.extension()));
         Ok(named.map(|name| format!("{folder}/{name}")).filter(|path| self.holds(path, MARK)).collect())
     }
@@ -166,14 +163,14 @@ impl Installer {
     }
 
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        read(&self.root, path)
+        disk::read_limited(&self.root.join(path), path, limits::CONFIGURATION)
     }
 }
 
 /// The built-in roles and the team's own, which replace those of the same name.
 pub fn roles(repo: &Repo) -> Result<Vec<Role>> {
     let mut texts: BTreeMap<String, String> = built_in_files("roles").map(|(path, text)| (path, text.into())).collect();
-    let rules = format!("{SETTINGS}/rules/");
+    let rules = format!("{}/", layout::RULES);
     for path in repo.list_files(&format!("{rules}roles"))? {
         let bytes = repo.read_file(&path, limits::CONFIGURATION)?.unwrap_or_default();
         texts.insert(path[rules.len()..].to_lowercase(), text::decode(&bytes).replace("\r\n", "\n"));
@@ -191,33 +188,17 @@ fn bare_settings(harness: Harness, settings: &Settings) -> Result<Option<Value>>
     Ok(SettingsFile::parse(settings.path, &merge(harness, settings, "")?)?.without_ours().value())
 }
 
-fn read(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
-    let full = root.join(path);
-    let size = match full.metadata() {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        metadata => metadata.could_not(format!("read {path}"))?.len(),
-    };
-    limits::CONFIGURATION.check(path, size)?;
-    fs::read(full).map(Some).could_not(format!("read {path}"))
-}
-
 /// Writes the file, or deletes it and the folders that this leaves empty.
 fn put(root: &Path, path: &str, content: Option<&[u8]>) -> Result<()> {
     let full = root.join(path);
-    let mut folders = full.ancestors().skip(1);
     if let Some(content) = content {
-        folders.next().map_or(Ok(()), fs::create_dir_all).could_not(format!("make the folder of {path}"))?;
-        return fs::write(&full, content).could_not(format!("write {path}"));
+        disk::make_parent(&full)?;
+        // In place, since teams link one agent's settings to another's.
+        return Ok(fs_err::write(&full, content)?);
     }
     if full.exists() {
-        fs::remove_file(&full).could_not(format!("delete {path}"))?;
-        folders.find(|folder| *folder == root || fs::remove_dir(folder).is_err());
+        disk::remove(&full)?;
+        full.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(disk::remove_if_empty)?;
     }
     Ok(())
-}
-
-pub fn is_on_path(program: &str) -> bool {
-    let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd"] } else { &[""] };
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .any(|folder| extensions.iter().any(|extension| folder.join(program).with_extension(extension).is_file()))
 }

@@ -9,8 +9,9 @@ use super::{Files, Reading, Site, units};
 use crate::documents::plan::Plan;
 use crate::engine::State;
 use crate::error::{Error, Result};
+use crate::names::{Place, Slug};
 use crate::text;
-use crate::workflow::{Place, Route, Slug, Stage};
+use crate::workflow::{Route, Stage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Files, Reading, spec, v1, v2};
-use crate::record::RecordPath;
+use crate::names::{RecordPath, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
@@ -93,7 +93,7 @@ impl Site {
 
     /// The name of the record's folder.
     pub fn name(&self) -> &str {
-        self.root.rsplit('/').next().unwrap_or_default()
+        paths::name(&self.root)
     }
 
     pub(super) fn registry(&self) -> String {

@@ -6,7 +6,8 @@ use super::{Survey, history};
 use crate::documents::foreign_audit;
 use crate::error::Result;
 use crate::limits::AUDIT_FILE;
-use crate::repo::{Change, File, ObjectId, Repo};
+use crate::names::ObjectId;
+use crate::repo::{Change, File, Repo};
 use crate::text;
 
 /// Empty where there is no file.

@@ -21,10 +21,12 @@ use serde::Serialize;
 
 pub use self::discover::{Site, sites};
 pub use self::survey::Survey;
-use crate::documents::checkbox::{self, Count};
+use crate::documents::checkbox::{
+    Count, {self},
+};
 use crate::documents::markdown::{Document, Line};
 use crate::documents::{foreign_audit, questions};
-use crate::record::RecordPath;
+use crate::names::RecordPath;
 use crate::text;
 
 /// The text of a record's files, by their paths from the root of the repository.

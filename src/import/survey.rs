@@ -2,38 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
 use super::discover::Layout;
 use super::{Files, Record, Site, sites};
 use crate::error::Result;
 use crate::intent::registry;
-use crate::limits::{AUDIT_FILE, CONFIGURATION, TEXT_ARTIFACT};
-
-use crate::record::layout::SPACES;
-use crate::repo::{File, ObjectId, Repo};
+use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
+use crate::names::ObjectId;
+use crate::names::layout::SPACES;
+use crate::repo::{File, Repo};
 use crate::text;
+use crate::workflow::RouteHead;
 
 pub struct Survey {
     pub sites: Vec<Site>,
     files: BTreeMap<String, File>,
-}
-
-/// Where an intent keeps its artifacts.
-#[derive(Deserialize)]
-pub(super) struct Holding {
-    pub root: String,
-    #[serde(default)]
-    imported: bool,
-}
-
-impl Holding {
-    /// Of the record whose folder is `tree`, if this tool wrote it.
-    pub fn of(repo: &Repo, tree: ObjectId) -> Result<Option<Self>> {
-        let Some(route) = repo.snapshot(tree).read("route.yaml", CONFIGURATION)? else { return Ok(None) };
-        // The workflow comes last and is by far the larger part.
-        Ok(text::decode(&route).split("\nworkflow:").next().and_then(|head| serde_yaml::from_str(head).ok()))
-    }
 }
 
 impl Survey {
@@ -76,7 +58,7 @@ impl Survey {
         }
         let intents = if sites.is_empty() { Vec::new() } else { registry::records(repo, tree)? };
         for (record, folder) in intents {
-            let Some(Holding { root, imported }) = Holding::of(repo, folder)? else { continue };
+            let Some(RouteHead { root, imported, .. }) = registry::route_head(repo, folder)? else { continue };
             // The specs of this tool's own cc-sdd intents look like any others.
             sites.retain(|site| imported || site.root != root);
             for site in &mut sites {

@@ -4,21 +4,25 @@
 use std::sync::Arc;
 
 use super::claims::{Claim, Outcome, Source};
-use super::survey::Holding;
 use crate::engine::{Action, Evidence, State, Submission};
 use crate::error::{Error, Result};
-use crate::intent::branches::Checkout;
-use crate::intent::registry::{self, Sighting};
-use crate::intent::start::{self, Request, Site};
-use crate::intent::{Draft, Intent, Workspace, artifacts};
-use crate::record::{RecordPath, secrets};
+use crate::intent::registry::{
+    Sighting, {self},
+};
+use crate::intent::start::{
+    Request, Site, {self},
+};
+use crate::intent::{Draft, Intent, Workspace, submission};
+use crate::names::{IntentId, Place, RecordPath, Slug};
+use crate::record::secrets;
+use crate::repo::Checkout;
 use crate::text;
-use crate::workflow::{ArtifactKind, Gate, IntentId, Level, Part, Place, Route, Slug, Stage};
+use crate::workflow::{ArtifactKind, Gate, Level, Part, Route, Stage};
 
 /// The intent, on any branch, that keeps its artifacts in `root`.
 pub fn holder(workspace: &Workspace, root: &str) -> Result<Option<Sighting>> {
     for sighting in registry::sightings(workspace)? {
-        if Holding::of(&workspace.repo, sighting.tree)?.is_some_and(|holding| holding.root == root) {
+        if registry::route_head(&workspace.repo, sighting.tree)?.is_some_and(|route| route.root == root) {
             return Ok(Some(sighting));
         }
     }
@@ -44,7 +48,7 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
         scope,
         depth,
         test_strategy: level(&settings.test_strategy).unwrap_or(depth),
-        space: space.unwrap_or_else(|| workspace.space()),
+        space: space.map_or_else(|| workspace.space(), Ok)?,
         stage: None,
         rescan: false,
         site: branch_for(workspace, source)?,
@@ -58,10 +62,10 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
 
 /// A topic branch is adopted as it is. The trunk, and a branch that has an intent, get a new one.
 fn branch_for(workspace: &Workspace, source: &Source<'_>) -> Result<Site> {
-    if workspace.branch_name().is_some_and(|name| name != workspace.trunk) && workspace.current_record()?.is_none() {
+    if workspace.branch.is_some() && !workspace.is_on(&workspace.trunk) && workspace.current_record()?.is_none() {
         return Ok(Site::Here);
     }
-    let record_in = |commit| workspace.repo.subtree(workspace.repo.tree_of(commit)?, &source.site.root);
+    let record_in = |commit| workspace.repo.snapshot_at(commit)?.folder(&source.site.root);
     let is_on_trunk = record_in(workspace.trunk_tip()?)? == record_in(workspace.head.id)?;
     Ok(Site::NewBranch { from: (!is_on_trunk).then(|| "HEAD".into()), checkout: Checkout::ThisTree })
 }
@@ -107,12 +111,18 @@ pub fn record(workspace: &mut Workspace, intent: &mut Intent, claims: &[Claim]) 
 fn towards_approval(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -> Result<Action> {
     let (part, at) = (state.part(stage, at), at.clone());
     if let Some(gate) = &state.progress(&at).gate {
-        return Ok(Action::Approve { at, part, gate: gate.id, content: gate.submission.artifacts.digest() });
+        return Ok(gate.approval(at));
     }
     let submission = submission(workspace, state, stage, &at, part)?;
     Ok(match stage.gate {
         Gate::None => Action::Finish { at, submission },
-        _ => Action::Submit { at, part, submission, source: workspace.source_digest(state)?, replaces: None },
+        _ => Action::Submit {
+            at,
+            part,
+            submission,
+            source: submission::source_digest(workspace, state)?,
+            replaces: None,
+        },
     })
 }
 
@@ -125,5 +135,5 @@ fn submission(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, p
             (artifact.kind, units) = (ArtifactKind::Document, state.units.clone());
         }
     }
-    Ok(Submission { units, ..artifacts::submission(workspace.committed(), state, &unread, at, part)? })
+    Ok(Submission { units, ..submission::of(workspace.committed(), state, &unread, at, part)? })
 }

@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use super::discover::Layout;
 use super::{Files, Site};
 use crate::documents::plan::Plan;
-use crate::documents::units::{self, Unit, UnitName};
+use crate::documents::units::{
+    Unit, {self},
+};
+use crate::limits;
+use crate::names::UnitName;
 use crate::workflow::{ArtifactKind, Route, Stage};
 
 /// The graph that the record declares, if it does so in a form that can be read.
@@ -28,7 +32,7 @@ pub fn inferred(site: &Site, route: &Route, files: &Files, current: &Stage) -> V
         names.retain(|name| !is_built(route, files, name));
         names.extend(last.filter(|_| names.is_empty()));
     }
-    names.into_iter().take(crate::limits::UNITS).map(|name| Unit { name, kind: None, depends_on: Vec::new() }).collect()
+    names.into_iter().take(limits::UNITS).map(|name| Unit { name, kind: None, depends_on: Vec::new() }).collect()
 }
 
 fn named_by(route: &Route, inner: &str) -> Option<UnitName> {

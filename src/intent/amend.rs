@@ -1,18 +1,42 @@
 //! Approves a small correction to an approved artifact.
 
-use super::artifacts::{self, GateFiles};
-use super::{Draft, Intent, Workspace, registry};
-use crate::checks::{self, approved_changed::Approved};
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::artifacts::{
+    GateFiles, {self},
+};
+use super::{Draft, Intent, Workspace, registry, submission};
+use crate::checks::approved_changed::Approved;
+use crate::checks::{self};
+use crate::digest::Digest;
+use crate::documents::plan;
+use crate::documents::plan::StepId;
 use crate::engine::{Action, Mark};
 use crate::error::{Error, Result};
-use crate::record::RecordPath;
-use crate::repo::{Change, File};
-use crate::workflow::Part;
+use crate::limits::TEXT_ARTIFACT;
+use crate::names::RecordPath;
+use crate::repo::{Change, Edit, File};
+use crate::workflow::{ArtifactKind, Part};
 
 pub struct Amendment {
     pub draft: Draft,
     /// From the approved version, where history still has it, to the corrected one.
     pub changes: Vec<Change>,
+    pub held_back: HeldTicks,
+}
+
+/// Each plan with the steps to tick again, once the amendment is recorded.
+pub struct HeldTicks(Vec<(String, Vec<StepId>)>);
+
+impl HeldTicks {
+    pub fn restore(self, workspace: &Workspace) -> Result<()> {
+        self.0
+            .iter()
+            .filter(|(_, steps)| !steps.is_empty())
+            .try_for_each(|(path, steps)| workspace.tick(path, steps).map(drop))
+    }
 }
 
 /// The record whose artifact `path` is, where that isn't the current intent: one merged long ago, say.
@@ -24,17 +48,13 @@ pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> 
         return Ok(Some(record.to_string()));
     }
     // The innermost folder first, since a later v1 intent lies inside the first one's.
-    let routes = registry::records(&workspace.repo, workspace.head.tree)?.into_iter().map(|(record, tree)| {
-        Ok((record, artifacts::read_text(workspace.repo.snapshot(tree), "route.yaml")?.unwrap_or_default()))
-    });
-    let routes = routes.collect::<Result<Vec<_>>>()?;
-    let names = |route: &str, folder| {
-        route.lines().any(|line| line.strip_prefix("root: ").or(line.strip_prefix("codekb: ")) == Some(folder))
-    };
-    let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-    Ok(folders
-        .find_map(|folder| routes.iter().find(|(_, route)| names(route, folder)))
-        .map(|(record, _)| record.to_string()))
+    let mut owners = HashMap::new();
+    for (record, tree) in registry::records(&workspace.repo, workspace.head.tree)? {
+        let folders =
+            registry::route_head(&workspace.repo, tree)?.into_iter().flat_map(|route| [route.root, route.codekb]);
+        owners.extend(folders.map(|folder| (folder, record.clone())));
+    }
+    Ok(path.rmatch_indices('/').find_map(|(end, _)| owners.get(&path[..end])).map(RecordPath::to_string))
 }
 
 /// Takes all that has changed among the artifacts of the stage that `path` belongs to, committed or not.
@@ -46,18 +66,16 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
         found.ok_or_else(|| intent.refusal(format!("{path} is not an approved artifact of this intent")))?;
     let part = if matches!(state.progress(at).mark, Mark::Done | Mark::Stale) { Part::Result } else { Part::Plan };
     let files = GateFiles::of(state, stage, at, part);
-    let carried_files = repo.snapshot_files(&files.uncommitted(workspace)?)?;
+    let mut carried_files = repo.snapshot_files(&files.uncommitted(workspace)?)?;
+    let plans = carried_files.iter_mut().filter(|(path, _)| state.route.kind_of(path) == ArtifactKind::Plan);
+    let held_back = plans.map(|plan| Ok((plan.0.clone(), hold_back_ticks(workspace, plan)?))).collect::<Result<_>>()?;
     let corrected = repo.snapshot(repo.imagine_tree(workspace.head.tree, &carried_files)?);
-    let submission = artifacts::submission(corrected, state, stage, at, part)?;
+    let submission = submission::of(corrected, state, stage, at, part)?;
     let (before, after) =
         (state.progress(at).approved.resolved(&files.folder), submission.artifacts.resolved(&files.folder));
     let mut changes = Vec::new();
-    for path in before
-        .keys()
-        .chain(after.keys().filter(|path| !before.contains_key(*path)))
-        .filter(|path| before.get(*path) != after.get(*path))
-    {
-        let content = artifacts::read_text(corrected, path)?.unwrap_or_default();
+    for path in before.keys().merge(after.keys()).dedup().filter(|path| before.get(*path) != after.get(*path)) {
+        let content = corrected.read_text(path, TEXT_ARTIFACT)?.unwrap_or_default();
         let is_owed = stage
             .artifacts_of(part)
             .zip(&files.declared)
@@ -66,11 +84,8 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
             return Err(Error::refused(format!("{path} is required, and would be missing or empty"))
                 .help(format!("restore it, or run `git aidlc jump {}`", at.stage)));
         }
-        let change = Change::new(
-            path.as_str().into(),
-            approved_version(workspace, path, before.get(path))?,
-            corrected.file(path)?,
-        );
+        let approved = approved_version(workspace, path, before.get(path))?;
+        let change = Change::new(path.as_str().into(), approved, corrected.file(path)?);
         let flaws = checks::content::check(path, state.route.kind_of(path), &content).into_iter();
         if let Some(flaw) = flaws.chain(checks::code_in_record::check(&change, [&*state.route])).next() {
             return Err(Error::refused(&flaw).help("put that right, then run the command again"));
@@ -80,30 +95,29 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
     if changes.is_empty() {
         return Err(intent.refusal(format!("{path} is as it was approved; edit it first")));
     }
-    Ok(Amendment {
-        draft: Draft { carried_files, ..Draft::new(Action::Amend { at: at.clone(), submission }) },
-        changes,
-    })
+    let draft = Draft { carried_files, ..Draft::new(Action::Amend { at: at.clone(), submission }) };
+    Ok(Amendment { draft, changes, held_back: HeldTicks(held_back) })
 }
 
-fn approved_version(
-    workspace: &Workspace,
-    path: &str,
-    content: Option<&crate::digest::Digest>,
-) -> Result<Option<File>> {
+fn approved_version(workspace: &Workspace, path: &str, content: Option<&Digest>) -> Result<Option<File>> {
     let (repo, Some(content)) = (&workspace.repo, content) else { return Ok(None) };
-    for commit in repo
-        .git(["rev-list", "--max-count=100", "HEAD"])
-        .paths([path])
-        .run()?
-        .lines()
-        .filter_map(|line| line.parse().ok())
-    {
-        if let Some(file) = repo.snapshot(repo.tree_of(commit)?).file(path)?
-            && artifacts::digest_of(repo, file)? == *content
-        {
+    for file in repo.versions_of(workspace.head.id, path)?.into_iter().rev().flatten() {
+        if artifacts::digest_of(repo, file)? == *content {
             return Ok(Some(file));
         }
     }
     Ok(None)
+}
+
+/// A tick belongs to the commit that does the step's work, so one that is still waiting for it is left out.
+/// Returns the steps concerned.
+fn hold_back_ticks(workspace: &Workspace, (path, file): &mut Edit) -> Result<Vec<StepId>> {
+    let Some(file) = file.as_mut().filter(|file| file.is_regular()) else { return Ok(Vec::new()) };
+    let before = workspace.committed().read_text(path, TEXT_ARTIFACT)?.unwrap_or_default();
+    let Ok(after) = String::from_utf8(workspace.repo.read_limited(path, file.id, TEXT_ARTIFACT)?) else {
+        return Ok(Vec::new());
+    };
+    let (unticked, steps) = plan::untick_since(&before, &after);
+    file.id = workspace.repo.store(unticked)?.id;
+    Ok(steps)
 }

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::digest::Digest;
 use crate::disk;
+use crate::error::Result;
 use crate::repo::Repo;
 
 fn checksum(content: &[u8]) -> String {
@@ -12,7 +13,7 @@ fn checksum(content: &[u8]) -> String {
 }
 
 pub fn read<T: DeserializeOwned>(repo: &Repo, name: &str) -> Option<T> {
-    let stored = std::fs::read(repo.local_file("cache").join(name)).ok().filter(|_| !repo.is_shallow())?;
+    let stored = disk::read(&repo.local_file("cache").join(name)).ok()?.filter(|_| !repo.is_shallow())?;
     let (sum, content) = stored.split_at_checked(64)?;
     (sum == checksum(content).as_bytes()).then(|| serde_json::from_slice(content).ok())?
 }
@@ -26,6 +27,6 @@ pub fn write(repo: &Repo, name: &str, value: &impl Serialize) {
 }
 
 /// For after a redaction, since states quote the audit.
-pub fn clear(repo: &Repo) {
-    let _ = std::fs::remove_dir_all(repo.local_file("cache"));
+pub fn clear(repo: &Repo) -> Result<()> {
+    disk::remove_folder(&repo.local_file("cache"))
 }

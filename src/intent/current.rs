@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Intent, Workspace, registry};
 use crate::error::{Error, Result};
-use crate::record::RecordPath;
-use crate::record::layout::SPACES;
-use crate::repo::{Branch, ObjectId};
+use crate::names::layout::SPACES;
+use crate::names::{Branch, ObjectId, RecordPath};
 
 /// git drops and renames a branch's settings along with the branch.
 fn tie_key(branch: &Branch) -> String {
@@ -20,6 +19,11 @@ impl Workspace {
 
     pub fn tied_record(&self, branch: &Branch) -> Option<RecordPath> {
         self.repo.config(&tie_key(branch))?.parse().ok()
+    }
+
+    /// Whether HEAD has the record.
+    pub fn holds(&self, record: &RecordPath) -> Result<bool> {
+        Ok(self.committed().folder(record.as_str())?.is_some())
     }
 
     /// The intent that `name` names, else the one tied to this branch, else the one whose record
@@ -41,7 +45,7 @@ impl Workspace {
 
     pub fn current_record(&self) -> Result<Option<RecordPath>> {
         if let Some(record) = self.branch.as_ref().and_then(|branch| self.tied_record(branch))
-            && self.repo.subtree(self.head.tree, record.as_str())?.is_some()
+            && self.holds(&record)?
         {
             return Ok(Some(record));
         }
@@ -51,7 +55,7 @@ impl Workspace {
             intents.extend(self.committed().file(&record.route())?.map(|_| record));
         }
         // Its name tells even in a clone that lacks the trunk or the history.
-        let is_namesake = |record: &RecordPath| self.branch_name() == Some(&record.branch());
+        let is_namesake = |record: &RecordPath| self.is_on(&record.branch());
         if intents.iter().any(is_namesake) {
             intents.retain(is_namesake);
         }
@@ -60,7 +64,7 @@ impl Workspace {
 
     /// The records that this branch has changed since it left the trunk, and still holds.
     pub fn changed_records(&self) -> Result<BTreeSet<RecordPath>> {
-        let spaces_at = |commit: ObjectId| self.repo.subtree(self.repo.tree_of(commit)?, SPACES);
+        let spaces_at = |commit: ObjectId| self.repo.snapshot_at(commit)?.folder(SPACES);
         let Some(own) = self.repo.subtree(self.head.tree, SPACES)? else { return Ok(BTreeSet::new()) };
         for tip in self.trunk_tips()? {
             if *tip == self.head.id || spaces_at(*tip)? == Some(own) {

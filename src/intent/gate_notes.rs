@@ -1,12 +1,15 @@
 //! What a person is told at a gate. None of it keeps the gate shut.
 
-use super::artifacts::read_text;
+use itertools::Itertools;
+
 use super::{Intent, Workspace};
 use crate::documents::{Problem, diagrams, ears, review, sections, traceability};
 use crate::engine::{Next, State, Submission};
 use crate::error::Result;
+use crate::limits::TEXT_ARTIFACT;
+use crate::names::{Place, paths};
 use crate::text;
-use crate::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Place, Stage};
+use crate::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Stage};
 
 const MOST_PER_KIND: usize = 3;
 
@@ -14,10 +17,10 @@ const MOST_PER_KIND: usize = 3;
 pub fn question(intent: &Intent) -> Option<String> {
     let next = intent.next();
     let Next::Gate { stage, at, gate } = &next else { return None };
-    let options = (1..)
+    let mut options = (1..)
         .zip(intent.state.options(&next))
         .map(|(number, option)| format!("{number}. {}", intent.state.option_label(&next, &option)));
-    Some(format!("Approve {}? {}", gate_title(stage, at, gate.part), options.collect::<Vec<_>>().join(" ")))
+    Some(format!("Approve {}? {}", gate_title(stage, at, gate.part), options.join(" ")))
 }
 
 /// Such as "the plan of Code Generation for api".
@@ -37,32 +40,21 @@ pub fn gather(
     let (mut notes, mut verdict) = (Vec::new(), None);
     for artifact in stage.artifacts_of(part) {
         let path = state.route.path(stage, artifact, at.unit.as_ref());
-        let Some(content) = read_text(workspace.committed(), &path)? else { continue };
+        let Some(content) = workspace.committed().read_text(&path, TEXT_ARTIFACT)? else { continue };
         verdict = verdict.or(review::verdict(&content));
-        let name = path.rsplit('/').next().unwrap_or_default();
+        let name = paths::name(&path);
         notes.extend(advice(artifact, &content).into_iter().map(|advice| format!("{name}{advice}")));
     }
-    if let Some(reviewer) = stage.reviewer.as_ref().filter(|_| part == Part::Result) {
-        notes.insert(
-            0,
-            verdict.map_or_else(
-                || format!("No review by {reviewer} is on file"),
-                |verdict| format!("Review by {reviewer}: {verdict}"),
-            ),
-        );
-    }
-    if !submission.route.is_empty() {
-        notes.insert(0, format!("Approving changes the route: {}", submission.route));
-    }
-    if !submission.units.is_empty() {
-        notes.insert(
-            0,
-            format!(
-                "Units, in order: {}",
-                text::shortened(&text::listed(submission.units.iter().map(|unit| &unit.name)), 300)
-            ),
-        );
-    }
+    let units = (!submission.units.is_empty()).then(|| {
+        let names = text::listed(submission.units.iter().map(|unit| &unit.name));
+        format!("Units, in order: {}", text::shortened(&names, 300))
+    });
+    let route = (!submission.route.is_empty()).then(|| format!("Approving changes the route: {}", submission.route));
+    let review = stage.reviewer.as_ref().filter(|_| part == Part::Result).map(|reviewer| match verdict {
+        Some(verdict) => format!("Review by {reviewer}: {verdict}"),
+        None => format!("No review by {reviewer} is on file"),
+    });
+    notes.splice(..0, [units, route, review].into_iter().flatten());
     let ends_phase = state.stages().filter(|other| other.phase == stage.phase).last() == Some(stage);
     if ends_phase || stage.artifacts_of(part).any(|artifact| artifact.kind == ArtifactKind::Plan) {
         notes.extend(untraced(workspace, state)?);
@@ -93,14 +85,7 @@ fn advice(artifact: &Artifact, content: &str) -> Vec<String> {
 /// The requirements that reach no story, design or step, as far as those have been written.
 fn untraced(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
     let texts_of = |is_wanted: &dyn Fn(&Artifact) -> bool| -> Result<Vec<String>> {
-        let mut texts = Vec::new();
-        for (stage, place) in state.places().filter(|(stage, _)| stage.artifacts().any(is_wanted)) {
-            for artifact in stage.artifacts().filter(|artifact| is_wanted(artifact)) {
-                let path = state.route.path(stage, artifact, place.unit.as_ref());
-                texts.extend(read_text(workspace.committed(), &path)?.as_deref().map(review::reviewed));
-            }
-        }
-        Ok(texts)
+        Ok(workspace.artifact_texts(state, is_wanted)?.iter().map(|text| review::reviewed(text)).collect())
     };
     let used_for = |purpose| move |artifact: &Artifact| artifact.uses.contains(&purpose);
     let ids: Vec<_> = texts_of(&used_for(ArtifactUse::Requirements))?

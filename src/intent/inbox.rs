@@ -1,6 +1,6 @@
 //! Prompts and compactions, waiting in `.git/aidlc/` for the next event to commit them.
 
-use std::io::Write;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -9,13 +9,12 @@ use super::Intent;
 use crate::digest::Digest;
 use crate::engine::Time;
 use crate::error::{Context, Result};
+use crate::names::IntentId;
 use crate::record::{NoteKind, secrets};
 use crate::repo::Repo;
-use crate::workflow::IntentId;
 use crate::{disk, limits};
 
 const INBOX: &str = "inbox.jsonl";
-const RECOVERY_POINT: &str = "recovery-point";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Waiting {
@@ -31,12 +30,18 @@ pub struct Waiting {
     pub is_pinned: bool,
 }
 
+impl Waiting {
+    fn is_turn(&self) -> bool {
+        self.kind == NoteKind::HumanTurn
+    }
+}
+
 /// One state of an intent, as one branch sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moment(Digest);
 
 impl Intent {
-    fn moment(&self) -> Moment {
+    pub(super) fn moment(&self) -> Moment {
         let unit = self.unit.iter().map(|unit| unit.as_str().as_bytes());
         Moment(Digest::of_parts(self.state.heads.iter().map(|head| head.0.as_ref()).chain(unit)))
     }
@@ -52,18 +57,18 @@ pub struct Inbox<'a>(pub &'a Repo);
 
 impl Inbox<'_> {
     /// Its own lock, so that a prompt never waits for someone's passphrase.
-    fn lock(&self) -> Result<std::fs::File> {
+    fn lock(&self) -> Result<fs_err::File> {
         disk::lock(&self.0.local_file("inbox.lock"))
     }
 
     /// Oldest first. A line that a crash cut short is passed over.
-    pub fn all(&self) -> Vec<Waiting> {
-        let content = std::fs::read(self.0.local_file(INBOX)).unwrap_or_default();
-        content.split(|b| *b == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    fn all(&self) -> Result<Vec<Waiting>> {
+        let content = disk::read(&self.0.local_file(INBOX))?.unwrap_or_default();
+        Ok(content.split(|b| *b == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
 
-    pub fn of(&self, intent: IntentId) -> Vec<Waiting> {
-        self.all().into_iter().filter(|waiting| waiting.during.is_some_and(|(id, _)| id == intent)).collect()
+    pub fn of(&self, intent: IntentId) -> Result<Vec<Waiting>> {
+        Ok(self.all()?.into_iter().filter(|waiting| waiting.during.is_some_and(|(id, _)| id == intent)).collect())
     }
 
     fn line(waiting: &Waiting) -> Result<String> {
@@ -72,7 +77,7 @@ impl Inbox<'_> {
 
     fn rewrite(&self, change: impl FnOnce(&mut Vec<Waiting>)) -> Result<()> {
         let _lock = self.lock()?;
-        let mut all = self.all();
+        let mut all = self.all()?;
         change(&mut all);
         disk::replace(&self.0.local_file(INBOX), all.iter().map(Self::line).collect::<Result<String>>()?.as_bytes())
     }
@@ -89,15 +94,14 @@ impl Inbox<'_> {
                 all.push(waiting);
             });
         }
-        let (_lock, line) = (self.lock()?, Self::line(&waiting)?);
-        let file = std::fs::File::options().append(true).create(true).open(self.0.local_file(INBOX));
-        file.and_then(|mut file| file.write_all(line.as_bytes())).could_not("keep the prompt")
+        let _lock = self.lock()?;
+        disk::append(&self.0.local_file(INBOX), Self::line(&waiting)?.as_bytes())
     }
 
     /// Drops the notes that were committed, and any earlier prompt that had no intent: it can no
     /// longer be the one that leads to `start`.
     pub fn remove(&self, salts: &[Uuid]) -> Result<()> {
-        let salts: std::collections::HashSet<_> = salts.iter().collect();
+        let salts: HashSet<_> = salts.iter().collect();
         if salts.is_empty() {
             return Ok(());
         }
@@ -111,41 +115,31 @@ impl Inbox<'_> {
 
     /// The person's latest words, if they came while the intent stood where it stands now. Any
     /// event commits them, so they buy one decision.
-    pub fn turn(&self, intent: &Intent) -> Option<String> {
-        let latest = self.all().into_iter().rfind(|waiting| waiting.kind == NoteKind::HumanTurn)?;
-        latest.during.is_some_and(|(_, moment)| moment == intent.moment()).then_some(latest.text)
+    pub fn turn(&self, intent: &Intent) -> Result<Option<String>> {
+        let latest = self.all()?.into_iter().rfind(Waiting::is_turn);
+        Ok(latest.filter(|turn| turn.during.is_some_and(|(_, moment)| moment == intent.moment())).map(|turn| turn.text))
+    }
+
+    /// Gives the person's latest words to `intent`, if they came on a branch with none and are `about` it.
+    pub fn adopt_turn(&self, intent: &Intent, is_about: impl Fn(&str) -> bool) -> Result<()> {
+        self.rewrite(|all| {
+            if let Some(turn) = all.iter_mut().rfind(|waiting| waiting.is_turn()).filter(|turn| is_about(&turn.text)) {
+                turn.during.get_or_insert((intent.state.route.intent, intent.moment()));
+            }
+        })
     }
 
     /// The prompt that led to `start`, and the answer to its proposal if there was one.
-    pub fn leading_to_start(&self) -> Vec<Waiting> {
-        let turns: Vec<_> = self.all().into_iter().filter(|waiting| waiting.kind == NoteKind::HumanTurn).collect();
+    pub fn leading_to_start(&self) -> Result<Vec<Waiting>> {
+        let turns: Vec<_> = self.all()?.into_iter().filter(Waiting::is_turn).collect();
         let latest = turns.last().map(|latest| latest.salt);
-        turns.into_iter().filter(|turn| turn.is_pinned || Some(turn.salt) == latest).collect()
+        Ok(turns.into_iter().filter(|turn| turn.is_pinned || Some(turn.salt) == latest).collect())
     }
 
     pub fn pin_latest(&self) -> Result<()> {
         self.rewrite(|all| {
-            let latest = all.iter().rposition(|waiting| waiting.kind == NoteKind::HumanTurn);
+            let latest = all.iter().rposition(Waiting::is_turn);
             all.iter_mut().enumerate().for_each(|(index, waiting)| waiting.is_pinned = Some(index) == latest);
-        })
-    }
-
-    /// Notes that the agent's context is about to be compacted, and where the intent stands.
-    pub fn add_compaction(&self, intent: &Intent) -> Result<()> {
-        let at = intent.state.cursor(intent.unit.as_ref()).map_or("the end".into(), |(_, place)| place.to_string());
-        self.add(Some(intent), NoteKind::SessionCompacted, &format!("The context was compacted at {at}."))?;
-        let point = serde_json::to_vec(&(intent.state.route.intent, intent.moment(), at))
-            .could_not("write the recovery point")?;
-        disk::replace(&self.0.local_file(RECOVERY_POINT), &point)
-    }
-
-    /// Says once whether the intent has moved since the last compaction.
-    pub fn take_recovery_warning(&self, intent: &Intent) -> Option<String> {
-        let file = self.0.local_file(RECOVERY_POINT);
-        let (id, moment, at): (IntentId, Moment, String) = serde_json::from_slice(&std::fs::read(&file).ok()?).ok()?;
-        let has_moved = (id == intent.state.route.intent && disk::remove(&file).is_ok()) && moment != intent.moment();
-        has_moved.then(|| {
-            format!("The intent has moved since the context was compacted at {at}. Trust this brief, not your summary.")
         })
     }
 }

@@ -2,18 +2,22 @@
 //! lets the next command do whatever should have followed it.
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
 use uuid::Uuid;
 
 use super::inbox::Inbox;
 use crate::disk;
-use crate::error::{Context, Result};
-use crate::repo::{ObjectId, Repo};
+use crate::error::Result;
+use crate::names::ObjectId;
+use crate::repo::Repo;
 
 const JOURNAL: &str = "journal";
 
+#[serde_as]
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
-    pub commit: String,
+    #[serde_as(as = "DisplayFromStr")]
+    pub commit: ObjectId,
     /// To be brought into the index and the working tree.
     pub paths: Vec<String>,
     /// The waiting notes that the commit holds.
@@ -22,11 +26,10 @@ pub struct Journal {
 
 impl Journal {
     /// Runs `publish`, which puts the commit on a branch, and then tidies up after it.
-    pub fn run(&self, repo: &Repo, head: ObjectId, publish: impl FnOnce() -> Result<()>) -> Result<()> {
-        let file = repo.local_file(JOURNAL);
-        disk::replace(&file, &serde_json::to_vec(self).could_not("write the journal")?)?;
+    pub fn run(&self, repo: &Repo, publish: impl FnOnce() -> Result<()>) -> Result<()> {
+        disk::write_json(&repo.local_file(JOURNAL), self)?;
         publish().or_else(|error| finish_interrupted(repo).and(Err(error)))?;
-        self.finish(repo, head)
+        self.finish(repo, self.commit)
             .map_err(|error| error.help("the event is recorded; once that is mended, run `git aidlc repair`"))
     }
 
@@ -39,17 +42,17 @@ impl Journal {
 
 pub fn finish_interrupted(repo: &Repo) -> Result<()> {
     let file = repo.local_file(JOURNAL);
-    let Ok(content) = std::fs::read(&file) else { return Ok(()) };
-    let journal = serde_json::from_slice::<Journal>(&content).ok();
-    let commit =
-        journal.as_ref().and_then(|journal| journal.commit.parse().ok()).filter(|commit| repo.has_commit(*commit));
-    let (Some(journal), Some(commit), Some(head)) = (journal, commit, repo.head()?) else { return disk::remove(&file) };
-    if repo.is_ancestor(commit, head)? {
-        return journal.finish(repo, head);
-    }
-    // The person may have switched branches since.
-    if !repo.git(["for-each-ref", "--count=1", "--contains", &journal.commit, "refs/heads"]).run()?.is_empty() {
-        Inbox(repo).remove(&journal.notes)?;
+    let journal = disk::read_json::<Journal>(&file)?.filter(|journal| repo.has_commit(journal.commit));
+    if let Some(journal) = journal
+        && let Some(head) = repo.head()?
+    {
+        if repo.is_ancestor(journal.commit, head)? {
+            return journal.finish(repo, head);
+        }
+        // The person may have switched branches since.
+        if repo.is_on_a_branch(journal.commit)? {
+            Inbox(repo).remove(&journal.notes)?;
+        }
     }
     disk::remove(&file)
 }

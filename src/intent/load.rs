@@ -1,24 +1,26 @@
 //! An intent's state at a commit: from its committed audit files, and from the trailers in history
 //! for any event that those have lost.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
 
 use super::walk::{Found, Walk, fingerprint, recover};
-use super::{Workspace, cache};
+use super::{Workspace, cache, filed};
 use crate::digest::Digest;
-use crate::documents::units::UnitName;
-use crate::engine::{Action, EventId, History, Ignored, Next, State, fold};
+use crate::engine::{EventId, History, Ignored, Next, State, fold};
 use crate::error::{Error, Result};
-use crate::limits::{AUDIT_FILE, CONFIGURATION};
-use crate::record::audit::AuditFile;
-use crate::record::ledger::{self, Damage, Ledger};
-use crate::record::{RecordPath, content};
-use crate::repo::{Commit, ObjectId, Repo, Snapshot};
-use crate::workflow::Route;
+use crate::limits::CONFIGURATION;
+use crate::names::{ObjectId, Place, RecordPath, UnitName};
+use crate::record::ledger::{
+    Damage, {self},
+};
+use crate::repo::{Commit, Repo, Snapshot};
+use crate::workflow::{Route, Stage};
 
+#[serde_as]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Intent {
     pub record: RecordPath,
@@ -26,7 +28,7 @@ pub struct Intent {
     /// What could not be read, and so is not part of the state.
     pub damage: Vec<Damage>,
     /// The commit that it was loaded from.
-    #[serde(with = "crate::repo::as_hex")]
+    #[serde_as(as = "DisplayFromStr")]
     pub commit: ObjectId,
     /// The committed route or audit has lost something that history has.
     #[serde(skip)]
@@ -44,6 +46,11 @@ impl Intent {
 
     pub fn next(&self) -> Next<'_> {
         self.state.next(self.unit.as_ref())
+    }
+
+    /// Where work goes on in this branch.
+    pub fn cursor(&self) -> Option<(&Stage, Place)> {
+        self.state.cursor(self.unit.as_ref())
     }
 
     pub fn next_command(&self) -> String {
@@ -66,32 +73,6 @@ fn cache_name(record: &RecordPath) -> String {
     Digest::of(record.as_str()).short()
 }
 
-/// The record's audit files. Anything else in their folder is ordinary work.
-pub fn audit_files(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<BTreeMap<String, AuditFile>> {
-    let files = snapshot.files_under(&record.audit_folder())?.into_iter();
-    let files = files.filter(|(path, file)| file.is_regular() && record.audit_owner(path).is_some());
-    files
-        .map(|(path, file)| {
-            Ok((path.clone(), AuditFile::new(&snapshot.repo.read_limited(&path, file.id, AUDIT_FILE)?)))
-        })
-        .collect()
-}
-
-pub fn ledger(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<Ledger> {
-    Ledger::read(&audit_files(snapshot, record)?)
-}
-
-/// The route, if it is the one that this record's first event names.
-pub fn route(snapshot: Snapshot<'_>, record: &RecordPath, history: &History) -> Result<Option<Arc<Route>>> {
-    let Some(bytes) = snapshot.read(&record.route(), CONFIGURATION)? else { return Ok(None) };
-    let first = Action::Start { route: content::digest(&bytes) };
-    if !history.iter().any(|(_, event)| event.action == first) {
-        return Ok(None);
-    }
-    let route = Route::parse(&record.route(), &bytes)?;
-    Ok((route.record == record.as_str()).then(|| Arc::new(route)))
-}
-
 impl Workspace {
     /// The intent whose record `commit` holds.
     pub fn load(&self, commit: &Commit, record: &RecordPath) -> Result<Intent> {
@@ -110,7 +91,11 @@ impl Workspace {
                 intent
             }
         };
-        intent.unit = intent.state.unit_of_branch(self.branch_name()).filter(|_| commit.id == self.head.id).cloned();
+        intent.unit = self
+            .branch
+            .as_ref()
+            .filter(|_| commit.id == self.head.id)
+            .and_then(|branch| self.unit_on(branch, &intent.state));
         Ok(intent)
     }
 
@@ -123,8 +108,8 @@ impl Workspace {
 
     fn read(&self, commit: &Commit, walk: &mut Walk<'_>, found: Found) -> Result<(Intent, History)> {
         let (record, snapshot) = (walk.record, self.repo.snapshot(commit.tree));
-        let (mut history, mut damage) = ledger::read_events(&audit_files(snapshot, record)?)?;
-        let own_route = route(snapshot, record, &history)?;
+        let (mut history, mut damage) = ledger::read_events(&filed::audit_files(snapshot, record)?)?;
+        let own_route = filed::route(snapshot, record, &history)?;
         let is_whole = own_route.is_some() && history.iter().all(|(_, event)| history.is_linked(event));
         let recovered = recover(walk, found, &history, is_whole)?;
         damage.extend(recovered.damage);
@@ -132,8 +117,12 @@ impl Workspace {
         if !unfiled.is_empty() {
             history = History::new(history.into_events().into_iter().chain(recovered.events));
         }
-        let earlier_route =
-            || recovered.trees.iter().find_map(|tree| route(self.repo.snapshot(*tree), record, &history).transpose());
+        let earlier_route = || {
+            recovered
+                .trees
+                .iter()
+                .find_map(|tree| filed::route(self.repo.snapshot(*tree), record, &history).transpose())
+        };
         let route =
             own_route.clone().map(Ok).or_else(earlier_route).unwrap_or_else(|| Err(unreadable(snapshot, record)))?;
         let mut folded = fold(Arc::clone(&route), &history);
@@ -145,10 +134,7 @@ impl Workspace {
             folded = fold(route, &history);
         }
         let needs_repair = own_route.is_none() || !unfiled.is_empty();
-        Ok((
-            Intent { record: record.clone(), state: folded.state, damage, commit: commit.id, needs_repair, unit: None },
-            history,
-        ))
+        Ok((Intent { damage, needs_repair, ..Intent::new(record.clone(), folded.state, commit.id) }, history))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::inbox::Inbox;
-use super::{Intent, Workspace, load};
+use super::{Intent, Workspace, filed};
 use crate::engine::{Event, Ignored, Prose, Time, fold};
 use crate::error::Result;
 use crate::record::{Entry, Note, NoteKind, entry};
@@ -51,7 +51,7 @@ pub fn read(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
     let commit = workspace.repo.commit(intent.commit)?;
     let (_, history) = workspace.load_history(&commit, &intent.record)?;
     let ignored = fold(intent.state.route.clone(), &history).ignored;
-    let filed = load::ledger(workspace.repo.snapshot(commit.tree), &intent.record)?.0.into_values().flatten();
+    let filed = filed::ledger(workspace.repo.snapshot(commit.tree), &intent.record)?.0.into_values().flatten();
     let mut notes: HashMap<_, _> =
         filed.filter_map(|filed| filed.entry.ok()).map(|entry| (entry.id(), entry)).collect();
     let mut lines = Vec::new();
@@ -65,8 +65,8 @@ pub fn read(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
         });
         lines.push(Line { entry: Entry::Event(id, Box::new(event)), remark });
     }
-    for waiting in Inbox(&workspace.repo).of(intent.state.route.intent) {
-        let writer = workspace.writer(workspace.branch_name().unwrap_or_default())?;
+    for waiting in Inbox(&workspace.repo).of(intent.state.route.intent)? {
+        let writer = workspace.writer(workspace.branch_name())?;
         let note =
             Note { kind: waiting.kind, time: waiting.time, writer, prose: Prose::new(waiting.salt, waiting.text) };
         lines.push(Line { entry: note.into(), remark: Some("goes in with the next event".into()) });

@@ -2,21 +2,31 @@
 
 pub mod amend;
 pub mod artifacts;
-pub mod branches;
+mod branches;
 pub mod cache;
+pub mod changes;
+pub mod compaction;
 mod current;
+pub mod filed;
 pub mod gate_notes;
 pub mod inbox;
 mod journal;
-pub mod load;
+mod load;
 pub mod log;
+pub mod memory;
 pub mod prepared;
 pub mod questions;
 pub mod recording;
 pub mod redact;
 pub mod registry;
+mod rules;
+pub mod scopes;
 mod spaces;
 pub mod start;
+mod steps;
+pub mod submission;
+mod trunk;
+mod units;
 mod walk;
 mod workspace;
 

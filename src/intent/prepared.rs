@@ -1,15 +1,19 @@
 //! The commit that an event becomes.
 
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
 use super::recording::extend;
 use super::{Intent, gate_notes};
 use crate::engine::{Action, Event, Prose};
 use crate::error::Result;
 use crate::limits::AUDIT_FILE;
+use crate::names::{ObjectId, RecordPath};
 use crate::record::audit::{AuditFile, ROLLOVER_BYTES};
-use crate::record::{Entry, Note, NoteKind, RecordPath, spec_json, trailers, view};
-use crate::repo::{Commit, Edit, File, ObjectId, Repo};
-use std::collections::BTreeMap;
-use uuid::Uuid;
+use crate::record::{Entry, Note, NoteKind, spec_json, trailers, view};
+use crate::repo::{Commit, Edit, Repo};
+use crate::text;
 
 /// An event with all that its commit will hold. It can still be sealed.
 pub struct Prepared {
@@ -52,7 +56,7 @@ impl Prepared {
             self.notes.push(note);
         }
         for (path, content) in views(&after).into_iter().filter(|_| self.event.action != Action::Sign) {
-            self.own_files.push((path, Some(File::plain(repo.write_blob(content.as_bytes())?))));
+            self.own_files.push((path, Some(repo.store(content)?)));
         }
         Ok(())
     }
@@ -87,7 +91,7 @@ impl Prepared {
             number += usize::from(file.as_str().len() >= ROLLOVER_BYTES);
         }
         let edit = |(number, file): (usize, AuditFile)| {
-            Ok((self.record.audit_file(writer, number), Some(File::plain(repo.write_blob(file.as_str().as_bytes())?))))
+            Ok((self.record.audit_file(writer, number), Some(repo.store(file.as_str())?)))
         };
         files.into_iter().map(edit).collect()
     }
@@ -111,7 +115,7 @@ impl Prepared {
         let (mut parent, mut tree) = (self.parent.id, self.parent.tree);
         let carried = if self.carried_files.is_empty() { tree } else { repo.write_tree(tree, &self.carried_files)? };
         if carried != tree {
-            let subject = crate::text::shortened(&self.subject(), 60).into_owned();
+            let subject = text::shortened(&self.subject(), 60).into_owned();
             (parent, tree) = (repo.write_commit(carried, parent, &format!("docs(aidlc): {subject}\n"))?, carried);
         }
         let edits = self.edits(repo)?;

@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::artifacts::GateFiles;
 use super::{Intent, Workspace};
-use crate::documents::questions::{self, Question};
+use crate::documents::questions::{
+    Question, {self},
+};
 use crate::error::{Error, Result};
 use crate::record::secrets;
 
@@ -18,13 +20,10 @@ pub struct Asked {
 
 pub fn of_stage(workspace: &Workspace, intent: &Intent) -> Result<Vec<Asked>> {
     let state = &intent.state;
-    let Some((stage, at)) = state.cursor(intent.unit.as_ref()) else { return Ok(Vec::new()) };
+    let Some((stage, at)) = intent.cursor() else { return Ok(Vec::new()) };
     let mut all = Vec::new();
-    for path in GateFiles::of(state, stage, &at, state.part(stage, &at))
-        .on_disk(&workspace.repo)?
-        .into_iter()
-        .filter(|path| path.ends_with(".md"))
-    {
+    let files = GateFiles::of(state, stage, &at, state.part(stage, &at)).on_disk(&workspace.repo)?;
+    for path in files.into_iter().filter(|path| path.to_lowercase().ends_with(".md")) {
         let found = (all.len() + 1..).zip(questions::parse(&workspace.read_text(&path)?.unwrap_or_default()));
         all.extend(found.map(|(number, question)| Asked { number, path: path.clone(), question }));
     }

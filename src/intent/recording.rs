@@ -2,16 +2,20 @@
 
 use uuid::Uuid;
 
-use super::inbox::{self, Inbox, Waiting};
+use super::inbox::{
+    Inbox, Waiting, {self},
+};
 use super::journal::Journal;
 use super::prepared::Prepared;
-use super::{Intent, Workspace, cache, load};
-use crate::engine::{Action, Event, EventId, Evidence, Prose, State, Writer};
+use super::{Intent, Workspace, cache, filed};
+use crate::digest::Digest;
+use crate::engine::{Action, Event, EventId, Evidence, Prose, State};
 use crate::error::{Error, Result};
+use crate::names::{IntentId, ObjectId, RecordPath, Writer};
 use crate::policy::Prompts;
-use crate::record::{Entry, Note, NoteKind, RecordPath, fields, secrets};
-use crate::repo::{Commit, Edit, ObjectId};
-use crate::workflow::IntentId;
+use crate::record::{Entry, Note, NoteKind, fields, secrets};
+use crate::repo::{Commit, Edit};
+use crate::{disk, limits, text};
 
 /// What a command wants recorded.
 pub struct Draft {
@@ -61,7 +65,7 @@ impl Workspace {
 
     pub fn require_writable(&self, intent: &Intent) -> Result<()> {
         self.writable_branch()?;
-        if self.repo.subtree(self.head.tree, intent.record.as_str())?.is_none() {
+        if !self.holds(&intent.record)? {
             let error = Error::refused(format!("{} is on another branch", intent.state.route.label));
             return Err(error.help(format!("run `git aidlc switch {}`", intent.record.name())));
         }
@@ -75,6 +79,20 @@ impl Workspace {
         Ok(())
     }
 
+    /// Differs per clone, working tree and branch, so that audit files never conflict.
+    pub(super) fn writer(&self, branch: &str) -> Result<Writer> {
+        let file = self.repo.local_file("clone-id");
+        let mut id = disk::read_text(&file)?;
+        if id.is_empty() {
+            id = Uuid::new_v4().simple().to_string();
+            disk::replace(&file, id.as_bytes())?;
+        }
+        // The folder tells a copied repository from its original.
+        let folder = fs_err::canonicalize(self.repo.git_dir())?;
+        let clone = Digest::of_parts([id.as_bytes(), folder.as_os_str().as_encoded_bytes(), branch.as_bytes()]);
+        Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
+    }
+
     pub fn prepare(&self, intent: &Intent, draft: Draft) -> Result<Prepared> {
         self.require_legal(intent, &draft.action, draft.evidence)?;
         let destination = Destination {
@@ -82,8 +100,8 @@ impl Workspace {
             intent: intent.state.route.intent,
             prev: intent.state.heads.iter().copied().collect(),
             parent: &self.head,
-            writer: self.writer(&self.writable_branch()?.0)?,
-            waiting: Inbox(&self.repo).of(intent.state.route.intent),
+            writer: self.writer(self.writable_branch()?)?,
+            waiting: Inbox(&self.repo).of(intent.state.route.intent)?,
         };
         let mut prepared = self.prepare_at(destination, draft);
         prepared.add_views(&self.repo, intent)?;
@@ -106,8 +124,7 @@ impl Workspace {
         let notes: Vec<_> = to.waiting.into_iter().map(note).collect();
         // Feedback is a prompt too; the words of other decisions come from a short list.
         let is_prompt = draft.evidence == Some(Evidence::Chat) && !draft.action.is_decision();
-        let prose =
-            draft.words.map(|words| secrets::mask(&crate::text::shortened(&words, crate::limits::PROMPT_BYTES)));
+        let prose = draft.words.map(|words| secrets::mask(&text::shortened(&words, limits::PROMPT_BYTES)));
         let event = Event {
             intent: to.intent,
             action: draft.action,
@@ -128,8 +145,8 @@ impl Workspace {
     pub fn publish(&mut self, prepared: &Prepared) -> Result<()> {
         self.repo.require_free_index()?;
         let (commit, paths) = prepared.write(&self.repo)?;
-        let journal = Journal { commit: commit.to_string(), paths, notes: prepared.taken.clone() };
-        journal.run(&self.repo, commit, || self.repo.advance_head(prepared.parent.id, commit, &prepared.subject()))?;
+        let journal = Journal { commit, paths, notes: prepared.taken.clone() };
+        journal.run(&self.repo, || self.repo.advance_head(prepared.parent.id, commit, &prepared.subject()))?;
         self.head = self.repo.commit(commit)?;
         Ok(())
     }
@@ -141,18 +158,15 @@ impl Workspace {
         check_out: impl FnOnce(ObjectId) -> Result<()>,
     ) -> Result<()> {
         let (commit, _) = prepared.write(&self.repo)?;
-        Journal { commit: commit.to_string(), paths: Vec::new(), notes: prepared.taken.clone() }.run(
-            &self.repo,
-            commit,
-            || check_out(commit),
-        )
+        let journal = Journal { commit, paths: Vec::new(), notes: prepared.taken.clone() };
+        journal.run(&self.repo, || check_out(commit))
     }
 
     /// Publishes an event of `intent`, and moves `intent` on.
     pub fn advance(&mut self, intent: &mut Intent, prepared: &Prepared) -> Result<()> {
         self.publish(prepared)?;
         if matches!(prepared.event.action, Action::Redact { .. }) {
-            cache::clear(&self.repo);
+            cache::clear(&self.repo)?;
             *intent = self.load(&self.head, &intent.record)?;
             return Ok(());
         }
@@ -173,9 +187,9 @@ impl Workspace {
         let own = self.changed_records()?.into_iter().rfind(RecordPath::is_waiver);
         let intent =
             own.as_ref().and_then(|record| record.name().parse().ok()).unwrap_or_else(|| IntentId(Uuid::now_v7()));
-        let record = own.unwrap_or_else(|| RecordPath::of_waiver(&self.space(), intent));
-        let prev = load::ledger(self.committed(), &record)?.history().heads();
-        let writer = self.writer(&self.writable_branch()?.0)?;
+        let record = own.unwrap_or(RecordPath::of_waiver(&self.space()?, intent));
+        let prev = filed::ledger(self.committed(), &record)?.history().heads();
+        let writer = self.writer(self.writable_branch()?)?;
         Ok(self.prepare_at(
             Destination { record: &record, intent, prev, parent: &self.head, writer, waiting: Vec::new() },
             draft,

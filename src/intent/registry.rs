@@ -4,15 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Workspace, cache};
+use super::{Workspace, cache, filed};
 use crate::engine::{Next, Status};
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
-use crate::record::RecordPath;
-use crate::record::layout::SPACES;
-use crate::repo::{File, Mode, ObjectId, Repo};
-use crate::text;
-use crate::workflow::{IntentId, Slug};
+use crate::names::layout::SPACES;
+use crate::names::{IntentId, ObjectId, RecordPath, Slug, layout};
+use crate::repo::{BranchRef, File, Mode, Repo};
+use crate::workflow::RouteHead;
 
 /// Every record in `tree`, with its own tree.
 pub fn records(repo: &Repo, tree: ObjectId) -> Result<Vec<(RecordPath, ObjectId)>> {
@@ -35,19 +34,19 @@ pub struct Sighting {
     pub record: RecordPath,
     pub tree: ObjectId,
     pub commit: ObjectId,
-    /// The full name of the branch that has it; none for HEAD.
-    pub branch: Option<String>,
+    /// None for HEAD.
+    pub branch: Option<BranchRef>,
+}
+
+/// Of the record whose folder is `tree`, if this tool wrote it.
+pub fn route_head(repo: &Repo, tree: ObjectId) -> Result<Option<RouteHead>> {
+    Ok(repo.snapshot(tree).read(layout::ROUTE, CONFIGURATION)?.and_then(|route| RouteHead::parse(&route)))
 }
 
 impl Sighting {
     /// Without a route, it is another tool's.
     pub fn is_ours(&self, repo: &Repo) -> bool {
-        repo.lookup(self.tree, "route.yaml").is_ok_and(|route| route.is_some())
-    }
-
-    /// As a person would type it: `main`, `origin/topic`.
-    pub fn short_branch(&self) -> Option<&str> {
-        self.branch.as_deref().and_then(|name| name.splitn(3, '/').nth(2))
+        repo.lookup(self.tree, layout::ROUTE).is_ok_and(|route| route.is_some())
     }
 }
 
@@ -84,10 +83,11 @@ pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
         found.retain(|sighting| sighting.is_ours(&workspace.repo));
     }
     if found.is_empty() && name.len() >= 8 {
-        let line = format!("\nintent: {}", name.to_lowercase());
         for sighting in &sightings {
-            let route = workspace.repo.snapshot(sighting.tree).read("route.yaml", CONFIGURATION)?;
-            found.extend(route.filter(|route| text::decode(route).contains(&line)).map(|_| sighting));
+            let route = route_head(&workspace.repo, sighting.tree)?;
+            found.extend(
+                route.filter(|route| route.intent.to_string().starts_with(&name.to_lowercase())).map(|_| sighting),
+            );
         }
     }
     let help = "`git aidlc intents` lists them";
@@ -120,16 +120,16 @@ pub struct Summary {
 }
 
 /// The furthest version of each intent, by record. Records that other tools wrote are left out.
-pub fn list(workspace: &Workspace) -> Result<Vec<(Sighting, Summary)>> {
+pub fn list(workspace: &Workspace, sightings: &[Sighting]) -> Result<Vec<(Sighting, Summary)>> {
     let mut known: HashMap<String, Option<Summary>> = cache::read(&workspace.repo, "registry").unwrap_or_default();
     let (mut current, mut is_new) = (HashMap::new(), false);
     let mut listed = Vec::new();
-    for sighting in sightings(workspace)? {
+    for sighting in sightings {
         let key = sighting.tree.to_string();
         let summary =
-            known.remove(&key).map_or_else(|| summarize(workspace, &sighting).inspect(|_| is_new = true), Ok)?;
+            known.remove(&key).map_or_else(|| summarize(&workspace.repo, sighting).inspect(|_| is_new = true), Ok)?;
         current.insert(key, summary.clone());
-        listed.extend(summary.map(|summary| (sighting, summary)));
+        listed.extend(summary.map(|summary| (sighting.clone(), summary)));
     }
     if is_new {
         cache::write(&workspace.repo, "registry", &current);
@@ -139,18 +139,16 @@ pub fn list(workspace: &Workspace) -> Result<Vec<(Sighting, Summary)>> {
     Ok(listed)
 }
 
-fn summarize(workspace: &Workspace, sighting: &Sighting) -> Result<Option<Summary>> {
-    let (repo, record) = (&workspace.repo, &sighting.record);
-    // A tree of this record alone, so that no lookup pays for all the others.
-    let alone = [(record.to_string(), Some(File { mode: Mode::Tree, id: sighting.tree }))];
-    let snapshot = repo.snapshot(repo.imagine_tree(repo.empty_tree(), &alone)?);
-    if workspace.repo.lookup(sighting.tree, "route.yaml")?.is_none() {
+fn summarize(repo: &Repo, sighting: &Sighting) -> Result<Option<Summary>> {
+    if !sighting.is_ours(repo) {
         return Ok(None);
     }
-    let (history, _) = crate::record::ledger::read_events(&super::load::audit_files(snapshot, record)?)?;
-    let Some(route) = super::load::route(snapshot, record, &history)? else { return Ok(None) };
-    let state = crate::engine::fold(route, &history).state;
-    let (done, total) = state.tally(|_| true);
+    // A tree of this record alone, so that no lookup pays for all the others.
+    let record = &sighting.record;
+    let alone = [(record.to_string(), Some(File { mode: Mode::Tree, id: sighting.tree }))];
+    let snapshot = repo.snapshot(repo.imagine_tree(repo.empty_tree(), &alone)?);
+    let (history, Some(state)) = filed::folded(snapshot, record)? else { return Ok(None) };
+    let (done, total) = state.stages_passed();
     Ok(Some(Summary {
         id: state.route.intent,
         label: state.route.label.clone(),

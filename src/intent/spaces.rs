@@ -2,35 +2,30 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{Workspace, registry};
 use crate::disk;
 use crate::error::Result;
-use crate::record::layout::{DEFAULT_SPACE, SPACES};
-use crate::workflow::Slug;
+use crate::names::Slug;
+use crate::names::layout::{DEFAULT_SPACE, SPACES};
 
 /// Every space that was chosen here, the current one last.
 const CHOSEN: &str = "spaces";
 
 impl Workspace {
-    fn chosen_spaces(&self) -> Vec<Slug> {
-        std::fs::read_to_string(self.repo.local_file(CHOSEN))
-            .unwrap_or_default()
-            .lines()
-            .filter_map(|name| name.parse().ok())
-            .collect()
+    fn chosen_spaces(&self) -> Result<Vec<Slug>> {
+        Ok(disk::read_text(&self.repo.local_file(CHOSEN))?.lines().filter_map(|name| name.parse().ok()).collect())
     }
 
     /// The space that new intents go into.
-    pub fn space(&self) -> Slug {
-        self.chosen_spaces().pop().unwrap_or_else(|| Slug::label_for(DEFAULT_SPACE))
+    pub fn space(&self) -> Result<Slug> {
+        Ok(self.chosen_spaces()?.pop().unwrap_or_else(|| Slug::label_for(DEFAULT_SPACE)))
     }
 
     pub fn set_space(&self, space: &Slug) -> Result<()> {
-        let others = self.chosen_spaces().into_iter().filter(|other| other != space);
-        disk::replace(
-            &self.repo.local_file(CHOSEN),
-            others.chain([space.clone()]).map(|name| format!("{name}\n")).collect::<String>().as_bytes(),
-        )
+        let others = self.chosen_spaces()?.into_iter().filter(|other| other != space);
+        disk::replace(&self.repo.local_file(CHOSEN), others.chain([space.clone()]).join("\n").as_bytes())
     }
 
     pub fn spaces(&self) -> Result<BTreeSet<String>> {
@@ -38,7 +33,7 @@ impl Workspace {
         let elsewhere = registry::sightings(self)?.into_iter().map(|seen| seen.record.space().to_owned());
         Ok(committed
             .chain(elsewhere)
-            .chain(self.chosen_spaces().iter().map(Slug::to_string))
+            .chain(self.chosen_spaces()?.iter().map(Slug::to_string))
             .chain([DEFAULT_SPACE.into()])
             .collect())
     }

@@ -3,13 +3,16 @@
 //! Every event names the ones before it, so the walk ends at the first event commit whose past is
 //! all on file: normally the latest one.
 
+use std::collections::HashSet;
+
 use super::Workspace;
 use crate::engine::{Event, EventId, History};
 use crate::error::{Error, Result};
-use crate::record::ledger::Damage;
-use crate::record::{Malformed, RecordPath, trailers};
-use crate::repo::{Commit, ObjectId, Repo};
-use std::collections::HashSet;
+use crate::names::{ObjectId, RecordPath, layout};
+use crate::record::ledger::{Damage, DamagedPlace};
+use crate::record::{Malformed, trailers};
+use crate::repo::{Commit, Repo};
+use crate::text;
 
 /// After this many commits, the walk asks whether the record is settled on the trunk.
 const LONG_WALK: usize = 64;
@@ -20,7 +23,7 @@ pub(super) type Fingerprint = [Option<ObjectId>; 2];
 pub(super) fn fingerprint(repo: &Repo, tree: ObjectId, record: &RecordPath) -> Result<Fingerprint> {
     let entries =
         repo.subtree(tree, record.as_str())?.map(|folder| repo.entries(folder)).transpose()?.unwrap_or_default();
-    Ok(["audit", "route.yaml"].map(|wanted| entries.iter().find(|(name, _)| name == wanted).map(|(_, file)| file.id)))
+    Ok(["audit", layout::ROUTE].map(|wanted| entries.iter().find(|(name, _)| name == wanted).map(|(_, file)| file.id)))
 }
 
 /// Goes back as `git log -- <audit> <route>` does.
@@ -112,12 +115,8 @@ pub(super) fn recover(walk: &mut Walk<'_>, first: Found, filed: &History, is_who
                 return Err(Error::newer_format(&format!("the commit {}", commit.id), format));
             }
             Some(Err(why)) => {
-                let line = commit
-                    .message
-                    .lines()
-                    .position(|line| line.starts_with("AIDLC-Event"))
-                    .map_or(1, |index| index + 1);
-                recovered.damage.push(Damage { place: commit.id.to_string(), line, why: why.to_string() });
+                let line = text::line_where(&commit.message, |line| line.starts_with("AIDLC-Event"));
+                recovered.damage.push(Damage { place: DamagedPlace::Message(commit.id), line, why: why.to_string() });
             }
             _ => {}
         }

@@ -3,17 +3,20 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gix::glob::wildmatch::{self, Mode};
+use derive_more::Display;
+use gix::glob::wildmatch;
+use gix::glob::wildmatch::Mode;
 use serde::Deserialize;
+use serde_with::DeserializeFromStr;
 
-use crate::text::{self, serde_as_text};
+use crate::text::{self};
 
 /// Patterns from the top of the repository. `*` stays within a folder and `**` doesn't; a pattern
 /// that matches a folder matches all that it holds.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Globs(Vec<Glob>);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Display, DeserializeFromStr)]
 struct Glob(String);
 
 impl Globs {
@@ -29,7 +32,7 @@ impl Globs {
     fn matches_with(&self, path: &str, mode: Mode) -> bool {
         let prefixes = || path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
         let fits = |glob: &Glob, prefix: &str| {
-            gix::glob::wildmatch(glob.0.as_str().into(), prefix.into(), mode | wildmatch::Mode::NO_MATCH_SLASH_LITERAL)
+            wildmatch(glob.0.as_str().into(), prefix.into(), mode | Mode::NO_MATCH_SLASH_LITERAL)
         };
         // Only a pattern without a wildcard at its end names a folder: `*.md` is no pass for `x.md/main.rs`.
         let names_folder = |glob: &Glob| !glob.0.rsplit('/').next().is_some_and(|last| last.contains(['*', '?', '[']));
@@ -59,13 +62,10 @@ impl FromStr for Glob {
     }
 }
 
-impl fmt::Display for Glob {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+/// For a name that is no path, so that `*` matches slashes too.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    wildmatch(pattern.into(), name.into(), Mode::empty())
 }
-
-serde_as_text!(Glob);
 
 #[cfg(test)]
 mod tests {

@@ -5,21 +5,22 @@ mod globs;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
+pub use globs::{Globs, fits};
 use serde::{Deserialize, Serialize};
-
-pub use globs::Globs;
 
 use crate::engine::words::APPROVING;
 use crate::error::{Error, Result};
-use crate::record::RecordPath;
-use crate::record::layout::{self, CONFIG};
-use crate::workflow::{Route, Slug};
+use crate::names::layout::{
+    CONFIG, {self},
+};
+use crate::names::{Branch, RecordPath, Slug, paths};
+use crate::workflow::Route;
 use crate::{text, yaml};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
-    pub trunk: Option<String>,
+    pub trunk: Option<Branch>,
     /// Paths that need no intent and no proof.
     pub exempt: Globs,
     /// The least evidence that lets work merge.
@@ -101,10 +102,7 @@ impl Policy {
         let mut named = signers.chain(policy.paths.iter().map(|rule| &rule.role)).flatten();
         let Some(role) = named.find(|role| !policy.roles.contains_key(role)) else { return Ok(policy) };
         let content = text::decode(bytes);
-        let line = content
-            .lines()
-            .position(|line| line.contains("role:") && line.contains(role.as_str()))
-            .map_or(1, |index| index + 1);
+        let line = text::line_where(&content, |line| line.contains("role:") && line.contains(role.as_str()));
         let error = Error::cannot_run(format!("{CONFIG}: there is no role `{role}`")).at(CONFIG, &content, line);
         Err(error.help(format!("list its people under `roles:`, as in `{role}: [name@example.com]`")))
     }
@@ -150,7 +148,7 @@ impl Policy {
     }
 
     pub fn is_source<'a>(&self, path: &str, routes: impl IntoIterator<Item = &'a Route>) -> bool {
-        let is_ours = layout::is_setting(path) || text::is_under(path, "aidlc");
+        let is_ours = layout::is_setting(path) || paths::is_under(path, "aidlc");
         !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.exempt.matches(path)
     }
 }

@@ -7,8 +7,11 @@ use ssh_key::{Algorithm, PublicKey};
 use super::signature::NAMESPACE;
 use crate::documents::markdown;
 use crate::error::{Error, Result};
-use crate::record::layout::APPROVERS;
-use crate::{limits, text};
+use crate::names::layout::APPROVERS;
+use crate::{limits, policy, text};
+
+const MEND_LINE: &str =
+    "a line reads `name@example.com ssh-ed25519 AAAA...`; correct it, or delete it and run `git aidlc keys add`";
 
 #[derive(Debug, Clone, Default)]
 pub struct Approvers(pub Vec<Approver>);
@@ -21,6 +24,20 @@ pub struct Approver {
     is_for_us: bool,
     valid_after: Option<DateTime<Utc>>,
     valid_before: Option<DateTime<Utc>>,
+}
+
+impl Approver {
+    pub fn fingerprint(&self) -> String {
+        self.key.fingerprint(Default::default()).to_string()
+    }
+
+    pub fn holds(&self, key: &PublicKey) -> bool {
+        self.key.key_data() == key.key_data()
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
 }
 
 /// Someone, with every name that their keys are listed under.
@@ -49,7 +66,7 @@ impl Approvers {
         let parse = |(number, line)| {
             parse_line(number, line).map_err(|why| {
                 let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
-                error.help("a line reads `name@example.com ssh-ed25519 AAAA...`; correct it, or delete it and run `git aidlc keys add`")
+                error.help(MEND_LINE)
             })
         };
         lines.map(parse).collect::<Result<_>>().map(Self)
@@ -71,8 +88,8 @@ impl Approvers {
         let mut person = Person { names: vec![name.into()] };
         let mut own: Vec<&Approver> = Vec::new();
         let is_new = |line: &&Approver, person: &Person, own: &[&Approver]| {
-            let is_theirs = line.names.iter().any(|name| person.is_called(name))
-                || own.iter().any(|known| known.key.key_data() == line.key.key_data());
+            let is_theirs =
+                line.names.iter().any(|name| person.is_called(name)) || own.iter().any(|known| known.holds(&line.key));
             is_theirs && own.iter().all(|known| known.line != line.line)
         };
         while let Some(line) = self.0.iter().find(|line| is_new(line, &person, &own)) {
@@ -99,6 +116,12 @@ pub fn line_for(name: &str, key: &PublicKey) -> Result<String> {
     }
     let bare = PublicKey::from(key.key_data().clone()).to_openssh().map_err(Error::cannot_run)?;
     Ok(format!("{name} namespaces=\"{NAMESPACE}\" {bare}"))
+}
+
+/// The file's text less the lines with these numbers, and with `added` at its end.
+pub fn edited(content: &str, removed: &[usize], added: Option<&str>) -> String {
+    let kept = markdown::lines(content).filter(|line| !removed.contains(&line.number));
+    kept.map(|line| line.text).chain(added).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// Splits where `is_gap` holds outside double quotes.
@@ -147,8 +170,7 @@ fn parse_line(line: usize, text: &str) -> Result<Approver, String> {
 }
 
 fn admits_our_namespace(patterns: &str) -> bool {
-    let fits =
-        |pattern: &str| gix::glob::wildmatch(pattern.into(), NAMESPACE.into(), gix::glob::wildmatch::Mode::empty());
+    let fits = |pattern: &str| policy::fits(pattern, NAMESPACE);
     patterns.split(',').any(fits) && !patterns.split(',').filter_map(|pattern| pattern.strip_prefix('!')).any(fits)
 }
 

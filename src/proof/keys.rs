@@ -1,16 +1,18 @@
 //! An approval key on this machine. Its secret half is only ever touched by `ssh-keygen`.
 
-use std::fs;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use fs_err as fs;
 use ssh_key::{PrivateKey, PublicKey};
 
-use super::signature::{self, NAMESPACE};
+use super::signature::{
+    NAMESPACE, {self},
+};
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
-use crate::text;
+use crate::{disk, text};
 
 /// The git setting that holds this clone's default key.
 pub const DEFAULT_KEY: &str = "aidlc.key";
@@ -25,9 +27,8 @@ impl Key {
     pub fn load(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path).could_not("find the key")?;
         let public_at = |path: &Path| PublicKey::from_openssh(text::decode(&fs::read(path).ok()?).trim()).ok();
-        let content = fs::read(&path).could_not(format_args!("read the key {}", path.display()));
-        let content =
-            content.map_err(|error| error.help("name a key with --key, or make one with `git aidlc keys add`"))?;
+        let content = fs::read(&path)
+            .map_err(|error| Error::from(error).help("name a key with --key, or make one with `git aidlc keys add`"))?;
         let embedded = PrivateKey::from_openssh(content).ok().map(|private| private.public_key().clone());
         let public = embedded.or_else(|| public_at(&path)).or_else(|| public_at(&path.with_added_extension("pub")));
         let public = public.ok_or_else(|| {
@@ -47,15 +48,13 @@ impl Key {
 
     /// Makes a key at `path`; `ssh-keygen` asks for its passphrase.
     pub fn generate(path: &Path, comment: &str) -> Result<Self> {
-        path.parent().map_or(Ok(()), fs::create_dir_all).could_not("make a folder for the key")?;
+        disk::make_parent(path)?;
         let mut keygen = Command::new("ssh-keygen");
         run(keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path))
             .map_err(|why| Error::refused(format!("no key was made: {why}")))?;
         let key = Self::load(path)?;
         if key.unprotected_copy().is_some() {
-            [path.to_owned(), path.with_added_extension("pub")]
-                .iter()
-                .try_for_each(|file| crate::disk::remove(file))?;
+            [path.to_owned(), path.with_added_extension("pub")].iter().try_for_each(|file| disk::remove(file))?;
             return Err(Error::refused("an approval key needs a passphrase, so none was kept")
                 .help("run `git aidlc keys add` at a terminal, and type one"));
         }
@@ -66,11 +65,10 @@ impl Key {
     /// agent could then use. A security key's file is only a handle.
     pub fn unprotected_copy(&self) -> Option<PathBuf> {
         let home = std::env::home_dir().map(|home| home.join(".ssh"));
-        let in_home =
-            home.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let in_home = home.and_then(|folder| disk::entries(&folder).ok()).unwrap_or_default();
         let beside = [self.path.clone(), self.path.with_extension("")];
         let is_in_the_clear = |path: &PathBuf| {
-            let Some(content) = path.is_file().then(|| fs::read_to_string(path).ok()).flatten() else { return false };
+            let Ok(content) = disk::read_text(path) else { return false };
             match PrivateKey::from_openssh(&content) {
                 Ok(private) => !private.is_encrypted() && private.public_key().key_data() == self.public.key_data(),
                 // The older PEM forms don't show whose they are.
@@ -87,14 +85,27 @@ impl Key {
             .filter(|_| !signature::is_security_key(self.public.key_data()))
     }
 
+    pub fn require_protected(&self) -> Result<()> {
+        let Some(copy) = self.unprotected_copy() else { return Ok(()) };
+        let (shown, word) = (copy.display(), text::shell_word(&copy.to_string_lossy()));
+        let error =
+            Error::refused(format!("{shown} has no passphrase, so any agent on this machine could approve with it"));
+        Err(error.help(format!("give it one with `ssh-keygen -p -f {word}`, or leave out --key to make a new key")))
+    }
+
+    /// Its secret half is in an agent, or with someone else.
+    pub fn is_public_only(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "pub")
+    }
+
     /// The signature in the form that an event stores.
     pub fn sign(&self, repo: &Repo, message: &str) -> Result<String> {
         // The repository's own setting is the agent's to write.
-        let program = repo.git(["config", "--global", "--includes", "--type=path", "gpg.ssh.program"]).ask()?;
+        let program = repo.global_path("gpg.ssh.program")?;
         let folder = tempfile::tempdir().could_not("make a temporary folder")?;
         // Without an extension, since some signers replace it rather than add to it.
         let file = folder.path().join("approval");
-        fs::write(&file, message).could_not("write what is to be signed")?;
+        fs::write(&file, message)?;
         let mut signer = Command::new(program.as_deref().unwrap_or("ssh-keygen"));
         // Quiet, since it would name our temporary file; but a security key must be able to ask for its touch.
         signer.args((program.is_none() && !signature::is_security_key(self.public.key_data())).then_some("-q"));

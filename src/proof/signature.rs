@@ -1,6 +1,7 @@
 //! Checks a detached SSH signature, in process.
 
 use base64ct::{Base64, Encoding};
+use rayon::prelude::*;
 use ssh_key::encoding::{Decode, Decoder, Encode};
 use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey, SshSig};
@@ -40,18 +41,9 @@ pub fn check(event: &Event) -> Option<Signed> {
     Some(Signed { key, strength: if was_touched { Strength::Touch } else { Strength::Key } })
 }
 
-/// [`check`] for each event, in order, on every core.
+/// [`check`] for each event, in order, on every core where there are enough of them.
 pub fn check_all(events: &[&Event]) -> Vec<Option<Signed>> {
-    const FEWEST_PER_THREAD: usize = 64;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut signed = vec![None; events.len()];
-    let share = events.len().div_ceil(cores).max(FEWEST_PER_THREAD);
-    std::thread::scope(|scope| {
-        for (events, results) in events.chunks(share).zip(signed.chunks_mut(share)) {
-            scope.spawn(move || results.iter_mut().zip(events).for_each(|(result, event)| *result = check(event)));
-        }
-    });
-    signed
+    events.par_iter().with_min_len(16).map(|event| check(event)).collect()
 }
 
 pub fn is_security_key(key: &KeyData) -> bool {

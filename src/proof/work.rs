@@ -3,7 +3,8 @@
 use crate::digest::Digest;
 use crate::engine::{EventId, Seal};
 use crate::error::Result;
-use crate::repo::{Change, ObjectId, Repo};
+use crate::names::ObjectId;
+use crate::repo::{Change, Repo};
 
 /// Of each changed path with its new mode and blob id.
 pub fn digest<'a>(work: impl IntoIterator<Item = &'a Change>) -> Digest {

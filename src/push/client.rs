@@ -1,14 +1,15 @@
 //! The pre-push hook. Unsigned work in progress goes through, with what CI will say of it.
 
-use super::{Outcome, Update, dropped, updates, verify_onto};
+use super::{Outcome, Update, dropped, updates};
 use crate::checks::Finding;
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::verify::Trust;
+use crate::verify;
+use crate::verify::{Request, Trust};
 
 pub fn before_push(workspace: &Workspace, remote: &str, input: &str) -> Result<Outcome> {
     let updates = updates(input, [1, 0, 2])?;
-    let refusals = dropped::check(&workspace.repo, &format!("refs/remotes/{remote}/"), &updates)?;
+    let refusals = dropped::check(&workspace.repo, Some(remote), &updates)?;
     // Where no verdict can be had, as before the first key, CI says so itself.
     let advise = |update: &Update| Some((update.branch.clone(), forecast(workspace, update).ok()?));
     let advice = updates.iter().filter(|_| refusals.is_empty()).filter_map(advise).collect();
@@ -17,7 +18,7 @@ pub fn before_push(workspace: &Workspace, remote: &str, input: &str) -> Result<O
 
 fn forecast(workspace: &Workspace, update: &Update) -> Result<Vec<Finding>> {
     let repo = &workspace.repo;
-    let (target, base) = if update.branch.0 == workspace.trunk {
+    let (target, base) = if update.branch == workspace.trunk {
         (workspace.trunk.clone(), update.old)
     } else {
         let intent = workspace.find_intent(None)?.filter(|_| update.new == Some(workspace.head.id));
@@ -28,5 +29,5 @@ fn forecast(workspace: &Workspace, update: &Update) -> Result<Vec<Finding>> {
     let (Some(base), Some(head)) = (base, update.new) else { return Ok(Vec::new()) };
     let policy = if target == workspace.trunk { None } else { repo.newest_tip(&workspace.trunk)? };
     let trust = Trust::at(repo, policy.unwrap_or(base), &workspace.trunk)?;
-    Ok(verify_onto(repo, &trust, &target, base, head)?.findings)
+    Ok(verify::verify(repo, &trust, &Request::new(base, head, Some(target)))?.findings)
 }

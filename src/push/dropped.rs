@@ -8,13 +8,13 @@ use crate::checks::{Finding, Rule};
 use crate::engine::{Status, fold};
 use crate::error::Result;
 use crate::guard::trail::{Owed, Trail};
-use crate::intent::load;
-use crate::record::RecordPath;
-use crate::repo::{ObjectId, Repo};
+use crate::intent::filed;
+use crate::names::{ObjectId, RecordPath};
+use crate::repo::Repo;
 use crate::text;
 
 /// An event may move to another commit or another branch, as in a rebase or a squash, but it may not vanish.
-pub fn check(repo: &Repo, prefix: &str, updates: &[Update]) -> Result<Vec<Finding>> {
+pub fn check(repo: &Repo, remote: Option<&str>, updates: &[Update]) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for update in updates {
         let Some(old) = update.old else { continue };
@@ -22,7 +22,7 @@ pub fn check(repo: &Repo, prefix: &str, updates: &[Update]) -> Result<Vec<Findin
             let message = format!("the remote's {} has commits that this clone hasn't seen", update.branch);
             findings.push(Finding::new(Rule::AuditAppendOnly, message, "git fetch"));
         } else if !update.new.map_or(Ok(false), |new| repo.is_ancestor(old, new))? {
-            findings.extend(check_one(repo, update, old, &tips_after(repo, prefix, updates)?)?);
+            findings.extend(check_one(repo, update, old, &tips_after(repo, remote, updates)?)?);
         }
     }
     Ok(findings)
@@ -58,7 +58,7 @@ fn count_lost(repo: &Repo, record: &RecordPath, owed: &Owed, tips: &[ObjectId]) 
     for tip in tips {
         let tree = repo.tree_of(*tip)?;
         if !lost.is_empty() && read.insert(repo.subtree(tree, &record.audit_folder())?) {
-            load::ledger(repo.snapshot(tree), record)?.events().for_each(|(id, _)| _ = lost.remove(&id));
+            filed::ledger(repo.snapshot(tree), record)?.events().for_each(|(id, _)| _ = lost.remove(&id));
         }
     }
     Ok(lost.len())

@@ -6,9 +6,8 @@ pub mod server;
 
 use crate::checks::Finding;
 use crate::error::{Context, Error, Result};
-use crate::repo::{Branch, ObjectId, Repo};
-use crate::verify::report::Report;
-use crate::verify::{self, Request, Trust};
+use crate::names::{Branch, ObjectId};
+use crate::repo::{BranchRef, Repo};
 
 /// One branch of the remote, before and after. None means that it doesn't exist.
 pub struct Update {
@@ -36,22 +35,18 @@ fn updates(input: &str, columns: [usize; 3]) -> Result<Vec<Update>> {
         let [Some(name), Some(old), Some(new)] = columns.map(|column| words.get(column)) else {
             return Err(Error::cannot_run(format!("`{line}` is not a line of git's list of refs")));
         };
-        if let Some(branch) = name.strip_prefix("refs/heads/") {
-            updates.push(Update { branch: Branch(branch.into()), old: id(old)?, new: id(new)? });
+        if let Some(branch) = Branch::of_ref(name) {
+            updates.push(Update { branch, old: id(old)?, new: id(new)? });
         }
     }
     Ok(updates)
 }
 
-/// The tips of the remote's branches once the push is in. `prefix` is where this repository keeps them.
-fn tips_after(repo: &Repo, prefix: &str, updates: &[Update]) -> Result<Vec<ObjectId>> {
-    let is_untouched = |name: &str| updates.iter().all(|update| update.branch.0 != name);
-    let others = repo.branches()?.into_iter().filter(|(name, _)| name.strip_prefix(prefix).is_some_and(is_untouched));
+/// The tips of the remote's branches once the push is in. On the server, `remote` is None.
+fn tips_after(repo: &Repo, remote: Option<&str>, updates: &[Update]) -> Result<Vec<ObjectId>> {
+    let is_untouched = |other: &BranchRef| {
+        other.remote.as_deref() == remote && updates.iter().all(|update| update.branch != other.branch)
+    };
+    let others = repo.branches()?.into_iter().filter(|(other, _)| is_untouched(other));
     Ok(updates.iter().filter_map(|update| update.new).chain(others.map(|(_, tip)| tip)).collect())
-}
-
-fn verify_onto(repo: &Repo, trust: &Trust, target: &str, base: ObjectId, head: ObjectId) -> Result<Report> {
-    let request =
-        Request { base, head, target: Some(target.into()), now: chrono::Utc::now(), forge: Default::default() };
-    verify::verify(repo, trust, &request)
 }

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use gix::glob::wildmatch;
-
-use super::{Outcome, Update, dropped, updates, verify_onto};
+use super::{Outcome, Update, dropped, updates};
 use crate::checks::Finding;
 use crate::error::{Error, Result};
-use crate::repo::{Branch, ObjectId, Repo};
-use crate::text;
-use crate::verify::Trust;
+use crate::names::{Branch, ObjectId};
+use crate::repo::Repo;
+use crate::verify::{Request, Trust};
+use crate::{policy, text, verify};
 
 /// Globs of further branches to guard, in the server's own git configuration.
 const GUARD: &str = "aidlc.guard";
@@ -23,22 +22,20 @@ pub struct Guarded {
 
 impl Guarded {
     pub fn read(repo: &Repo) -> Result<Self> {
-        let (Some(Branch(default)), Some(tip)) = (repo.branch()?, repo.head()?) else {
+        let (Some(default), Some(tip)) = (repo.branch()?, repo.head()?) else {
             return Err(Error::cannot_run("this repository's default branch has no commit, so there is no policy")
                 .help("push the trunk with its approvers, and name it with `git symbolic-ref HEAD refs/heads/NAME`"));
         };
         let trust = Trust::at(repo, tip, &default)?.with_approvers(&default)?;
-        let configured = repo.git(["config", "--get-all", GUARD]).ask()?.unwrap_or_default();
-        let trunk = trust.policy.trunk.clone().filter(|trunk| *trunk != default);
-        let globs = [default].into_iter().chain(trunk).chain(configured.lines().map(str::to_owned)).collect();
+        let trunk = trust.policy.trunk.iter().filter(|trunk| **trunk != default);
+        let globs =
+            [&default].into_iter().chain(trunk).map(Branch::to_string).chain(repo.config_values(GUARD)?).collect();
         Ok(Self { tip, trust, globs })
     }
 
     fn covers(&self, branch: &Branch) -> bool {
         // On some file systems a push to MAIN moves main.
-        self.globs
-            .iter()
-            .any(|glob| wildmatch(glob.as_str().into(), branch.0.as_str().into(), wildmatch::Mode::IGNORE_CASE))
+        self.globs.iter().any(|glob| policy::fits(&glob.to_lowercase(), &branch.to_lowercase()))
     }
 
     fn findings(&self, repo: &Repo, Update { branch, old, new }: &Update) -> Result<Vec<Finding>> {
@@ -56,7 +53,8 @@ impl Guarded {
         if base == Some(new) {
             return Ok(Vec::new());
         }
-        Ok(verify_onto(repo, &self.trust, &branch.0, base.unwrap_or(self.tip), new)?.findings)
+        Ok(verify::verify(repo, &self.trust, &Request::new(base.unwrap_or(self.tip), new, Some(branch.clone())))?
+            .findings)
     }
 }
 
@@ -70,9 +68,8 @@ pub fn before_receiving(repo: &Repo, input: &str) -> Result<Outcome> {
     let mut updates = updates(input, [0, 2, 1])?;
     for update in &mut updates {
         // A push to an alias, such as master for main, moves the branch that it stands for.
-        let meant = repo.git(["symbolic-ref", "--quiet", &update.branch.full_name()]).ask()?;
-        if let Some(meant) = meant.as_ref().and_then(|name| name.strip_prefix("refs/heads/")) {
-            update.branch = Branch(meant.into());
+        if let Some(meant) = repo.branch_behind(&update.branch.full_name())? {
+            update.branch = meant;
         }
     }
     let guarded = Guarded::read(repo)?;
@@ -84,6 +81,6 @@ pub fn before_receiving(repo: &Repo, input: &str) -> Result<Outcome> {
             false => outcome.refusals.extend(findings),
         }
     }
-    outcome.refusals.extend(dropped::check(repo, "refs/heads/", &updates)?);
+    outcome.refusals.extend(dropped::check(repo, None, &updates)?);
     Ok(outcome)
 }

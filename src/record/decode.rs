@@ -1,13 +1,20 @@
 //! From fields as they were found back to an event.
 
+use std::fmt::{
+    Display, {self},
+};
+use std::str::FromStr;
+
+use percent_encoding::percent_decode_str;
+
 use super::fields::{Fields, SIGNATURE, encode};
 use crate::FORMAT;
-use crate::documents::units::{self, Unit};
+use crate::documents::units::{
+    Unit, {self},
+};
 use crate::engine::{Action, Artifacts, Event, Prose, RouteChange, Seal, Submission};
-use crate::workflow::{Part, Place};
-use percent_encoding::percent_decode_str;
-use std::fmt::{self, Display};
-use std::str::FromStr;
+use crate::names::{Branch, Place, paths};
+use crate::workflow::Part;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Malformed {
@@ -67,8 +74,7 @@ impl Found<'_> {
         let words: Vec<_> = self.words("Artifacts").collect();
         let file = |pair: &[&str]| {
             let name = unword(pair.get(1)?);
-            crate::workflow::is_safe_path(name.strip_prefix('/').unwrap_or(&name))
-                .then_some((name, pair[0].parse().ok()?))
+            paths::is_safe(name.strip_prefix('/').unwrap_or(&name)).then_some((name, pair[0].parse().ok()?))
         };
         let artifacts = words.chunks(2).map(file).collect::<Option<_>>().ok_or_else(|| invalid("Artifacts"))?;
         let units = self.words("Units").map(parse_unit).collect::<Option<_>>().ok_or_else(|| invalid("Units"))?;
@@ -109,13 +115,17 @@ impl Found<'_> {
             "WORKFLOW_PARKED" => Action::Park,
             "WORKFLOW_UNPARKED" => Action::Resume,
             "WORKFLOW_ABANDONED" => Action::Abandon,
-            "UNIT_STARTED" => {
-                Action::StartUnit { unit: self.one("Unit")?, branch: unword(&self.one::<String>("Branch")?) }
-            }
+            "UNIT_STARTED" => Action::StartUnit {
+                unit: self.one("Unit")?,
+                branch: Branch::new(unword(&self.one::<String>("Branch")?)),
+            },
             "RULE_LEARNED" => Action::Learn,
             "TEXT_REDACTED" => Action::Redact { texts: self.all("Redacts")? },
             "WORK_SIGNED" => Action::Sign,
-            "CHANGE_WAIVED" => Action::Waive { removes: self.words("Removes").map(unword).collect() },
+            "CHANGE_WAIVED" => {
+                let removes = self.words("Removes").map(|word| unword(word).parse().map_err(|_| invalid("Removes")));
+                Action::Waive { removes: removes.collect::<Result<_, _>>()? }
+            }
             other => return Err(Malformed::Broken(format!("there is no event {other}"))),
         })
     }
@@ -127,7 +137,7 @@ impl Found<'_> {
             return Err(invalid(SIGNATURE));
         }
         Ok(Some(Seal {
-            target: unword(target),
+            target: Branch::new(unword(target)),
             base: self.one("Base")?,
             work: self.one("Work")?,
             events: self.one("Covers")?,

@@ -1,13 +1,17 @@
 //! One entry of an audit file, in AI-DLC v2's layout.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::decode::{Found, Malformed, decode};
 use super::escape;
-use super::fields::{self, Fields};
+use super::fields::{
+    Fields, {self},
+};
 use crate::FORMAT;
 use crate::digest::Digest;
-use crate::engine::{Event, EventId, Evidence, Prose, Time, Writer};
+use crate::engine::{Event, EventId, Evidence, Prose, Time};
+use crate::names::Writer;
 
 const REDACTED: &str = "[redacted]";
 const PERSONS_TEXT: &str = "User Input";
@@ -117,8 +121,8 @@ impl Entry {
 
     fn render_with(&self, fields: &Fields) -> String {
         let value = |key| fields.0.iter().find(|(found, _)| *found == key).map_or("", |(_, value)| value);
-        let title = value("Event").split('_').map(|word| format!("{}{}", &word[..1], word[1..].to_lowercase()));
-        let mut block = format!("## {}\n", title.collect::<Vec<_>>().join(" "));
+        let mut title = value("Event").split('_').map(|word| format!("{}{}", &word[..1], word[1..].to_lowercase()));
+        let mut block = format!("## {}\n", title.join(" "));
         let mut put = |key: &str, value: &str| {
             block.extend(["**", key, if value.is_empty() { "**:" } else { "**: " }, value, "\n"])
         };
@@ -127,7 +131,8 @@ impl Entry {
         let (first, rest): (Vec<_>, Vec<_>) = fields.0.iter().partition(|(key, _)| ["Stage", "Unit"].contains(key));
         first.iter().for_each(|(key, value)| put(key, value));
         if let Some(prose) = self.prose() {
-            put(self.text_key(), &prose.body.as_ref().map_or(REDACTED.into(), |body| escape::to_line(&body.text)));
+            let key = if self.is_persons() { PERSONS_TEXT } else { OTHER_TEXT };
+            put(key, &prose.body.as_ref().map_or(REDACTED.into(), |body| escape::to_line(&body.text)));
             prose.body.iter().for_each(|body| put("Salt", &body.salt.simple().to_string()));
         }
         rest.iter().filter(|(key, _)| !["Time", "Event"].contains(key)).for_each(|(key, value)| put(key, value));
@@ -135,14 +140,12 @@ impl Entry {
         block + "\n---"
     }
 
-    fn text_key(&self) -> &'static str {
-        let is_persons = match self {
-            Self::Event(_, event) => {
-                event.evidence.is_some_and(|evidence| !matches!(evidence, Evidence::Auto | Evidence::Import))
-            }
+    /// Whether its text is what a person said.
+    pub fn is_persons(&self) -> bool {
+        match self {
+            Self::Event(_, event) => event.evidence.is_some_and(Evidence::is_persons),
             Self::Note(_, note) => note.kind == NoteKind::HumanTurn,
-        };
-        if is_persons { PERSONS_TEXT } else { OTHER_TEXT }
+        }
     }
 
     /// Accepts only what [`Entry::render`] writes.

@@ -1,16 +1,19 @@
 //! An event as canonical fields: the form that ids and signatures are made from, and that both
 //! trailers and audit entries spell out. A value is words with single spaces between them.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::fmt::Display;
+
+use itertools::Itertools;
 
 use crate::FORMAT;
 use crate::digest::Digest;
 use crate::documents::units::Unit;
 use crate::engine::{Action, Event, EventId, RouteChange, Submission};
-use crate::workflow::{Part, Place};
+use crate::names::Place;
+use crate::names::paths::percent_encoded as word;
+use crate::workflow::Part;
 
 pub(super) const SIGNATURE: &str = "Signature";
-const NOT_IN_A_WORD: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
 
 #[derive(Debug, Default)]
 pub struct Fields(pub Vec<(&'static str, String)>);
@@ -22,8 +25,8 @@ impl Fields {
     }
 
     /// No words, no field.
-    fn put_all<T: ToString>(&mut self, key: &'static str, words: impl IntoIterator<Item = T>) -> &mut Self {
-        let value = words.into_iter().map(|word| word.to_string()).collect::<Vec<_>>().join(" ");
+    fn put_all<T: Display>(&mut self, key: &'static str, words: impl IntoIterator<Item = T>) -> &mut Self {
+        let value = words.into_iter().join(" ");
         if value.is_empty() { self } else { self.put(key, value) }
     }
 
@@ -55,14 +58,10 @@ impl Fields {
     }
 }
 
-fn word(text: &str) -> String {
-    utf8_percent_encode(text, NOT_IN_A_WORD).to_string()
-}
-
 /// `name/kind:dependency,dependency`
 fn unit_word(unit: &Unit) -> String {
     let kind = unit.kind.map(|kind| format!("/{kind}")).unwrap_or_default();
-    let dependencies = unit.depends_on.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(",");
+    let dependencies = unit.depends_on.iter().join(",");
     format!("{}{kind}{}{dependencies}", unit.name, if dependencies.is_empty() { "" } else { ":" })
 }
 
@@ -127,7 +126,7 @@ fn encode_action<'a>(f: &'a mut Fields, action: &Action) -> &'a mut Fields {
         Action::Redact { texts } => f.put("Event", "TEXT_REDACTED").put_all("Redacts", texts),
         Action::Sign => f.put("Event", "WORK_SIGNED"),
         Action::Waive { removes } => {
-            f.put("Event", "CHANGE_WAIVED").put_all("Removes", removes.iter().map(|path| word(path)))
+            f.put("Event", "CHANGE_WAIVED").put_all("Removes", removes.iter().map(|record| word(record.as_str())))
         }
     }
 }

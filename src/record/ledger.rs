@@ -2,14 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
 
 use super::Malformed;
 use super::audit::{AuditFile, Block};
-use super::entry::{self, Entry};
+use super::entry::{
+    Entry, {self},
+};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, History};
 use crate::error::{Error, Result};
+use crate::names::ObjectId;
 
 /// One block of an audit file, and what it turned out to be.
 #[derive(Debug, Clone)]
@@ -43,6 +48,18 @@ impl Filed {
     pub fn missing_text(&self) -> Option<Digest> {
         self.entry.as_ref().ok()?.prose().filter(|prose| prose.body.is_none()).map(|prose| prose.digest)
     }
+
+    pub fn has_text_among(&self, texts: &HashSet<Digest>) -> bool {
+        self.entry.as_ref().is_ok_and(|entry| entry.prose().is_some_and(|prose| texts.contains(&prose.digest)))
+    }
+}
+
+/// The file of these entries, with the `texts` taken out.
+pub fn file_without(entries: &[Filed], texts: &HashSet<Digest>) -> AuditFile {
+    AuditFile::of_blocks(entries.iter().map(|filed| match &filed.entry {
+        Ok(entry) if filed.has_text_among(texts) => entry.clone().redacted().render(),
+        _ => filed.text.clone(),
+    }))
 }
 
 fn parse(path: &str, block: Block<'_>) -> Result<Result<Entry, String>> {
@@ -68,6 +85,11 @@ impl Ledger {
         self.0.iter().flat_map(|(path, entries)| entries.iter().map(move |filed| (path.as_str(), filed)))
     }
 
+    /// Those that are well formed.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.iter().filter_map(|(_, filed)| filed.entry.as_ref().ok())
+    }
+
     pub fn events(&self) -> impl Iterator<Item = (EventId, &Event)> {
         self.iter().filter_map(|(_, filed)| filed.event())
     }
@@ -89,10 +111,16 @@ impl Ledger {
 /// Something in an audit file or in trailers that can't be read, and is left out of the state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Damage {
-    /// A path, or a commit.
-    pub place: String,
+    pub place: DamagedPlace,
     pub line: usize,
     pub why: String,
+}
+
+#[serde_as]
+#[derive(Debug, Clone, PartialEq, Eq, Display, Serialize, Deserialize)]
+pub enum DamagedPlace {
+    File(String),
+    Message(#[serde_as(as = "DisplayFromStr")] ObjectId),
 }
 
 /// Just the events, which is much quicker than a [`Ledger`] where prompts abound.
@@ -103,7 +131,7 @@ pub fn read_events(files: &BTreeMap<String, AuditFile>) -> Result<(History, Vec<
             match parse(path, block)? {
                 Ok(Entry::Event(id, event)) => events.push((id, *event)),
                 Ok(Entry::Note(..)) => {}
-                Err(why) => damage.push(Damage { place: path.clone(), line: block.line, why }),
+                Err(why) => damage.push(Damage { place: DamagedPlace::File(path.clone()), line: block.line, why }),
             }
         }
     }

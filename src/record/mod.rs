@@ -7,7 +7,6 @@ mod decode;
 pub mod entry;
 mod escape;
 pub mod fields;
-pub mod layout;
 pub mod ledger;
 pub mod secrets;
 pub mod spec_json;
@@ -18,4 +17,3 @@ pub mod view;
 
 pub use decode::Malformed;
 pub use entry::{Entry, Note, NoteKind};
-pub use layout::RecordPath;

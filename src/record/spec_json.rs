@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::engine::{StageState, State, Status};
-use crate::workflow::{Gate, Slug};
+use crate::names::Slug;
+use crate::workflow::Gate;
 
 pub fn path(state: &State) -> Option<String> {
     state.route.workflow.spec_json.then(|| format!("{}/spec.json", state.route.root))

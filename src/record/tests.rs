@@ -1,11 +1,15 @@
 use proptest::prelude::*;
 
 use super::audit::AuditFile;
-use super::trailers::{self, Draft, Trailer};
+use super::trailers::{
+    Draft, Trailer, {self},
+};
 use super::{Entry, Malformed, Note, NoteKind, content, fields};
 use crate::digest::Digest;
 use crate::engine::tests::{SimulatedClone, seeded};
 use crate::engine::{Action, Event, Prose, Seal};
+use crate::names::Branch;
+use crate::text;
 
 fn some_events() -> Vec<Event> {
     let mut clone = SimulatedClone::start("mvp");
@@ -54,7 +58,7 @@ fn assert_round_trips(event: &Event) {
 #[track_caller]
 fn assert_files_whole(entry: Entry) {
     let file = AuditFile::of_blocks([entry.render(), entry.clone().redacted().render()]);
-    assert!(!file.as_str().contains(|c| c != '\n' && crate::text::is_deceptive(c)));
+    assert!(!file.as_str().contains(|c| c != '\n' && text::is_deceptive(c)));
     let saved_on_windows = AuditFile::new(format!("\u{feff}{}", file.as_str().replace('\n', "\r\n")).as_bytes());
     let read: Vec<_> = saved_on_windows.blocks().into_iter().map(|block| Entry::parse(block.text)).collect();
     assert_eq!(read, [Ok(entry.clone()), Ok(entry.redacted())]);
@@ -72,8 +76,16 @@ proptest! {
     fn both_encodings_round_trip_any_text(words in any_text(), name in any_text().prop_filter("a name", |name| !name.is_empty())) {
         static FIRST: std::sync::LazyLock<Event> = std::sync::LazyLock::new(|| some_events().remove(1));
         let prose = Prose::new(uuid::Uuid::max(), words);
-        let seal = Seal { target: name.clone(), base: gix::hash::Kind::Sha1.null(), work: Digest::of("w"), events: Digest::of("e"), signature: "QUJD".repeat(60) };
-        assert_round_trips(&Event { action: Action::Waive { removes: vec![name] }, prose: Some(prose.clone()), seal: Some(seal), ..FIRST.clone() });
+        let seal = Seal {
+            target: Branch::new(&name),
+            base: gix::hash::Kind::Sha1.null(),
+            work: Digest::of("w"),
+            events: Digest::of("e"),
+            signature: "QUJD".repeat(60),
+        };
+        let removes = Vec::from_iter(format!("aidlc/spaces/default/intents/{name}").parse());
+        let (action, seal) = (Action::Waive { removes }, Some(seal));
+        assert_round_trips(&Event { action, prose: Some(prose.clone()), seal, ..FIRST.clone() });
         assert_files_whole(Note { kind: NoteKind::HumanTurn, time: FIRST.time, writer: FIRST.writer.clone(), prose }.into());
     }
 }

@@ -1,11 +1,15 @@
 //! Commit messages: reading and adding trailers as git does, and an event in that form.
 
+use itertools::Itertools;
+
 use super::decode::{Found, Malformed, decode};
 use super::fields;
 use crate::engine::{Event, EventId};
 use crate::text;
 
 const PREFIX: &str = "AIDLC-";
+pub const INTENT: &str = "AIDLC-Intent";
+pub const STAGE: &str = "AIDLC-Stage";
 pub const STEP: &str = "AIDLC-Step";
 /// commitlint allows 100.
 const WIDTH: usize = 96;
@@ -19,6 +23,10 @@ pub struct Trailer {
 }
 
 impl Trailer {
+    pub fn new(key: &str, value: impl ToString) -> Self {
+        Self { key: key.into(), value: value.to_string() }
+    }
+
     pub fn is(&self, key: &str) -> bool {
         self.key.eq_ignore_ascii_case(key)
     }
@@ -42,8 +50,8 @@ pub fn parse(message: &str) -> Vec<Trailer> {
     // A line that starts with a space goes with the one above it.
     for folded in block.chunk_by(|_, line| line.starts_with([' ', '\t'])) {
         let trailer = split(folded[0]).map(|(key, value)| {
-            let parts = std::iter::once(value).chain(folded[1..].iter().map(|line| line.trim_ascii()));
-            Trailer { key: key.into(), value: parts.collect::<Vec<_>>().join(" ").trim_ascii().into() }
+            let mut parts = std::iter::once(value).chain(folded[1..].iter().map(|line| line.trim_ascii()));
+            Trailer { key: key.into(), value: parts.join(" ").trim_ascii().into() }
         });
         match trailer.is_some() || folded[0].starts_with(GIT_GENERATED[1]) {
             true => counted += 1,

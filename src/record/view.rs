@@ -7,8 +7,11 @@ use std::collections::HashSet;
 
 use crate::documents::Problem;
 use crate::engine::{StageState, State, Status, Time};
-use crate::text::{self, capitalized};
-use crate::workflow::{Phase, Place, Stage};
+use crate::names::Place;
+use crate::text::{
+    capitalized, {self},
+};
+use crate::workflow::{Phase, Stage};
 
 const NONE: &str = "none";
 const OWN_WORDS: &str = "none Minimal Standard Comprehensive Pending Active Verified Skipped Running Parked Completed \
@@ -30,7 +33,7 @@ fn lines(state: &State) -> Vec<Line<'_>> {
     let (route, cursor) = (&state.route, state.cursor(None));
     let (stage, at) = (cursor.as_ref().map(|(stage, _)| *stage), cursor.as_ref().map(|(_, place)| place));
     let fixed = |key: &str, value: &str| Fixed(format!("- **{key}**: {}", text::printable(value).trim()));
-    let (done, total) = state.tally(|_| true);
+    let (done, total) = state.stages_passed();
     let left_out = route.stages().iter().filter(|stage| !state.is_on_route(stage));
     let passed = |stage: &&Stage| state.overall_state(stage, at).is_passed();
     let current = || or_none(stage.map(|stage| &stage.slug));

@@ -2,8 +2,9 @@
 
 use gix::objs::{CommitRef, Kind};
 
-use super::{ObjectId, Repo};
+use super::Repo;
 use crate::error::{Context, Error, Result};
+use crate::names::ObjectId;
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -37,6 +38,10 @@ impl Repo {
         Ok(self.commit(commit)?.tree)
     }
 
+    pub fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
+        commit.parents.first().map(|parent| self.commit(*parent)).transpose()
+    }
+
     /// Writes a commit without moving any ref, signed if `commit.gpgSign` says so.
     pub fn write_commit(&self, tree: ObjectId, parent: ObjectId, message: &str) -> Result<ObjectId> {
         let signs = self.config_flag("commit.gpgSign");
@@ -49,29 +54,5 @@ impl Repo {
         let signs = self.git(["config", "--bool", "commit.gpgSign"]).ask()?.is_some_and(|value| value == "true");
         let git = self.git(["commit-tree", &tree.to_string(), "-p", &parent.to_string()]).args(signs.then_some("-S"));
         git.input(message).run()?.parse().map_err(|_| Error::cannot_run("git commit-tree gave no commit"))
-    }
-
-    /// In a hook: whether git opens an editor for this commit.
-    pub fn commit_uses_editor(&self) -> bool {
-        std::env::var_os("GIT_EDITOR").is_none_or(|editor| editor != ":")
-    }
-
-    /// What starts the comment lines that git will drop from the message it handed to a hook.
-    pub fn comment_marker(&self, message: &str) -> Option<String> {
-        // By default git keeps every line of a message that no editor saw.
-        let was_edited = self.commit_uses_editor();
-        let strips =
-            self.config("commit.cleanup").filter(|mode| mode != "default").map_or(was_edited, |mode| mode == "strip");
-        let marker =
-            self.config("core.commentString").or_else(|| self.config("core.commentChar")).unwrap_or_else(|| "#".into());
-        let last_marked = || {
-            message
-                .lines()
-                .rev()
-                .filter_map(|line| line.get(..1))
-                .find(|first| "#;@!$%^&|:".contains(first))
-                .map(String::from)
-        };
-        if marker == "auto" { last_marked() } else { Some(marker) }.filter(|_| strips)
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Context, Error, Result};
+use crate::names::ObjectId;
 
 pub struct Git {
     command: Command,
@@ -79,9 +80,18 @@ impl Git {
         self.bytes().map(|bytes| String::from_utf8_lossy(&bytes).trim_end().to_owned())
     }
 
+    pub fn ids(self) -> Result<Vec<ObjectId>> {
+        ids(&self.run()?)
+    }
+
     /// For questions to which a failure means "no".
     pub fn ask(mut self) -> Result<Option<String>> {
         let output = self.output()?;
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned()))
     }
+}
+
+/// One id to a line, as git lists them.
+pub fn ids(listed: &str) -> Result<Vec<ObjectId>> {
+    listed.lines().map(|line| line.parse().could_not("read git's list of objects")).collect()
 }

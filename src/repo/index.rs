@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use gix::bstr::{BString, ByteSlice};
+use bstr::{BString, ByteSlice};
 use gix::index::entry::Flags;
 use gix::index::extension::Tree as CachedTree;
 use gix::index::{Entry, State};
 
-use super::{Change, File, Mode, ObjectId, Repo};
+use super::{Change, File, Mode, Repo};
 use crate::error::{Context, Result};
+use crate::names::ObjectId;
 
 /// A folder of the index that is still to be compared with the committed one.
 struct Folder<'a> {

@@ -1,11 +1,13 @@
 //! The one built-in merge. It knows no attributes, drivers or configuration, and writes nothing,
 //! so every clone gets the same result.
 
-use gix::merge::plumbing::{self as merge, tree::TreatAsUnresolved};
+use gix::merge::plumbing::tree::TreatAsUnresolved;
+use gix::merge::plumbing::{self as merge};
 use gix::worktree::{Stack, stack};
 
-use super::{ObjectId, Repo};
+use super::Repo;
 use crate::error::{Context, Result};
+use crate::names::ObjectId;
 
 struct Platforms {
     diff: gix::diff::blob::Platform,

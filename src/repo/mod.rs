@@ -1,27 +1,42 @@
 //! The only door to git. gix reads and writes objects; git itself runs for what gix lacks and for
 //! whatever touches refs, the index or the working tree.
 
+mod checkout;
 mod commit;
+mod config;
+mod diff;
+mod edit;
 mod git;
 mod history;
+mod hunks;
 mod index;
-mod lineage;
+mod operation;
+mod remote;
+mod snapshot;
+
 mod merge;
 mod objects;
 mod refs;
+mod staging;
 mod tree;
 mod worktree;
 
 use std::path::{Path, PathBuf};
 
+pub use checkout::Checkout;
 pub use commit::Commit;
-pub use git::Git;
-pub use gix::ObjectId;
-pub use lineage::Lineage;
-pub use refs::Branch;
-pub use tree::{Change, Edit, File, Mode, Snapshot};
+pub use diff::Change;
+pub use edit::Edit;
+use git::Git;
+pub use history::Lineage;
+pub use hunks::{ChangeTag, Hunk};
+pub use refs::BranchRef;
+pub use remote::Remote;
+pub use snapshot::Snapshot;
+pub use tree::{File, Mode};
 
 use crate::error::{Context, Error, Result};
+use crate::names::ObjectId;
 
 pub struct Repo {
     inner: gix::Repository,
@@ -77,43 +92,23 @@ impl Repo {
         self.inner.common_dir()
     }
 
+    /// The same as git spells it, with links resolved, for paths that are written into settings.
+    pub fn real_common_dir(&self) -> Result<PathBuf> {
+        Ok(self.git(["rev-parse", "--path-format=absolute", "--git-common-dir"]).run()?.into())
+    }
+
     /// A file of this working tree's own, which is never committed.
     pub fn local_file(&self, name: &str) -> PathBuf {
         self.git_dir().join("aidlc").join(name)
-    }
-
-    pub fn config(&self, key: &str) -> Option<String> {
-        self.inner.config_snapshot().string(key).map(|value| value.to_string())
-    }
-
-    pub fn config_flag(&self, key: &str) -> bool {
-        self.inner.config_snapshot().boolean(key).unwrap_or(false)
-    }
-
-    pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
-        self.git(["config", "--local", key, value]).run().map(drop)
     }
 
     pub fn is_shallow(&self) -> bool {
         !self.shallow_edge.is_empty()
     }
 
-    pub fn git<A: AsRef<std::ffi::OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Git {
+    fn git<A: AsRef<std::ffi::OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Git {
         Git::new(self.git_dir(), self.inner.workdir(), arguments)
     }
 }
 
 type Configure = fn(gix::open::Options, gix::sec::Trust) -> gix::open::Options;
-
-/// Stores an object id as hex, for `#[serde(with)]`.
-pub mod as_hex {
-    use super::ObjectId;
-
-    pub fn serialize<S: serde::Serializer>(id: &ObjectId, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(id)
-    }
-
-    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<ObjectId, D::Error> {
-        deserializer.deserialize_str(crate::text::Parsing(std::marker::PhantomData))
-    }
-}

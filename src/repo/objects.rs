@@ -3,15 +3,19 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
 use std::process::{Child, Stdio};
 
 use gix::error::ResultExt;
 use gix::objs::{Data, Find, FindHeader, Header, Kind};
-use gix::{ObjectId, oid};
+use gix::oid;
 
-use super::{Git, Repo};
+use super::{File, Git, Repo};
 use crate::error::{Context, Error, Result};
+use crate::limits::SizeLimit;
+use crate::names::ObjectId;
 
 pub(super) struct Objects {
     database: gix::Repository,
@@ -142,6 +146,11 @@ impl Repo {
         self.object_of_kind(id, Kind::Blob)
     }
 
+    pub fn read_limited(&self, path: &str, id: ObjectId, limit: SizeLimit) -> Result<Vec<u8>> {
+        limit.check(path, self.size(id)?)?;
+        self.blob(id)
+    }
+
     pub fn size(&self, id: ObjectId) -> Result<u64> {
         let header = self.objects.try_header(&id).could_not(format_args!("read the object {id}"));
         header.map_err(|error| error.help(MEND))?.map(|header| header.size).ok_or_else(|| missing(id))
@@ -152,8 +161,9 @@ impl Repo {
             && self.objects.try_header(&id).is_ok_and(|found| found.is_some_and(|header| header.kind == Kind::Commit))
     }
 
-    pub fn write_blob(&self, bytes: &[u8]) -> Result<ObjectId> {
-        Ok(self.inner.write_blob(bytes).could_not("write to the repository")?.detach())
+    /// Writes a blob, for a plain file.
+    pub fn store(&self, content: impl AsRef<[u8]>) -> Result<File> {
+        Ok(File::plain(self.inner.write_blob(content).could_not("write to the repository")?.detach()))
     }
 
     /// For commands that read the same trees and commits many times.

@@ -4,22 +4,42 @@ use std::fmt;
 
 use gix::objs::Kind;
 
-use super::{ObjectId, Repo};
+use super::Repo;
 use crate::error::{Context, Error, Result};
+use crate::names::{Branch, ObjectId};
+use crate::text;
 
-/// A branch's name, without `refs/heads/`.
+/// A local or a fetched branch.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Branch(pub String);
+pub struct BranchRef {
+    pub remote: Option<String>,
+    pub branch: Branch,
+}
 
-impl Branch {
-    pub fn full_name(&self) -> String {
-        format!("refs/heads/{self}")
+/// As a person would type it: `main`, `origin/topic`.
+impl fmt::Display for BranchRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.remote {
+            Some(remote) => write!(f, "{remote}/{}", self.branch),
+            None => self.branch.fmt(f),
+        }
     }
 }
 
-impl fmt::Display for Branch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+impl BranchRef {
+    /// A remote's name may hold a slash, so the known `remotes` are tried first.
+    fn parse(full_name: &str, remotes: &[String]) -> Option<Self> {
+        let Some(fetched) = full_name.strip_prefix("refs/remotes/") else {
+            return Some(Self { remote: None, branch: Branch::of_ref(full_name)? });
+        };
+        let known =
+            remotes.iter().find_map(|remote| Some((remote.as_str(), fetched.strip_prefix(remote)?.strip_prefix('/')?)));
+        let (remote, branch) = known.or(fetched.split_once('/'))?;
+        Some(Self { remote: Some(remote.into()), branch: Branch::new(branch) })
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("refs/{}/{self}", if self.remote.is_some() { "remotes" } else { "heads" })
     }
 }
 
@@ -30,11 +50,15 @@ impl Repo {
 
     /// None on a detached HEAD.
     pub fn branch(&self) -> Result<Option<Branch>> {
-        let name = match self.has_reftable() {
-            true => self.git(["symbolic-ref", "-q", "HEAD"]).ask()?,
-            false => self.inner.head_name().could_not("read HEAD")?.map(|name| name.to_string()),
-        };
-        Ok(name.and_then(|name| Some(Branch(name.strip_prefix("refs/heads/")?.into()))))
+        if self.has_reftable() {
+            return self.branch_behind("HEAD");
+        }
+        Ok(self.inner.head_name().could_not("read HEAD")?.and_then(|name| Branch::of_ref(&name.to_string())))
+    }
+
+    /// The branch that a symbolic ref stands for.
+    pub fn branch_behind(&self, full_name: &str) -> Result<Option<Branch>> {
+        Ok(self.git(["symbolic-ref", "--quiet", full_name]).ask()?.as_deref().and_then(Branch::of_ref))
     }
 
     /// None on a branch with no commit yet.
@@ -69,10 +93,12 @@ impl Repo {
 
     /// A branch that was fetched but never checked out is found too.
     pub fn require(&self, revision: &str) -> Result<ObjectId> {
-        self.resolve(revision)?.map_or_else(|| self.newest_tip(revision), |id| Ok(Some(id)))?.ok_or_else(|| {
-            Error::cannot_run(format!("there is no commit `{revision}` here"))
-                .help("check the name, or run `git fetch`")
-        })
+        self.resolve(revision)?.map_or_else(|| self.newest_tip(&Branch::new(revision)), |id| Ok(Some(id)))?.ok_or_else(
+            || {
+                Error::cannot_run(format!("there is no commit `{revision}` here"))
+                    .help("check the name, or run `git fetch`")
+            },
+        )
     }
 
     /// The branch that a revision such as `main` or `origin/main` names.
@@ -80,32 +106,26 @@ impl Repo {
         let full = self
             .git(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision])
             .ask()?;
-        if full.is_none() && !self.tips(revision)?.is_empty() {
-            return Ok(Some(Branch(revision.into())));
-        }
-        Ok(full.and_then(|full| {
-            let remote = || Some(full.strip_prefix("refs/remotes/")?.split_once('/')?.1);
-            full.strip_prefix("refs/heads/").or_else(remote).map(|name| Branch(name.into()))
-        }))
+        let Some(full) = full else {
+            let fetched = Branch::new(revision);
+            return Ok((!self.tips(&fetched)?.is_empty()).then_some(fetched));
+        };
+        Ok(BranchRef::parse(&full, &self.remotes()).map(|found| found.branch))
     }
 
     /// Its way out works in a single-branch clone too.
-    pub fn no_such_branch(&self, name: &str) -> Error {
-        let remote = self.remotes().into_iter().next().unwrap_or_else(|| "REMOTE".into());
-        let refspec = crate::text::shell_word(&format!("{name}:refs/remotes/{remote}/{name}"));
+    pub fn no_such_branch(&self, name: &Branch) -> Error {
+        let remote = self.remote_for(None).map_or_else(|| "REMOTE".into(), |remote| remote.name);
+        let refspec = text::shell_word(&format!("{name}:refs/remotes/{remote}/{name}"));
         Error::cannot_run(format!("this clone has no branch {name}"))
             .help(format!("run `git fetch {remote} {refspec}`, or name another branch"))
     }
 
-    pub fn remotes(&self) -> Vec<String> {
-        self.inner.remote_names().iter().map(ToString::to_string).collect()
-    }
-
     /// The distinct tips of a branch, here first and then on each remote.
-    pub fn tips(&self, branch: &str) -> Result<Vec<ObjectId>> {
+    pub fn tips(&self, branch: &Branch) -> Result<Vec<ObjectId>> {
         let remote = self.remotes().into_iter().map(|remote| format!("refs/remotes/{remote}/{branch}"));
         let mut tips = Vec::new();
-        for name in std::iter::once(format!("refs/heads/{branch}")).chain(remote) {
+        for name in std::iter::once(branch.full_name()).chain(remote) {
             let tip = self.tip(&name)?.filter(|tip| !tips.contains(tip));
             tips.extend(tip);
         }
@@ -113,7 +133,7 @@ impl Repo {
     }
 
     /// The branch's tip here, unless a remote's is ahead of it.
-    pub fn newest_tip(&self, branch: &str) -> Result<Option<ObjectId>> {
+    pub fn newest_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
         let mut newest = None;
         for tip in self.tips(branch)? {
             if newest.map_or(Ok(true), |known| self.is_ancestor(known, tip))? {
@@ -123,14 +143,21 @@ impl Repo {
         Ok(newest)
     }
 
-    /// Every local and fetched branch, by full name, local ones first.
-    pub fn branches(&self) -> Result<Vec<(String, ObjectId)>> {
+    pub fn require_tip(&self, branch: &Branch) -> Result<ObjectId> {
+        self.newest_tip(branch)?.ok_or_else(|| self.no_such_branch(branch))
+    }
+
+    /// Every local and fetched branch with its tip, local ones first.
+    pub fn branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
         let listed =
             self.git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"]).run()?;
-        let branches = listed
-            .lines()
-            .filter_map(|line| line.split_once(' ').and_then(|(id, name)| Some((name.to_owned(), id.parse().ok()?))));
-        Ok(branches.filter(|(name, _)| !name.ends_with("/HEAD")).collect())
+        let (lines, remotes) = (listed.lines().filter(|line| !line.ends_with("/HEAD")), self.remotes());
+        let parse = |(id, name): (&str, _)| Some((BranchRef::parse(name, &remotes)?, id.parse().ok()?));
+        Ok(lines.filter_map(|line| parse(line.split_once(' ')?)).collect())
+    }
+
+    pub fn is_on_a_branch(&self, commit: ObjectId) -> Result<bool> {
+        Ok(!self.git(["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]).run()?.is_empty())
     }
 
     /// Moves HEAD's branch, if it still stands at `old`.
@@ -141,33 +168,13 @@ impl Repo {
         moved.map(drop).map_err(|error| error.help("nothing was changed; run the command again"))
     }
 
-    /// The commits that a merge in progress brings in.
-    pub fn merge_heads(&self) -> Vec<ObjectId> {
-        let listed = std::fs::read_to_string(self.git_dir().join("MERGE_HEAD")).unwrap_or_default();
-        // git runs pre-merge-commit before it writes that file, with a variable named after each commit.
-        let named = std::env::vars_os().filter_map(|(name, _)| name.to_str()?.strip_prefix("GITHEAD_")?.parse().ok());
-        if listed.is_empty() { named.collect() } else { listed.lines().filter_map(|line| line.parse().ok()).collect() }
-    }
-
-    /// The git command, such as `merge`, that has stopped halfway. A revert doesn't count: the waiver
-    /// that it needs is made in its midst.
-    pub fn operation_in_progress(&self) -> Option<&'static str> {
-        let marks = [
-            ("MERGE_HEAD", "merge"),
-            ("rebase-merge", "rebase"),
-            ("rebase-apply", "rebase"),
-            ("CHERRY_PICK_HEAD", "cherry-pick"),
-        ];
-        marks.into_iter().find(|(mark, _)| self.git_dir().join(mark).exists()).map(|(_, command)| command)
-    }
-
     /// For a policy that names no trunk: a usual name, else the remote's default branch, else this one.
-    pub fn likely_trunk(&self) -> Result<String> {
-        for name in ["main", "master", "trunk"] {
-            if !self.tips(name)?.is_empty() {
-                return Ok(name.into());
+    pub fn likely_trunk(&self) -> Result<Branch> {
+        for name in ["main", "master", "trunk"].map(Branch::new) {
+            if !self.tips(&name)?.is_empty() {
+                return Ok(name);
             }
         }
-        Ok(self.branch_named_by("origin/HEAD")?.or(self.branch()?).map_or_else(|| "main".into(), |branch| branch.0))
+        Ok(self.branch_named_by("origin/HEAD")?.or(self.branch()?).unwrap_or_else(|| Branch::new("main")))
     }
 }

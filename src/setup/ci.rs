@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use regex_lite::Regex;
 
-use super::files;
+use super::lines;
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::proof::forge::Forge;
-use crate::text;
 
 const GITHUB_WORKFLOW: &str = include_str!("../../integrations/github-workflow.yml");
 const GITLAB_JOB: &str = include_str!("../../integrations/gitlab-job.yml");
@@ -81,9 +81,9 @@ fn gitlab_job(Verifier { host, path, revision }: &Verifier) -> String {
 
 fn include_in_pipeline(root: &Path, job: &str) -> Result<String> {
     let pipeline = root.join(GITLAB_PIPELINE);
-    if !files::exists(&pipeline) {
+    if !disk::exists(&pipeline) {
         create(root, GITLAB_PIPELINE, &format!("include:\n  - local: {job}\n"))
-    } else if files::contains(&pipeline, job)? {
+    } else if lines::contains(&pipeline, job)? {
         Ok(format!("{GITLAB_PIPELINE} already names it."))
     } else {
         Ok(format!("To run it, add `- local: {job}` under `include:` in {GITLAB_PIPELINE}."))
@@ -92,10 +92,10 @@ fn include_in_pipeline(root: &Path, job: &str) -> Result<String> {
 
 fn create(root: &Path, path: &str, content: &str) -> Result<String> {
     let file = root.join(path);
-    if !files::exists(&file) {
-        files::rewrite(&file, content.as_bytes())?;
+    if !disk::exists(&file) {
+        disk::replace(&file, content.as_bytes())?;
         Ok(format!("Wrote {path}."))
-    } else if text::decode(&files::read(&file)?).lines().eq(content.lines()) {
+    } else if disk::read_text(&file)?.lines().eq(content.lines()) {
         Ok(format!("{path} is up to date."))
     } else {
         Err(Error::refused(format!("{path} exists and differs from the job that this would write"))

@@ -13,7 +13,9 @@ use crate::proof::signature;
 use crate::push::server::Guarded;
 use crate::repo::Repo;
 use crate::text;
-use crate::verify::{self, Trust};
+use crate::verify::{
+    Trust, {self},
+};
 
 pub fn examine(repo: Repo) -> Result<Vec<Diagnosis>> {
     let site = Site::of(&repo)?;
@@ -49,17 +51,12 @@ fn examine_workspace(workspace: &Workspace) -> Vec<Diagnosis> {
     found.into_iter().filter_map(|found| found.unwrap_or_else(|error| Some(error.into()))).collect()
 }
 
-fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output().ok()?;
-    Some(text::decode(&output.stdout).into_owned())
-}
-
 fn missing_programs() -> impl Iterator<Item = Diagnosis> {
     let needed = [
         ("git-aidlc", "`git aidlc` and coding agents can't find it", "add its folder to PATH"),
         ("ssh-keygen", "nothing can be signed", "install OpenSSH"),
     ];
-    let missing = needed.into_iter().filter(|(program, ..)| output_of(program, &["--help"]).is_none());
+    let missing = needed.into_iter().filter(|(program, ..)| which::which(program).is_err());
     missing.map(|(program, so, remedy)| Diagnosis::problem(format!("{program} is not on PATH, so {so}"), remedy))
 }
 
@@ -69,7 +66,7 @@ fn can_write(repo: &Repo) -> Result<()> {
 }
 
 fn has_identity(repo: &Repo) -> Result<()> {
-    repo.git(["var", "GIT_COMMITTER_IDENT"]).ask()?.map(drop).ok_or_else(|| {
+    repo.knows_committer()?.then_some(()).ok_or_else(|| {
         Error::cannot_run("git doesn't know who you are, so no event can be committed")
             .help("run `git config --global user.name NAME` and `git config --global user.email ADDRESS`")
     })
@@ -98,7 +95,7 @@ fn key(repo: &Repo, trust: Option<&Trust>) -> Result<Diagnosis> {
     if is_in_agent(&key.public) && !signature::is_security_key(key.public.key_data()) {
         // An agent doesn't say whether it asks, and a password manager's holds the only copy.
         let message = "The approval key is in ssh-agent: unless that asks each time, it can be used without a person";
-        return Ok(match key.path.extension().is_some_and(|extension| extension == "pub") {
+        return Ok(match key.is_public_only() {
             true => Diagnosis::note(message, "make the agent ask before every use"),
             false => Diagnosis::problem(message, format!("run `ssh-add -d {path}`")),
         });
@@ -111,7 +108,8 @@ fn key(repo: &Repo, trust: Option<&Trust>) -> Result<Diagnosis> {
 }
 
 fn is_in_agent(key: &PublicKey) -> bool {
-    let listed = output_of("ssh-add", &["-L"]).unwrap_or_default();
+    let Ok(output) = Command::new("ssh-add").arg("-L").stdin(Stdio::null()).output() else { return false };
+    let listed = text::decode(&output.stdout);
     listed.lines().filter_map(|line| PublicKey::from_openssh(line).ok()).any(|held| held.key_data() == key.key_data())
 }
 

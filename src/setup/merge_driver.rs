@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::files;
+use super::lines;
 use super::site::Site;
 use crate::error::Result;
 
@@ -10,17 +10,17 @@ const ATTRIBUTE: &str = "aidlc/spaces/*/intents/*/aidlc-state.md merge=aidlc-vie
 const DRIVER: &str = "merge.aidlc-view.driver";
 
 pub fn install(site: &Site) -> Result<()> {
-    site.set(DRIVER, "true")?;
-    files::insert_line(&attributes(site), ATTRIBUTE)
+    site.repo.set_config(DRIVER, "true")?;
+    lines::insert(&attributes(site), ATTRIBUTE)
 }
 
 pub fn uninstall(site: &Site) -> Result<()> {
-    files::remove_line(&attributes(site), ATTRIBUTE)?;
-    site.unset(DRIVER)
+    lines::remove(&attributes(site), ATTRIBUTE)?;
+    site.repo.unset_config(DRIVER)
 }
 
 pub fn is_installed(site: &Site) -> Result<bool> {
-    Ok(site.local_setting(DRIVER)?.is_some() && files::contains(&attributes(site), ATTRIBUTE)?)
+    Ok(site.repo.local_config(DRIVER)?.is_some() && lines::contains(&attributes(site), ATTRIBUTE)?)
 }
 
 fn attributes(site: &Site) -> PathBuf {

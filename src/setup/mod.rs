@@ -3,20 +3,22 @@
 pub mod ci;
 mod diagnosis;
 mod doctor;
-pub(crate) mod files;
+
 mod hooks;
+mod lines;
 mod merge_driver;
 mod settings;
 mod site;
 
 pub use diagnosis::{Diagnosis, Health};
 pub use doctor::examine;
+pub use hooks::Hook;
+use site::Site;
 
 use crate::error::Result;
 use crate::intent::cache;
 use crate::push::server;
 use crate::repo::Repo;
-use site::Site;
 
 /// Writes the policy if there is none, and installs the hooks and the merge driver. Returns lines for the person.
 pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String>> {
@@ -35,7 +37,7 @@ pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String
 /// Undoes [`install`]. What was committed stays, and so do prompts that wait for an event.
 pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     let site = Site::of(repo)?;
-    cache::clear(repo);
+    cache::clear(repo)?;
     merge_driver::uninstall(&site)?;
     let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {

@@ -1,10 +1,10 @@
 //! The policy that a repository starts with.
 
-use super::files;
+use crate::disk;
 use crate::error::Result;
 use crate::limits::CONFIGURATION;
+use crate::names::layout::{CONFIG, SETTINGS};
 use crate::policy::Policy;
-use crate::record::layout::{CONFIG, SETTINGS};
 use crate::repo::Repo;
 
 /// A file that gives a project's kind away, and how that kind is tested.
@@ -23,7 +23,7 @@ pub type Consent<'a> = &'a dyn Fn(&str) -> bool;
 
 fn starter(repo: &Repo, consent: Consent<'_>) -> Result<String> {
     // A JSON string is a YAML one, whatever the branch is called.
-    let trunk = serde_json::Value::from(repo.likely_trunk()?);
+    let trunk = serde_json::json!(repo.likely_trunk()?);
     let found = TEST_COMMANDS.into_iter().find(|(file, _)| repo.exists(file)).map(|(_, command)| command);
     let (comment, command) = (if found.is_some_and(consent) { "" } else { "# " }, found.unwrap_or("make test"));
     Ok(format!(
@@ -39,8 +39,7 @@ fn starter(repo: &Repo, consent: Consent<'_>) -> Result<String> {
 }
 
 fn is_committed(repo: &Repo) -> Result<bool> {
-    let Some(head) = repo.head()? else { return Ok(false) };
-    Ok(repo.lookup(repo.tree_of(head)?, SETTINGS)?.is_some())
+    Ok(repo.committed()?.folder(SETTINGS)?.is_some())
 }
 
 pub fn write(repo: &Repo, consent: Consent<'_>) -> Result<Option<String>> {
@@ -59,8 +58,8 @@ pub fn remove(repo: &Repo) -> Result<Option<String>> {
     let folder = repo.root()?.join(SETTINGS);
     let written = [starter(repo, &|_| true)?, starter(repo, &|_| false)?].map(|text| Some(text.into_bytes()));
     if !is_committed(repo)? && written.contains(&repo.read_file(CONFIG, CONFIGURATION)?) {
-        files::remove(&repo.root()?.join(CONFIG))?;
-        files::remove_if_empty(&folder)?;
+        disk::remove(&repo.root()?.join(CONFIG))?;
+        disk::remove_if_empty(&folder)?;
     }
     Ok(folder.exists().then(|| format!("{SETTINGS}/ and the records in aidlc/ belong to the project, so they stay")))
 }

@@ -5,6 +5,7 @@ use std::fs;
 use serde::Deserialize;
 
 use crate::error::{Context, Error, Result};
+use crate::names::Branch;
 use crate::proof::forge::{Address, Forge};
 use crate::text;
 
@@ -16,7 +17,7 @@ pub struct PullRequest {
     /// The branch's own commit, not the forge's trial merge; in a merge queue, the commit that will land.
     pub head: String,
     /// The name of the branch that it merges into.
-    pub target: String,
+    pub target: Branch,
     /// The default branch's tip.
     pub policy: String,
     /// Where to ask about its author and its reviews.
@@ -78,7 +79,7 @@ struct Pull {
 
 #[derive(Deserialize)]
 struct Base {
-    r#ref: String,
+    r#ref: Branch,
 }
 
 #[derive(Deserialize)]
@@ -104,7 +105,7 @@ fn github(env: &Variables, payload: &str) -> Result<PullRequest> {
         .map_err(|error| unclear(format!("the workflow's event is unreadable: {error}")))?;
     let (base, head, target, number) = match (payload.merge_group, payload.pull_request) {
         (Some(group), _) => {
-            let target = group.base_ref.strip_prefix("refs/heads/").unwrap_or(&group.base_ref).to_string();
+            let target = Branch::of_ref(&group.base_ref).unwrap_or_else(|| Branch::new(&group.base_ref));
             (group.base_sha, group.head_sha, target, group.head_ref.as_deref().and_then(queued_number))
         }
         // The event's own `base.sha` lags behind the branch.
@@ -131,7 +132,7 @@ fn gitlab(env: &Variables) -> Result<PullRequest> {
         Some("merged_result" | "merge_train") => env.require("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")?,
         _ => env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").map_or_else(|| env.require("CI_COMMIT_SHA"), Ok)?,
     };
-    let target = env.require("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")?;
+    let target = Branch::new(env.require("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")?);
     let number = env.get("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok());
     Ok(PullRequest {
         base: fetched(&target),

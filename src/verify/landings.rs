@@ -9,9 +9,10 @@ use super::Proposal;
 use crate::engine::{Action, EventId, Seal};
 use crate::error::Result;
 use crate::guard::Candidate;
+use crate::names::ObjectId;
 use crate::proof::work;
 use crate::record::trailers;
-use crate::repo::{Commit, ObjectId, Repo};
+use crate::repo::{Commit, Repo};
 
 pub struct Landing {
     /// The trunk just before it.
@@ -25,12 +26,8 @@ pub fn back_from(repo: &Repo, tip: Commit) -> impl Iterator<Item = Result<Landin
     std::iter::successors(ending_at(tip), move |later| ending_at(later.as_ref().ok()?.base.clone()))
 }
 
-fn first_parent(repo: &Repo, commit: &Commit) -> Result<Option<Commit>> {
-    commit.parents.first().map(|parent| repo.commit(*parent)).transpose()
-}
-
 fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
-    let Some(parent) = first_parent(repo, tip)? else { return Ok(None) };
+    let Some(parent) = repo.first_parent(tip)? else { return Ok(None) };
     let added = Added::by(repo, tip)?;
     let mut fallback = None;
     for (id, seal) in added.signatures.iter().rev() {
@@ -79,11 +76,11 @@ fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Resul
         |commit| -> Result<bool> { Ok(repo.has_commit(seal.base) && repo.is_ancestor(seal.base, commit)?) };
     let is_whole = |base: ObjectId| -> Result<bool> {
         let proposal = Proposal::new(repo, base, base, tip.tree)?;
-        Ok(proposal.events_digest(signed) == seal.events
+        Ok(proposal.events_digest(Some(signed)) == seal.events
             && work::is_signed(repo, seal, proposal.base_tree, proposal.work_tree()?)?)
     };
     let (mut at, mut covered, mut found) = (tip.clone(), HashSet::new(), Match::Nothing);
-    while let Some(parent) = first_parent(repo, &at)?.filter(|_| at.id != seal.base) {
+    while let Some(parent) = repo.first_parent(&at)?.filter(|_| at.id != seal.base) {
         // A branch that merged the trunk in, and then landed by a fast-forward.
         if let [_, trunk] = at.parents[..]
             && at.id != tip.id
@@ -111,11 +108,11 @@ fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Resul
 /// Keeps the commits of an intent that landed unsigned together, so that it is reported once.
 fn unsigned_base(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
     let intent_of = |commit: &Commit| {
-        let trailer = trailers::parse(&commit.message).into_iter().find(|trailer| trailer.is("AIDLC-Intent"));
+        let trailer = trailers::parse(&commit.message).into_iter().find(|trailer| trailer.is(trailers::INTENT));
         trailer.filter(|_| commit.parents.len() == 1).map(|trailer| trailer.value)
     };
     let (intent, mut at, mut base) = (intent_of(tip), tip.clone(), None);
-    while let Some(parent) = first_parent(repo, &at)?.filter(|_| intent.is_some() && intent_of(&at) == intent) {
+    while let Some(parent) = repo.first_parent(&at)?.filter(|_| intent.is_some() && intent_of(&at) == intent) {
         let added = Added::by(repo, &at)?;
         if at.id != tip.id && !added.signatures.is_empty() {
             break;

@@ -2,12 +2,16 @@
 //! events and all of its work.
 
 mod attested;
-pub mod ci;
+mod ci;
+mod faults;
 pub mod formats;
+mod freshness;
 mod landings;
 pub mod merged;
+mod named;
 mod proofs;
 mod proposal;
+mod record_change;
 pub mod report;
 mod requirements;
 mod rows;
@@ -15,25 +19,33 @@ pub mod signing;
 mod trust;
 pub mod waiting;
 
-use chrono::{DateTime, Utc};
-
 pub use attested::Attested;
+use chrono::{DateTime, Utc};
+pub use named::Named;
 pub use proposal::Proposal;
 use report::{ProofRow, Report};
 pub use trust::Trust;
 
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
-use crate::repo::{ObjectId, Repo};
+use crate::names::{Branch, ObjectId};
+use crate::repo::Repo;
 
 pub struct Request {
     pub base: ObjectId,
     pub head: ObjectId,
     /// The name of the branch that is merged into, where it is known.
-    pub target: Option<String>,
+    pub target: Option<Branch>,
     /// Decides which keys are within their dates.
     pub now: DateTime<Utc>,
     pub forge: Attested,
+}
+
+impl Request {
+    /// As of now, and with nothing from a forge.
+    pub fn new(base: ObjectId, head: ObjectId, target: Option<Branch>) -> Self {
+        Self { base, head, target, now: Utc::now(), forge: Attested::default() }
+    }
 }
 
 /// Findings are data. An error means that no verdict could be reached.
@@ -73,12 +85,11 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let authors = request.forge.authors.iter().cloned().chain(proposal.authors()).collect();
     let standard = Standard { policy, authors: &authors };
     let proofs = proofs::assess(proposal, trust, request)?;
-    let mut findings = proposal.faults(policy, request.target.as_deref())?;
+    let mut findings = proposal.faults(policy, request.target.as_ref())?;
     let mut slips = proposal.slips(policy)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
     let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
-    let guarded: Vec<_> =
-        proposal.changes.iter().map(|change| &change.path).filter(|path| !policy.is_exempt(path)).collect();
+    let guarded = proposal.guarded_paths(policy);
     let bot = request.forge.bot.as_ref().filter(|bot| guarded.iter().all(|path| policy.lets_bot_change(bot, path)));
     if !guarded.is_empty() && bot.is_none() {
         findings.extend(requirements::check(proposal, &standard, &proofs, &request.forge));
@@ -91,13 +102,12 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     Ok(Report {
         ok: findings.is_empty(),
         report_only: policy.report_only,
-        base: request.base.to_string(),
-        head: request.head.to_string(),
+
         findings,
         notes: slips,
         decisions: rows::decisions(proposal, &proofs),
         proofs: rows::proofs(&proofs).into_iter().chain(bot).collect(),
         waivers: rows::waivers(proposal, &proofs),
-        landings: Vec::new(),
+        ..Report::new(request.base, request.head)
     })
 }

@@ -1,19 +1,24 @@
 //! The verdict on a pull request, as data for every output format.
 
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 
 use crate::checks::Finding;
 use crate::engine::EventId;
+use crate::names::{ObjectId, RecordPath};
 use crate::text;
 
 /// Its strings may come from the branch under test.
-#[derive(Debug, Clone, Default, Serialize)]
+#[serde_as]
+#[derive(Debug, Clone, Serialize)]
 pub struct Report {
     pub ok: bool,
     /// The trunk's policy asks for findings to be shown without failing the job.
     pub report_only: bool,
-    pub base: String,
-    pub head: String,
+    #[serde_as(as = "DisplayFromStr")]
+    pub base: ObjectId,
+    #[serde_as(as = "DisplayFromStr")]
+    pub head: ObjectId,
     pub findings: Vec<Finding>,
     /// Slips that a proof covers.
     pub notes: Vec<Finding>,
@@ -25,10 +30,13 @@ pub struct Report {
     pub landings: Vec<LandingRow>,
 }
 
+#[serde_as]
 #[derive(Debug, Clone, Serialize)]
 pub struct LandingRow {
-    pub base: String,
-    pub head: String,
+    #[serde_as(as = "DisplayFromStr")]
+    pub base: ObjectId,
+    #[serde_as(as = "DisplayFromStr")]
+    pub head: ObjectId,
     pub subject: String,
     pub ok: bool,
     pub proofs: Vec<ProofRow>,
@@ -65,10 +73,26 @@ pub struct WaiverRow {
     pub who: Option<String>,
     pub time: String,
     /// Records that it removes.
-    pub removes: Vec<String>,
+    pub removes: Vec<RecordPath>,
 }
 
 impl Report {
+    /// With nothing found yet.
+    pub fn new(base: ObjectId, head: ObjectId) -> Self {
+        Self {
+            ok: true,
+            report_only: false,
+            base,
+            head,
+            findings: Vec::new(),
+            notes: Vec::new(),
+            decisions: Vec::new(),
+            proofs: Vec::new(),
+            waivers: Vec::new(),
+            landings: Vec::new(),
+        }
+    }
+
     /// One sentence, with nothing of the branch's in it.
     pub fn verdict(&self) -> String {
         let findings = text::counted(self.findings.len(), "finding");
@@ -85,9 +109,7 @@ impl Report {
 
 impl DecisionRow {
     pub fn short_words(&self) -> Option<String> {
-        self.words
-            .as_deref()
-            .map(|words| text::shortened(&words.split_whitespace().collect::<Vec<_>>().join(" "), 200).into())
+        self.words.as_deref().map(|words| text::shortened(&text::on_one_line(words), 200).into())
     }
 }
 

@@ -2,19 +2,20 @@
 
 use super::Attested;
 use super::proofs::Proofs;
-use super::proposal::{Proposal, RecordChange};
-use crate::checks::unproven::{self, Proof, Standard};
+use super::proposal::Proposal;
+use super::record_change::RecordChange;
+use crate::checks::unproven::{
+    Proof, Standard, {self},
+};
 use crate::checks::{Finding, incomplete};
 use crate::engine::{State, Status};
+use crate::names::{Slug, layout};
 use crate::policy::{PathRule, Strength};
-use crate::record::layout;
 use crate::text;
-use crate::workflow::Slug;
 
 pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, forge: &Attested) -> Vec<Finding> {
     let policy = standard.policy;
-    let paths: Vec<_> =
-        proposal.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path)).collect();
+    let paths = proposal.guarded_paths(policy);
     let mut findings = proofs.uncovered.clone();
     findings.extend(proposal.lacks_intent(policy));
     let has_proof = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());

@@ -54,7 +54,7 @@ pub fn waivers(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<WaiverRow> {
             .map(|proof| proof.person.name().into())
             .or_else(|| Some(text::listed(covering(proofs))).filter(|names| !names.is_empty())),
         time: event.time.to_string(),
-        removes: if let Action::Waive { removes } = &event.action { removes.clone() } else { Vec::new() },
+        removes: event.action.removed_records().to_vec(),
     });
     rows.collect()
 }

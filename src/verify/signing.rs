@@ -11,17 +11,18 @@ use crate::error::{Error, Result};
 use crate::intent::Workspace;
 use crate::intent::prepared::Prepared;
 use crate::limits::CONFIGURATION;
+use crate::names::layout::APPROVERS;
+use crate::names::{Branch, ObjectId};
 use crate::policy::Strength;
 use crate::proof::approvers::{Approvers, Person};
 use crate::proof::keys::Key;
 use crate::proof::{signature, work};
-use crate::record::layout::APPROVERS;
 use crate::record::{fields, trailers};
-use crate::repo::{Change, ObjectId};
+use crate::repo::Change;
 
 pub struct Signing<'a> {
     pub proposal: Proposal<'a>,
-    pub target: String,
+    pub target: Branch,
     pub slips: Vec<Finding>,
     /// What `verify` will find even once this is signed.
     pub faults: Vec<Finding>,
@@ -38,7 +39,7 @@ impl<'a> Signing<'a> {
         workspace: &'a Workspace,
         prepared: &Prepared,
         key: &Key,
-        target: String,
+        target: Branch,
         base: Option<ObjectId>,
     ) -> Result<Self> {
         let repo = &workspace.repo;
@@ -98,15 +99,20 @@ impl<'a> Signing<'a> {
 fn subject<'a>(
     workspace: &'a Workspace,
     prepared: &Prepared,
-    target: &str,
+    target: &Branch,
     tip: Option<ObjectId>,
 ) -> Result<(Proposal<'a>, Seal)> {
     let (repo, tree) = (&workspace.repo, prepared.tree(&workspace.repo)?);
     let against = |base, tree| -> Result<_> {
         let proposal = Proposal::new(repo, base, prepared.parent.id, tree)?;
-        let events = proposal.events_digest(fields::id(&prepared.event));
-        let seal =
-            Seal { target: target.into(), base, work: work::digest(proposal.work()), events, signature: String::new() };
+        let events = proposal.events_digest(Some(fields::id(&prepared.event)));
+        let seal = Seal {
+            target: target.clone(),
+            base,
+            work: work::digest(proposal.work()),
+            events,
+            signature: String::new(),
+        };
         Ok((proposal, seal))
     };
     let usual = against(merge_base(workspace, target, tip)?, tree)?;
@@ -120,10 +126,10 @@ fn subject<'a>(
 }
 
 /// `tip` stands in for the target's own tips.
-fn merge_base(workspace: &Workspace, target: &str, tip: Option<ObjectId>) -> Result<ObjectId> {
+fn merge_base(workspace: &Workspace, target: &Branch, tip: Option<ObjectId>) -> Result<ObjectId> {
     let (repo, head) = (&workspace.repo, workspace.head.id);
     let mut tips = tip.map_or_else(|| repo.tips(target), |tip| Ok(vec![tip]))?;
-    if workspace.branch_name() == Some(target) {
+    if workspace.is_on(target) {
         tips.retain(|tip| *tip != head);
         if tips.is_empty() {
             return Err(Error::refused(format!(
@@ -159,10 +165,10 @@ fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<(EventId
 pub fn owner(workspace: &Workspace, key: &Key) -> Result<(Person, Enrolment)> {
     let (repo, now) = (&workspace.repo, chrono::Utc::now());
     let owner_in = |content: Option<Vec<u8>>| {
-        Ok(Approvers::parse(&content.unwrap_or_default())?.owner(key.public.key_data(), now))
+        Approvers::parse(&content.unwrap_or_default()).map(|approvers| approvers.owner(key.public.key_data(), now))
     };
     for tip in workspace.trunk_tips()? {
-        if let Some(person) = owner_in(repo.snapshot(repo.tree_of(*tip)?).read(APPROVERS, CONFIGURATION)?)? {
+        if let Some(person) = owner_in(repo.snapshot_at(*tip)?.read(APPROVERS, CONFIGURATION)?)? {
             return Ok((person, Enrolment::OnTrunk));
         }
     }

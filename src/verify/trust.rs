@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
+use crate::names::ObjectId;
+use crate::names::layout::{APPROVERS, CONFIG};
 use crate::policy::Policy;
 use crate::proof::approvers::Approvers;
-use crate::record::layout::{APPROVERS, CONFIG, SETTINGS};
-use crate::repo::{ObjectId, Repo, Snapshot};
+use crate::repo::{Repo, Snapshot};
 use crate::workflow::Catalog;
 
 pub struct Trust {
@@ -18,7 +19,7 @@ pub struct Trust {
 impl Trust {
     /// `name` is how the person knows `commit`.
     pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
-        Self::read(repo.snapshot(repo.tree_of(commit)?))?.ok_or_else(|| {
+        Self::read(repo.snapshot_at(commit)?)?.ok_or_else(|| {
             Error::cannot_run(format!("{name} has no policy yet, so nothing can be proven against it")).help(format!(
                 "an administrator runs `git aidlc init` and `git aidlc keys add` on {name}, and pushes the result"
             ))
@@ -55,11 +56,9 @@ fn require_known_stages(policy: &Policy, snapshot: Snapshot<'_>) -> Result<()> {
     if unknown.is_empty() {
         return Ok(());
     }
-    let mut files = BTreeMap::new();
-    for path in snapshot.files_under(&format!("{SETTINGS}/workflows"))?.into_keys() {
-        files.insert(path[SETTINGS.len() + 1..].to_owned(), snapshot.read(&path, CONFIGURATION)?.unwrap_or_default());
-    }
-    let catalog = Catalog::new(files);
+    let paths: Vec<_> = Catalog::FOLDERS.iter().map(|folder| snapshot.files_under(folder)).collect::<Result<_>>()?;
+    let paths = paths.into_iter().flat_map(BTreeMap::into_keys).collect();
+    let catalog = Catalog::read(paths, |path| snapshot.read(path, CONFIGURATION))?;
     for workflow in catalog.workflow_names().iter().filter_map(|name| catalog.workflow(&name.parse().ok()?).ok()) {
         unknown.retain(|slug| workflow.stage(slug).is_none());
         if unknown.is_empty() {

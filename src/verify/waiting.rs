@@ -1,20 +1,22 @@
 //! What waits for this person on the local and the fetched branches.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use chrono::Utc;
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Attested, Request, Trust};
+use super::{Request, Trust};
 use crate::checks::Rule;
-use crate::engine::{History, State, Status, fold};
+use crate::engine::{History, State, Status};
 use crate::error::Result;
-use crate::intent::registry::{self, Sighting, Summary};
-use crate::intent::{Workspace, load};
+use crate::intent::registry::{
+    Sighting, Summary, {self},
+};
+use crate::intent::{Intent, Workspace, filed};
+use crate::names::{Place, RecordPath};
 use crate::proof::approvers::Person;
-use crate::record::{RecordPath, ledger};
+use crate::repo::BranchRef;
 use crate::text;
-use crate::workflow::Place;
 
 #[derive(Debug, Serialize)]
 pub struct Wait {
@@ -33,7 +35,7 @@ struct Desk<'a> {
 }
 
 /// Nothing waits for someone whose `user.email` the trunk's approvers don't have.
-pub fn list(workspace: &Workspace, intents: &[(Sighting, Summary)]) -> Result<Vec<Wait>> {
+pub fn list(workspace: &Workspace, sightings: &[Sighting], intents: &[(Sighting, Summary)]) -> Result<Vec<Wait>> {
     let mut merged = HashSet::new();
     for tip in workspace.trunk_tips()? {
         merged.extend(
@@ -47,10 +49,7 @@ pub fn list(workspace: &Workspace, intents: &[(Sighting, Summary)]) -> Result<Ve
     let Some(desk) = (!live.is_empty()).then(|| Desk::of(workspace)).transpose()?.flatten() else {
         return Ok(Vec::new());
     };
-    let mut versions: BTreeMap<RecordPath, Vec<Sighting>> = BTreeMap::new();
-    for sighting in registry::sightings(workspace)? {
-        versions.entry(sighting.record.clone()).or_default().push(sighting);
-    }
+    let versions = sightings.iter().into_group_map_by(|seen| &seen.record);
     let mut waits = Vec::new();
     for (seen, summary) in live {
         match summary.status {
@@ -72,14 +71,11 @@ impl<'a> Desk<'a> {
     }
 
     fn read(&self, seen: &Sighting) -> Result<(History, Option<State>)> {
-        let snapshot = self.workspace.repo.snapshot(self.workspace.repo.tree_of(seen.commit)?);
-        let (history, _) = ledger::read_events(&load::audit_files(snapshot, &seen.record)?)?;
-        let state = load::route(snapshot, &seen.record, &history)?.map(|route| fold(route, &history).state);
-        Ok((history, state))
+        filed::folded(self.workspace.repo.snapshot_at(seen.commit)?, &seen.record)
     }
 
     /// A gate counts where it is open, and no other branch has gone past it.
-    fn gates(&self, versions: &[Sighting]) -> Result<Vec<Wait>> {
+    fn gates(&self, versions: &[&Sighting]) -> Result<Vec<Wait>> {
         let read = versions.iter().map(|seen| self.read(seen)).collect::<Result<Vec<_>>>()?;
         let events = read.iter().flat_map(|(history, _)| history.iter());
         let mut passed: HashSet<_> =
@@ -105,12 +101,10 @@ impl<'a> Desk<'a> {
     /// Where `verify` reaches no verdict, a signature is not what the branch needs next.
     fn signature(&self, seen: &Sighting) -> Option<Wait> {
         let repo = &self.workspace.repo;
-        let named = self.read(seen).ok()?.1?.route.target.clone();
-        let target = if repo.tips(&named).ok()?.is_empty() { self.workspace.trunk.clone() } else { named };
+        let intent = Intent::new(seen.record.clone(), self.read(seen).ok()?.1?, seen.commit);
+        let target = self.workspace.target(Some(&intent)).ok()?;
         let base = repo.newest_tip(&target).ok()??;
-        let request =
-            Request { base, head: seen.commit, target: Some(target), now: Utc::now(), forge: Attested::default() };
-        let report = super::verify(repo, &self.trust, &request).ok()?;
+        let report = super::verify(repo, &self.trust, &Request::new(base, seen.commit, Some(target))).ok()?;
         let is_wanted =
             report.findings.iter().any(|finding| matches!(finding.rule, Rule::Unproven | Rule::WorkChanged));
         let is_given = report.proofs.iter().any(|proof| self.me.is_called(&proof.who));
@@ -118,14 +112,11 @@ impl<'a> Desk<'a> {
     }
 
     fn wait(&self, seen: &Sighting, gate: Option<Place>, then: &str) -> Wait {
-        let branch = seen.short_branch().or(self.workspace.branch_name()).unwrap_or("HEAD").to_owned();
-        let fetched =
-            seen.branch.as_deref().and_then(|name| Some(name.strip_prefix("refs/remotes/")?.split_once('/')?.1));
-        let command = match (fetched, &seen.branch) {
-            (Some(local), _) => format!("git switch {} && git pull --ff-only && {then}", text::shell_word(local)),
-            (None, Some(_)) => format!("git switch {} && {then}", text::shell_word(&branch)),
-            (None, None) => then.into(),
-        };
+        let branch = seen.branch.as_ref().map_or(self.workspace.branch_name().into(), BranchRef::to_string);
+        let command = seen.branch.as_ref().map_or(then.into(), |BranchRef { remote, branch }| {
+            let pull = if remote.is_some() { " && git pull --ff-only" } else { "" };
+            format!("git switch {}{pull} && {then}", text::shell_word(branch))
+        });
         Wait { record: seen.record.clone(), gate, branch, command }
     }
 }

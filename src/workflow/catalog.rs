@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use include_dir::{Dir, include_dir};
 
 use super::definition::{Scope, Workflow};
-use super::names::Slug;
 use crate::error::{Error, Result};
+use crate::names::{Slug, paths};
 use crate::{text, yaml};
 
 static RULES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -24,7 +24,7 @@ pub fn built_in_files(folder: &str) -> impl Iterator<Item = (String, &'static st
 
 #[derive(Default)]
 pub struct Catalog {
-    /// By path under `.aidlc/`, such as `scopes/hotfix.yaml`.
+    /// By path.
     team_files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -34,18 +34,23 @@ struct Source<'a> {
 }
 
 impl Catalog {
-    pub fn new(team_files: BTreeMap<String, Vec<u8>>) -> Self {
-        Self { team_files }
+    /// Where a team keeps its own.
+    pub const FOLDERS: [&str; 2] = [".aidlc/workflows", ".aidlc/scopes"];
+
+    /// With the team's files at these `paths`.
+    pub fn read(paths: Vec<String>, content: impl Fn(&str) -> Result<Option<Vec<u8>>>) -> Result<Self> {
+        let read = |path: String| content(&path).map(|bytes| (path, bytes.unwrap_or_default()));
+        Ok(Self { team_files: paths.into_iter().map(read).collect::<Result<_>>()? })
     }
 
     /// The YAML files of one folder, by their name without the extension.
     fn sources(&self, folder: &str) -> BTreeMap<String, Source<'_>> {
         let built_in = RULES.get_dir(folder).into_iter().flat_map(Dir::files);
         let built_in = built_in.map(|file| (format!("rules/{}", file.path().display()), file.contents()));
-        let team = self.team_files.iter().filter(|(path, _)| path.split('/').next() == Some(folder));
-        let team = team.map(|(path, bytes)| (format!(".aidlc/{path}"), bytes.as_slice()));
+        let team = self.team_files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(folder));
+        let team = team.map(|(path, bytes)| (path.clone(), bytes.as_slice()));
         let by_stem = |(name, bytes): (String, _)| {
-            let file = name.rsplit('/').next()?.to_lowercase();
+            let file = paths::name(&name).to_lowercase();
             let stem = file.strip_suffix(".yaml").or(file.strip_suffix(".yml"))?.to_owned();
             Some((stem, Source { name, bytes }))
         };
@@ -103,10 +108,15 @@ impl Source<'_> {
             return Ok(());
         }
         let content = text::decode(self.bytes);
-        let line = content.lines().position(|line| line.starts_with("name:")).map_or(1, |index| index + 1);
+        let line = text::line_where(&content, |line| line.starts_with("name:"));
         let error = Error::cannot_run(format!("{} is named `{name}` inside", self.name)).at(&self.name, &content, line);
         Err(error.help(format!("write `name: {stem}`, or rename the file")))
     }
+}
+
+/// The line under the title of a role's text.
+pub fn role_summary(text: &str) -> Option<&str> {
+    text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 #[cfg(test)]

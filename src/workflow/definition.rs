@@ -1,8 +1,10 @@
 //! A workflow and a scope as their YAML files state them.
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::names::{Level, Slug};
+use crate::documents::units::UnitKind;
+use crate::names::Slug;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -168,7 +170,7 @@ pub struct Artifact {
     pub optional: bool,
     /// The kinds of unit that owe it; by default all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub for_units: Vec<crate::documents::units::UnitKind>,
+    pub for_units: Vec<UnitKind>,
     /// Headings that it should have. Missing ones are shown at the gate.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sections: Vec<String>,
@@ -222,4 +224,28 @@ pub struct Scope {
     pub keywords: Vec<String>,
     /// Stages that finish by themselves are on every route and need not be listed.
     pub stages: Vec<Slug>,
+}
+
+/// How deep the documents go, or how much is tested.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    SerializeDisplay,
+    DeserializeFromStr,
+    strum::Display,
+    strum::EnumString,
+    clap::ValueEnum,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = no_level)]
+pub enum Level {
+    Minimal,
+    Standard,
+    Comprehensive,
+}
+
+fn no_level(text: &str) -> String {
+    format!("`{text}` is not minimal, standard or comprehensive")
 }

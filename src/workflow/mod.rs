@@ -2,14 +2,12 @@
 
 mod catalog;
 mod definition;
-mod names;
+mod lookup;
 mod route;
 mod scopes;
 mod validate;
 
-pub use catalog::{Catalog, built_in_files, built_in_text};
+pub use catalog::{Catalog, built_in_files, built_in_text, role_summary};
 pub use definition::*;
-pub use names::{IntentId, Level, Place, Slug};
-pub use route::{Part, ProjectType, Route};
+pub use route::{Part, ProjectType, Route, RouteHead};
 pub use scopes::propose_scope;
-pub use validate::is_safe_path;

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definition::{Artifact, ArtifactKind, Gate, Phase, Stage, Workflow};
-use super::names::{IntentId, Level, Place, Slug};
-use crate::documents::units::{Unit, UnitKind, UnitName};
+use super::definition::{Artifact, ArtifactKind, Level, Stage, Workflow};
+use crate::documents::units::Unit;
 use crate::error::{Context, Error, Result};
+use crate::names::{Branch, IntentId, Place, RecordPath, Slug, UnitName, layout, paths};
 use crate::{FORMAT, text, yaml};
 
 /// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
@@ -16,13 +16,13 @@ pub struct Route {
     pub format: u32,
     pub intent: IntentId,
     pub label: Slug,
-    pub record: String,
+    pub record: RecordPath,
     /// The workflow's `root`, filled in.
     pub root: String,
     /// Where this intent's scan of the code goes.
     pub codekb: String,
     /// The branch that the work is meant to merge into.
-    pub target: String,
+    pub target: Branch,
     pub project: ProjectType,
     pub scope: Option<Slug>,
     pub depth: Level,
@@ -45,6 +45,23 @@ pub struct Route {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub units: Vec<Unit>,
     pub workflow: Workflow,
+}
+
+/// The top of `route.yaml`, for looking through many intents.
+#[derive(Deserialize)]
+pub struct RouteHead {
+    pub intent: IntentId,
+    pub root: String,
+    pub codekb: String,
+    #[serde(default)]
+    pub imported: bool,
+}
+
+impl RouteHead {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        // The workflow comes last and is by far the larger part.
+        yaml::parse(layout::ROUTE, text::decode(bytes).split("\nworkflow:").next()?.as_bytes()).ok()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -134,7 +151,10 @@ impl Route {
             Some(unit) => template.replace("{unit}", unit.as_str()),
             None => template.replace("{unit}/", "").replace("{unit}-", "").replace("/{unit}", ""),
         };
-        template.replace("{root}", &self.root).replace("{record}", &self.record).replace("{codekb}", &self.codekb)
+        template
+            .replace("{root}", &self.root)
+            .replace("{record}", self.record.as_str())
+            .replace("{codekb}", &self.codekb)
     }
 
     /// The place and path of the plan whose steps the stage works through.
@@ -153,7 +173,7 @@ impl Route {
         let mut special = special.filter(|(_, artifact)| artifact.kind != ArtifactKind::Document);
         let is_named = |(stage, artifact): &(&Stage, &Artifact)| {
             let declared = self.path(stage, artifact, None);
-            let name = declared.rsplit('/').next().unwrap_or_default();
+            let name = paths::name(&declared);
             path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/') || (stage.per_unit && rest.ends_with('-')))
         };
         let undeclared = if path.ends_with("-questions.md") { ArtifactKind::Questions } else { ArtifactKind::Document };
@@ -162,92 +182,8 @@ impl Route {
 
     /// Whether `path` lies among this workflow's artifacts or guidance.
     pub fn holds(&self, path: &str) -> bool {
-        let under = |folder: &String| text::is_under(path, folder.trim_end_matches('/'));
-        [&self.root, &self.record, &self.codekb].into_iter().any(under) || self.workflow.guidance.iter().any(under)
-    }
-}
-
-impl Workflow {
-    pub fn stage(&self, slug: &Slug) -> Option<&Stage> {
-        self.stages.iter().find(|stage| stage.slug == *slug)
-    }
-
-    pub fn position(&self, slug: &Slug) -> Option<usize> {
-        self.stages.iter().position(|stage| stage.slug == *slug)
-    }
-
-    pub fn phase_of(&self, stage: &Stage) -> Option<&Phase> {
-        self.phases.iter().find(|phase| phase.slug == stage.phase)
-    }
-
-    /// The stage that a person means by a slug, alias, number or name, or else the first stage
-    /// of the phase so named that `on_route` accepts.
-    pub fn find(&self, name: &str, on_route: impl Fn(&Stage) -> bool) -> Result<&Stage> {
-        let wanted = name.trim().to_lowercase();
-        let is = |slug: &Slug| slug.as_str() == wanted.replace(' ', "-");
-        let named = |stage: &&Stage| {
-            is(&stage.slug)
-                || stage.aliases.iter().any(is)
-                || stage.number == wanted
-                || stage.name.to_lowercase() == wanted
-        };
-        if let Some(stage) = self.stages.iter().find(named) {
-            return Ok(stage);
-        }
-        let usable = || self.stages.iter().filter(|stage| on_route(stage) && !stage.is_automatic());
-        let phase =
-            self.phases.iter().find(|phase| is(&phase.slug) || phase.number.is_some_and(|n| n.to_string() == wanted));
-        let problem = match phase {
-            Some(phase) => match usable().find(|stage| stage.phase == phase.slug) {
-                Some(stage) => return Ok(stage),
-                None => format!("the route has no stage to work on in {}", phase.name),
-            },
-            None => format!("{} has no stage or phase `{name}`", self.title),
-        };
-        let choices = text::listed(usable().map(|stage| format!("{} {}", stage.number, stage.slug)));
-        Err(Error::refused(problem).help(format!("the route has {choices}")))
-    }
-
-    /// The stage that produces the artifact called `name`.
-    pub fn producer(&self, name: &Slug) -> Option<(&Stage, &Artifact)> {
-        self.stages.iter().find_map(|stage| Some((stage, stage.artifacts().find(|artifact| artifact.name == *name)?)))
-    }
-}
-
-impl Stage {
-    pub fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
-        self.plan.iter().chain(&self.produces)
-    }
-
-    /// What the gate covers: the result's gate covers the plan too.
-    pub fn artifacts_of(&self, part: Part) -> impl Iterator<Item = &Artifact> {
-        self.plan.iter().chain(self.produces.iter().filter(move |_| part == Part::Result))
-    }
-
-    pub fn inputs(&self) -> impl Iterator<Item = &Slug> {
-        self.consumes.iter().chain(&self.may_consume)
-    }
-
-    /// Nothing to do and nobody to ask: it is done as soon as it is reached.
-    pub fn is_automatic(&self) -> bool {
-        self.gate == Gate::None && self.artifacts().next().is_none() && !self.writes_code && self.commands.is_empty()
-    }
-
-    pub fn is_conditional(&self) -> bool {
-        self.execute_if.is_some() || self.skip_if.is_some()
-    }
-
-    pub fn place(&self, unit: Option<&UnitName>) -> Place {
-        Place { stage: self.slug.clone(), unit: unit.filter(|_| self.per_unit).cloned() }
-    }
-}
-
-impl Artifact {
-    pub fn is_owed_by(&self, kind: Option<UnitKind>) -> bool {
-        !self.optional && self.suits(kind)
-    }
-
-    pub fn suits(&self, kind: Option<UnitKind>) -> bool {
-        kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
+        let guidance = self.workflow.guidance.iter().map(String::as_str);
+        let mut folders = [&self.root, self.record.as_str(), &self.codekb].into_iter().chain(guidance);
+        folders.any(|folder| paths::is_under(path, folder.trim_end_matches('/')))
     }
 }

@@ -3,7 +3,6 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::definition::{Scope, Stage, Workflow};
-use super::names::Slug;
 
 /// Past this many words a keyword says little, unless it opens the description.
 const SHORT_DESCRIPTION: usize = 5;
@@ -32,24 +31,6 @@ impl Workflow {
     pub fn stages_in<'a>(&'a self, scope: Option<&'a Scope>) -> impl Iterator<Item = &'a Stage> {
         let is_in = move |stage: &Stage| scope.map_or(!stage.optional, |scope| scope.stages.contains(&stage.slug));
         self.stages.iter().filter(move |stage| stage.is_automatic() || is_in(stage))
-    }
-
-    /// Each required input that a stage for which `runs` holds would lose with the stages that are
-    /// `gone`, as (that stage, the input, its producer).
-    pub fn lost_inputs(
-        &self,
-        runs: impl Fn(&Stage) -> bool,
-        gone: impl Fn(&Stage) -> bool,
-    ) -> Vec<(&Stage, &Slug, &Stage)> {
-        let needs = self
-            .stages
-            .iter()
-            .filter(|stage| runs(stage))
-            .flat_map(|stage| stage.consumes.iter().map(move |name| (stage, name)));
-        needs
-            .filter_map(|(stage, name)| Some((stage, name, self.producer(name)?.0)))
-            .filter(|(.., producer)| gone(producer))
-            .collect()
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::definition::{ArtifactKind, Gate, Scope, Stage, Workflow};
-use super::names::Slug;
 use super::route::Route;
 use crate::error::Error;
+use crate::names::{Slug, paths};
 
 /// What is wrong, and the words that lead to its line: each is looked for after the one before.
 pub struct Flaw {
@@ -28,9 +28,7 @@ impl Flaw {
         let offset =
             self.landmarks.iter().fold(0, |from, word| from + content[from..].find(word.as_str()).unwrap_or(0));
         let line = content[..offset].matches('\n').count() + 1;
-        Error::cannot_run(format!("{name}: {}", self.message))
-            .at(name, content, line)
-            .help(format!("correct line {line} of {name}"))
+        Error::in_file(name, content, line, self.message)
     }
 }
 
@@ -38,21 +36,10 @@ fn require(holds: bool, landmark: impl ToString, message: impl FnOnce() -> Strin
     if holds { Ok(()) } else { Err(Flaw::near(landmark, message())) }
 }
 
-/// Relative, inside the repository, and clear of git's and this tool's own settings.
-pub fn is_safe_path(path: &str) -> bool {
-    let is_safe = |part: &str| {
-        let name = part.trim_end_matches(['.', ' ']).to_lowercase();
-        !name.is_empty()
-            && ![".git", "git~1", ".aidlc"].contains(&name.as_str())
-            && !part.contains(|c| crate::text::is_deceptive(c) || "\\:{}".contains(c))
-    };
-    path.split('/').all(is_safe)
-}
-
 fn require_safe(template: &str, placeholders: &[&str]) -> Result<(), Flaw> {
     let filled =
         placeholders.iter().fold(template.trim_end_matches('/').to_owned(), |path, name| path.replace(name, "x"));
-    require(is_safe_path(&filled), template, || {
+    require(paths::is_safe(&filled), template, || {
         format!(
             "`{template}` must be a path inside the repository, outside .git and .aidlc (placeholders: {})",
             placeholders.join(" ")
@@ -127,7 +114,7 @@ impl Scope {
 
 impl Route {
     pub(super) fn validate(&self) -> Result<(), Flaw> {
-        [&self.record, &self.root, &self.codekb].into_iter().try_for_each(|path| require_safe(path, &[]))?;
+        [&self.root, &self.codekb].into_iter().try_for_each(|path| require_safe(path, &[]))?;
         require(self.codekb.starts_with("aidlc/"), "codekb:", || "a scan belongs under aidlc/".into())?;
         self.workflow.require_stages(self.execute.iter().chain(&self.dropped).chain(&self.begins_at))?;
         self.workflow.validate()

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const IMPURE: [&str; 8] = ["std::fs", "std::env", "std::process", "std::io", "::now", "new_v4", "Repo", "disk::"];
+const IMPURE: [&str; 9] =
+    ["fs_err::", "std::fs", "std::env", "std::process", "std::io", "::now", "new_v4", "Repo", "disk::"];
 
 /// Each module with whether it is pure, lowest first.
 fn table() -> Vec<(&'static str, bool)> {
@@ -52,5 +53,24 @@ fn dependencies_point_one_way() {
 fn the_pure_modules_touch_nothing_outside() {
     for (path, content) in table().into_iter().filter(|(_, is_pure)| *is_pure).flat_map(|(module, _)| code(module)) {
         assert_eq!(IMPURE.iter().find(|word| content.contains(**word)), None, "{}", path.display());
+    }
+}
+
+#[test]
+fn the_table_names_every_module() {
+    let table = table();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        assert!(["lib", "main"].contains(&name) || table.iter().any(|(module, _)| *module == name), "{name}");
+    }
+}
+
+#[test]
+fn only_the_command_line_prints() {
+    for (path, content) in
+        table().into_iter().filter(|(module, _)| *module != "cli").flat_map(|(module, _)| code(module))
+    {
+        assert!(!content.contains("::stdout()") && !content.contains("println!"), "{}", path.display());
     }
 }

@@ -35,6 +35,7 @@ mod room;
 mod rules;
 mod runner;
 mod signatures;
+mod steering;
 mod team;
 mod trailers;
 mod unapproved;

@@ -178,6 +178,16 @@ fn an_independent_signer_is_no_author_of_the_work() {
 }
 
 #[test]
+fn a_source_file_named_like_a_view_has_an_author_too() {
+    let p = with_policy("independent_signer: true");
+    p.git(&["switch", "-c", "topic"]);
+    p.write("src/spec.json", "{}\n");
+    p.commit("Add a spec");
+    p.waive();
+    p.assert_verify_says("unproven", "approver@example.com is an author");
+}
+
+#[test]
 fn a_misspelt_stage_on_the_trunk_gives_no_verdict() {
     let p = with_policy("stages: {nfr-requirement: {people: 2}}");
     p.edit_on("topic", 1);

@@ -89,6 +89,34 @@ fn attributes_hide_nothing_from_the_signer() {
 }
 
 #[test]
+fn a_legacy_encoding_hides_nothing_from_the_signer() {
+    let project = Project::new();
+    let japanese = [b"# ".as_slice(), &b"\x93\xfa\x96\x7b".repeat(20), b"\n"].concat();
+    project.write("latin.py", b"name = 'caf\xe9'\n");
+    project.write("shift_jis.py", [&japanese, b"a = 1\n".as_slice()].concat());
+    project.commit("Add two files");
+    project.git(&["switch", "-c", "topic"]);
+    project.write("latin.py", b"name = 'caf\xe8'\n");
+    project.write("shift_jis.py", [&japanese, b"a = 2\n".as_slice()].concat());
+    project.commit("Change them");
+    let shown = project.with_key(&["waive", "why", "--yes"]);
+    assert_says(&shown, "-name = 'caf\\xe9'\n+name = 'caf\\xe8'");
+    assert_says(&shown, "-a = 1\n+a = 2");
+}
+
+#[test]
+fn removing_a_key_takes_just_its_line_whatever_the_line_ends() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let project = Project::new();
+        project.enrol("bob@example.com", "bob");
+        project.write(".aidlc/approvers", project.read(".aidlc/approvers").replace('\n', line_end));
+        project.aidlc(&["keys", "remove", "bob@example.com"]);
+        let left = project.json(&["keys", "list"]);
+        assert_eq!((left[0]["names"][0].as_str(), left.get(1)), (Some("approver@example.com"), None));
+    }
+}
+
+#[test]
 fn a_route_that_is_not_built_in_is_shown_whole() {
     let project = Project::new();
     project.write(

@@ -25,7 +25,6 @@ impl Abandon {
             &mut workspace,
             &mut intent,
             Draft::new(Action::Abandon).saying(Some(self.reason.join(" "))),
-            |_| (),
         )?;
         out::line(format!("Abandoned {}. `git aidlc resume` would take it up again.", intent.state.route.label));
         Ok(())

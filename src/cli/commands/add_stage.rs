@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, RouteChange, StageState};
+use crate::engine::{Action, RouteChange};
 use crate::error::Result;
 use crate::intent::Draft;
 
@@ -22,13 +22,11 @@ impl AddStage {
         let (mut workspace, mut intent) = self.which.write()?;
         let state = &intent.state;
         let stage = state.route.workflow.find(&self.stage, |stage| !state.is_on_route(stage))?.clone();
-        if state.is_on_route(&stage)
-            && state.places_of(&stage).all(|place| state.stage_state(&stage, &place, None) != StageState::Skipped)
-        {
+        if !state.can_add(&stage) {
             return Err(intent.refusal(format!("{} is already on the route", stage.name)));
         }
         let change = RouteChange { add: vec![stage.slug.clone()], drop: Vec::new() };
-        self.decision.record(&mut workspace, &mut intent, Draft::new(Action::Recompose { change }), |_| ())?;
+        self.decision.record(&mut workspace, &mut intent, Draft::new(Action::Recompose { change }))?;
         out::line(format!("Added {}.", stage.name));
         progress::after(&intent, None);
         Ok(())

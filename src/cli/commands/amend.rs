@@ -3,8 +3,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::decide::Decision;
-use crate::cli::{Which, out, patch};
+use crate::cli::{Which, decide, out, patch};
+use crate::engine::words;
 use crate::error::Result;
+use crate::intent::inbox::Inbox;
 use crate::intent::{Workspace, amend};
 
 /// Show a small correction to an approved artifact, and approve it in one decision
@@ -26,7 +28,11 @@ impl Amend {
         let (mut workspace, mut intent) = Which { intent: named }.load(workspace)?;
         let amendment = amend::prepare(&workspace, &intent, &path)?;
         amendment.changes.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
-        self.decision.record(&mut workspace, &mut intent, amendment.draft, |_| ())?;
+        // The artifact may be an old intent's, so the person's words may have come with none current.
+        let phrases = decide::phrases(&workspace, &intent, &amendment.draft.action);
+        Inbox(&workspace.repo).adopt_turn(&intent, |turn| words::asks_for(turn, &phrases))?;
+        self.decision.record(&mut workspace, &mut intent, amendment.draft)?;
+        amendment.held_back.restore(&workspace)?;
         out::line(format!("\nAmended {path}."));
         out::next_command(intent.next_command());
         Ok(())

@@ -26,20 +26,12 @@ impl Approve {
         let (stage, action) = match intent.next() {
             Next::Gate { stage, at, gate } => {
                 submit::require_unchanged(&workspace, &intent, stage, &at, gate)?;
-                let (part, content, gate) = (gate.part, gate.submission.artifacts.digest(), gate.id);
-                (
-                    stage.clone(),
-                    if self.as_is {
-                        Action::AcceptAsIs { at, part, gate, content }
-                    } else {
-                        Action::Approve { at, part, gate, content }
-                    },
-                )
+                (stage.clone(), if self.as_is { gate.acceptance_as_is(at) } else { gate.approval(at) })
             }
             Next::Stale { stage, places, .. } => (stage.clone(), Action::Keep { places }),
             _ => return Err(no_gate(&intent)),
         };
-        self.decision.record(&mut workspace, &mut intent, Draft::new(action), progress::gate)?;
+        self.decision.record(&mut workspace, &mut intent, Draft::new(action))?;
         progress::after(&intent, Some(&stage));
         Ok(())
     }

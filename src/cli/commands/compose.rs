@@ -1,13 +1,13 @@
 use clap::{ArgGroup, Args};
+use itertools::Itertools;
 
 use crate::brief;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, RouteChange, State};
-use crate::error::{Context, Error, Result};
-use crate::intent::{Draft, Workspace};
-use crate::repo::{Edit, File};
-use crate::workflow::{Scope, Slug, Stage};
+use crate::engine::{Action, RouteChange};
+use crate::error::{Error, Result};
+use crate::intent::{Draft, scopes};
+use crate::names::Slug;
 
 /// Tailor the route, with a reason for each stage; it takes a person. Without stages, print the composer's brief
 #[derive(Args)]
@@ -43,59 +43,29 @@ impl Compose {
         let (mut workspace, mut intent) = self.which.write()?;
         let state = &intent.state;
         let (mut change, mut reasons) = (RouteChange::default(), Vec::new());
-        for (runs, (name, reason)) in
-            self.execute.iter().map(|pair| (true, pair)).chain(self.skip.iter().map(|pair| (false, pair)))
+        for (choice, runs, named, list) in
+            [("EXECUTE", true, &self.execute, &mut change.add), ("SKIP", false, &self.skip, &mut change.drop)]
         {
-            let stage = state.route.workflow.find(name, |_| true)?;
-            reasons.push(format!("{} {}: {reason}", if runs { "EXECUTE" } else { "SKIP" }, stage.slug));
-            if runs != state.is_on_route(stage) {
-                if runs { &mut change.add } else { &mut change.drop }.push(stage.slug.clone());
+            for (name, reason) in named {
+                let stage = state.route.workflow.find(name, |_| true)?;
+                reasons.push(format!("{choice} {}: {reason}", stage.slug));
+                list.extend((runs != state.is_on_route(stage)).then(|| stage.slug.clone()));
             }
         }
-        let runs = |stage: &Stage| {
-            change.add.contains(&stage.slug) || (state.is_on_route(stage) && !change.drop.contains(&stage.slug))
-        };
-        let lost = state.route.workflow.lost_inputs(runs, |stage| change.drop.contains(&stage.slug));
+        let lost = state.inputs_lost_by(&change);
         if !lost.is_empty() {
-            let needs =
+            let mut needs =
                 lost.iter().map(|(stage, input, from)| format!("{} needs {input} from {}", stage.slug, from.slug));
-            let error =
-                Error::refused(format!("the route would lose inputs:\n{}", needs.collect::<Vec<_>>().join("\n")));
+            let error = Error::refused(format!("the route would lose inputs:\n{}", needs.join("\n")));
             return Err(error.help("keep the stage that makes each, or skip the one that needs it too"));
         }
         let carried_files =
-            Vec::from_iter(self.save.map(|name| scope_file(&workspace, state, name, runs)).transpose()?);
+            Vec::from_iter(self.save.map(|name| scopes::file(&workspace, state, &change, name)).transpose()?);
         reasons.iter().for_each(out::line);
         let draft =
             Draft { carried_files, ..Draft::new(Action::Recompose { change }) }.saying(Some(reasons.join("\n")));
-        self.decision.record(&mut workspace, &mut intent, draft, |_| ())?;
+        self.decision.record(&mut workspace, &mut intent, draft)?;
         progress::after(&intent, None);
         Ok(())
     }
-}
-
-fn scope_file(workspace: &Workspace, state: &State, name: Slug, runs: impl Fn(&Stage) -> bool) -> Result<Edit> {
-    let (route, path) = (&state.route, format!(".aidlc/scopes/{name}.yaml"));
-    if workspace.catalog()?.scope(&route.workflow, &name).is_ok() || workspace.repo.exists(&path) {
-        return Err(Error::refused(format!("there is already a scope {name}")).help("pass another name to --save"));
-    }
-    let stages = route
-        .stages()
-        .iter()
-        .filter(|stage| !stage.is_automatic() && (runs(stage) || route.dropped.contains(&stage.slug)));
-    let scope = Scope {
-        name,
-        workflow: route.workflow.name.clone(),
-        description: format!("Composed for {}", route.label),
-        depth: state.depth,
-        test_strategy: Some(state.test_strategy),
-        keywords: Vec::new(),
-        stages: stages.map(|stage| stage.slug.clone()).collect(),
-    };
-    Ok((
-        path,
-        Some(File::plain(
-            workspace.repo.write_blob(serde_yaml::to_string(&scope).could_not("write the scope")?.as_bytes())?,
-        )),
-    ))
 }

@@ -1,11 +1,14 @@
 use clap::{Args, Subcommand};
+use itertools::Itertools;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
 use crate::cli::out;
 use crate::cli::person::Terminal;
 use crate::error::Result;
-use crate::harness::install::{self, Installer};
+use crate::harness::install::{
+    Installer, {self},
+};
 use crate::harness::table::Harness as Name;
 use crate::repo::Repo;
 use crate::text;
@@ -107,7 +110,7 @@ pub fn offer(repo: &Repo) -> Result<()> {
         return found.into_iter().filter(agrees).try_for_each(|name| add(repo, name));
     }
     if !found.is_empty() {
-        let names = found.iter().map(Name::to_string).collect::<Vec<_>>().join(" ");
+        let names = found.iter().map(Name::to_string).join(" ");
         out::field("Agents", format!("set up those found here with `git aidlc harness add {names}`"));
     }
     Ok(())

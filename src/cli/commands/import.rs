@@ -8,9 +8,10 @@ use crate::import::claims::{Claim, Outcome, Source};
 use crate::import::{Site, Survey, takeover};
 use crate::intent::registry::Sighting;
 use crate::intent::{Intent, Workspace, start};
+use crate::names::Slug;
 use crate::repo::Repo;
 use crate::text;
-use crate::workflow::{Route, Slug};
+use crate::workflow::Route;
 
 /// Take over a record of AI-DLC v1 or v2, cc-sdd or Kiro as an intent at the same stage
 #[derive(Args)]
@@ -81,7 +82,7 @@ impl Import {
         let claims = source.claims(&plan.route)?;
         takeover::require_recordable(workspace, &plan.route, &claims)?;
         if self.dry_run {
-            let branch = plan.new_branch.as_ref().map_or(workspace.branch_name(), |(branch, _)| Some(&branch.0));
+            let branch = plan.new_branch.as_ref().map_or(workspace.branch_name(), |(branch, _)| branch);
             show("Would import ", source, &plan.route, branch, &claims);
             return Ok(());
         }
@@ -118,9 +119,9 @@ fn finish(workspace: &mut Workspace, intent: &mut Intent, source: &Source<'_>, c
     Ok(())
 }
 
-fn show(verb: &str, source: &Source<'_>, route: &Route, branch: Option<&str>, claims: &[Claim]) {
+fn show(verb: &str, source: &Source<'_>, route: &Route, branch: &str, claims: &[Claim]) {
     let adopted = if route.adopted { ", adopting its code" } else { "" };
-    let place = format!(" on {}{adopted}", branch.unwrap_or("HEAD"));
+    let place = format!(" on {branch}{adopted}");
     out::row(&[
         (out::GOOD, &verb),
         (out::PLAIN, &format!("{} as ", source.site.root)),

@@ -3,11 +3,13 @@ use clap::Args;
 use crate::cli::out;
 use crate::cli::person::Terminal;
 use crate::error::Result;
+use crate::names::layout::APPROVERS;
 use crate::proof::forge::Forge;
 use crate::proof::keys::DEFAULT_KEY;
-use crate::record::layout::APPROVERS;
 use crate::repo::Repo;
-use crate::setup::{self, ci};
+use crate::setup::{
+    ci, {self},
+};
 
 /// Write .aidlc/ if it is absent, and install the git hooks; in a bare repository, the pre-receive hook
 #[derive(Args)]

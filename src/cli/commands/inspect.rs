@@ -1,14 +1,14 @@
-use std::io::IsTerminal;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
-
 use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use crate::cli::{foreign, out, progress};
 use crate::error::Result;
-use crate::import::history::{self, History, Incident};
+use crate::import::history::{
+    History, Incident, {self},
+};
 use crate::import::{Record, Survey};
+use crate::names::short_id;
 use crate::repo::Repo;
 use crate::text;
 
@@ -40,8 +40,14 @@ impl Inspect {
         if let Some(tip) = tip {
             let survey = Survey::whole(&repo, repo.tree_of(tip)?)?;
             report.records = survey.sites.iter().map(|site| survey.record(&repo, site)).collect::<Result<_>>()?;
-            let bar = ProgressBar::new();
-            report.history = history::read(&repo, tip, &survey.sites, &|done, total| bar.show(done, total))?;
+            let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+            let show = |done, total| {
+                bar.update(|state| {
+                    state.set_len(total as u64);
+                    state.set_pos(done as u64);
+                })
+            };
+            report.history = history::read(&repo, tip, &survey.sites, &show)?;
         }
         if self.json {
             return out::json(&report);
@@ -85,36 +91,5 @@ fn show_record(record: &Record) {
 }
 
 fn incident(Incident { commit, merge, path, message }: &Incident) -> String {
-    text::printable(&format!("{commit:.10}{} {path}: {message}", if *merge { " (merge)" } else { "" }))
-}
-
-/// Appears at a terminal once the work has taken a moment, and leaves nothing behind.
-struct ProgressBar {
-    /// When it is next drawn; never, where there is no terminal.
-    due: Mutex<Option<Instant>>,
-}
-
-impl ProgressBar {
-    const PAUSE: Duration = Duration::from_millis(100);
-
-    fn new() -> Self {
-        Self { due: Mutex::new(std::io::stderr().is_terminal().then(|| Instant::now() + Self::PAUSE)) }
-    }
-
-    fn show(&self, done: usize, total: usize) {
-        let Ok(mut due) = self.due.lock() else { return };
-        if due.is_some_and(|due| due <= Instant::now()) {
-            out::aside(&format!("\rReading history {}", progress::bar(done, total)));
-            *due = Some(Instant::now() + Self::PAUSE);
-        }
-    }
-}
-
-impl Drop for ProgressBar {
-    fn drop(&mut self) {
-        if self.due.get_mut().is_ok_and(|due| due.is_some()) {
-            // Spaces, since escape codes are stripped where colour is off.
-            out::aside(&format!("\r{:50}\r", ""));
-        }
-    }
+    text::printable(&format!("{}{} {path}: {message}", short_id(*commit), if *merge { " (merge)" } else { "" }))
 }

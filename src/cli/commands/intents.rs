@@ -4,8 +4,14 @@ use serde::Serialize;
 use crate::cli::out;
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::intent::registry::{self, Summary};
-use crate::verify::waiting::{self, Wait};
+use crate::intent::registry::{
+    Summary, {self},
+};
+use crate::names::Branch;
+use crate::repo::BranchRef;
+use crate::verify::waiting::{
+    Wait, {self},
+};
 
 /// List the intents on every local or fetched branch, and what waits for you there
 #[derive(Args)]
@@ -19,7 +25,7 @@ pub struct Intents {
 struct Row<'a> {
     #[serde(flatten)]
     summary: &'a Summary,
-    branch: Option<&'a str>,
+    branch: Option<String>,
     current: bool,
     waits_for_me: Vec<&'a Wait>,
 }
@@ -27,11 +33,12 @@ struct Row<'a> {
 impl Intents {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open()?;
-        let (listed, current) = (registry::list(&workspace)?, workspace.current_record()?);
-        let waits = waiting::list(&workspace, &listed)?;
+        let sightings = registry::sightings(&workspace)?;
+        let (listed, current) = (registry::list(&workspace, &sightings)?, workspace.current_record()?);
+        let waits = waiting::list(&workspace, &sightings, &listed)?;
         let rows = listed.iter().map(|(seen, summary)| Row {
             summary,
-            branch: seen.short_branch().or(workspace.branch_name()),
+            branch: seen.branch.as_ref().map(BranchRef::to_string).or(workspace.branch.as_ref().map(Branch::to_string)),
             current: current.as_ref() == Some(&summary.record),
             waits_for_me: waits.iter().filter(|wait| wait.record == summary.record).collect(),
         });
@@ -67,7 +74,7 @@ fn line(Row { summary, branch, current, .. }: &Row<'_>, width: usize) -> String 
     [
         out::styled(out::BOLD, name),
         out::styled(out::PLAIN, standing),
-        out::styled(out::DIM, format!("  {}\n", branch.unwrap_or_default())),
+        out::styled(out::DIM, format!("  {}\n", branch.as_deref().unwrap_or_default())),
     ]
     .concat()
 }

@@ -7,9 +7,11 @@ use crate::cli::out;
 use crate::error::{Error, Result};
 use crate::intent::Workspace;
 use crate::limits::CONFIGURATION;
-use crate::proof::approvers::{self, Approver, Approvers};
+use crate::names::layout::{APPROVERS, CONFIG};
+use crate::proof::approvers::{
+    Approver, Approvers, {self},
+};
 use crate::proof::keys::{DEFAULT_KEY, Key};
-use crate::record::layout::{APPROVERS, CONFIG};
 use crate::text;
 
 /// Manage the approvers and their keys
@@ -48,26 +50,26 @@ impl Keys {
         match self.action {
             Action::Add { key, name } => add(Workspace::open_for_writing()?, key, name),
             Action::Remove { who } => remove(Workspace::open_for_writing()?, &who),
-            Action::List { json } => {
-                let (_, approvers) = read(&Workspace::open()?)?;
-                if json {
-                    let row = |line: &Approver| json!({"names": line.names, "algorithm": line.key.algorithm().to_string(), "fingerprint": fingerprint(line)});
-                    return out::json(&approvers.0.iter().map(row).collect::<Vec<_>>());
-                }
-                approvers.0.iter().for_each(|line| {
-                    out::line(format!("{}  {}  {}", line.names.join(","), line.key.algorithm(), fingerprint(line)))
-                });
-                if approvers.0.is_empty() {
-                    out::line("There is no approver yet: run `git aidlc keys add`.");
-                }
-                Ok(())
+            Action::List { json: true } => {
+                out::json(&read(&Workspace::open()?)?.1.0.iter().map(as_json).collect::<Vec<_>>())
             }
+            Action::List { json: false } => read(&Workspace::open()?).map(|(_, approvers)| list(&approvers)),
         }
     }
 }
 
-fn fingerprint(approver: &Approver) -> String {
-    approver.key.fingerprint(Default::default()).to_string()
+fn as_json(approver: &Approver) -> serde_json::Value {
+    let algorithm = approver.key.algorithm().to_string();
+    json!({"names": approver.names, "algorithm": algorithm, "fingerprint": approver.fingerprint()})
+}
+
+fn list(approvers: &Approvers) {
+    for approver in &approvers.0 {
+        out::line(format!("{}  {}  {}", approver.names.join(","), approver.key.algorithm(), approver.fingerprint()));
+    }
+    if approvers.0.is_empty() {
+        out::line("There is no approver yet: run `git aidlc keys add`.");
+    }
 }
 
 fn read(workspace: &Workspace) -> Result<(String, Approvers)> {
@@ -85,27 +87,18 @@ fn add(mut workspace: Workspace, named_key: Option<PathBuf>, name: Option<String
         .or(own_name.clone())
         .ok_or_else(|| Error::refused("the key needs a name").help("pass --name, or set git's user.email"))?;
     let key = named_key.map_or_else(|| dedicated_key(&name), |path| Key::load(&path))?;
-    if let Some(copy) = key.unprotected_copy() {
-        let error = Error::refused(format!(
-            "{} has no passphrase, so any agent on this machine could approve with it",
-            copy.display()
-        ));
-        return Err(error.help(format!(
-            "give it one with `ssh-keygen -p -f {}`, or leave out --key to make a new key",
-            text::shell_word(&copy.to_string_lossy())
-        )));
-    }
+    key.require_protected()?;
     let line = approvers::line_for(&name, &key.public)?;
-    let enrolled = approvers.0.iter().find(|known| known.key.key_data() == key.public.key_data());
+    let enrolled = approvers.0.iter().find(|known| known.holds(&key.public));
     match enrolled {
         Some(known) => out::line(format!("This key is already enrolled, for {}.", known.names.join(","))),
         None => {
-            save(&mut workspace, content.lines().chain([line.as_str()]), "add an approver")?;
+            save(&mut workspace, &approvers::edited(&content, &[], Some(&line)), "add an approver")?;
             out::line(format!("Enrolled {name}: {}", key.public.fingerprint(Default::default())));
         }
     }
     // Someone else's public key is of no use for signing here.
-    if Some(&name) == own_name.as_ref() || key.path.extension().is_none_or(|extension| extension != "pub") {
+    if Some(&name) == own_name.as_ref() || !key.is_public_only() {
         workspace.repo.set_config(DEFAULT_KEY, &key.path.to_string_lossy())?;
     }
     if enrolled.is_none() {
@@ -132,8 +125,7 @@ fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
     let (content, approvers) = read(&workspace)?;
     let file = Key::load(who.as_ref()).ok();
     let is_meant = |line: &&Approver| {
-        let is_file = file.as_ref().is_some_and(|key| key.public.key_data() == line.key.key_data());
-        is_file || fingerprint(line) == who || line.names.iter().any(|name| name.eq_ignore_ascii_case(who))
+        file.as_ref().is_some_and(|key| line.holds(&key.public)) || line.fingerprint() == who || line.is_called(who)
     };
     let gone: Vec<_> = approvers.0.iter().filter(is_meant).map(|line| line.line).collect();
     if gone.is_empty() {
@@ -141,11 +133,7 @@ fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
             Error::refused(format!("no approver or key is called {who}")).help("`git aidlc keys list` shows them")
         );
     }
-    save(
-        &mut workspace,
-        (1..).zip(content.lines()).filter(|(number, _)| !gone.contains(number)).map(|(_, line)| line),
-        "remove an approver",
-    )?;
+    save(&mut workspace, &approvers::edited(&content, &gone, None), "remove an approver")?;
     out::line(format!(
         "Removed {}. Unmerged signatures by it prove nothing once this is on {}.",
         text::counted(gone.len(), "key"),
@@ -156,8 +144,8 @@ fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
 }
 
 /// Commits the approvers, with the policy too if `init` has only just written it.
-fn save<'a>(workspace: &mut Workspace, lines: impl Iterator<Item = &'a str>, subject: &str) -> Result<()> {
-    workspace.repo.write_file(APPROVERS, lines.flat_map(|line| [line, "\n"]).collect::<String>())?;
+fn save(workspace: &mut Workspace, content: &str, subject: &str) -> Result<()> {
+    workspace.repo.write_file(APPROVERS, content)?;
     let is_new = workspace.repo.exists(CONFIG) && workspace.committed().file(CONFIG)?.is_none();
     let paths: Vec<_> = [APPROVERS].into_iter().chain(is_new.then_some(CONFIG)).map(String::from).collect();
     workspace.commit_files(&paths, &format!("chore(aidlc): {subject}"))
@@ -165,7 +153,7 @@ fn save<'a>(workspace: &mut Workspace, lines: impl Iterator<Item = &'a str>, sub
 
 fn say_how_it_lands(workspace: &Workspace, before: &Approvers) {
     let trunk = &workspace.trunk;
-    out::line(match (workspace.branch_name() == Some(trunk), before.0.is_empty()) {
+    out::line(match (workspace.is_on(trunk), before.0.is_empty()) {
         (true, _) => format!("Committed on {trunk}. CI reads the approvers there, so push it."),
         (false, true) => {
             format!("Committed. The first key counts once an administrator has put this commit on {trunk}.")

@@ -1,11 +1,10 @@
 use clap::Args;
 
 use crate::cli::{Which, out};
-use crate::engine::Action;
 use crate::error::Result;
-use crate::intent::Draft;
-use crate::record::{layout, secrets};
-use crate::repo::File;
+use crate::intent::memory::{
+    Reach, {self},
+};
 use crate::text;
 
 /// List the person's corrections, or keep one as a rule for every later brief
@@ -26,45 +25,33 @@ pub struct Learn {
 
 impl Learn {
     pub fn run(self) -> Result<()> {
-        let (mut workspace, mut intent) = self.which.write()?;
-        let (given, corrections) = (self.rule.join(" "), &intent.state.corrections);
-        if self.json {
-            return out::json(corrections);
-        }
+        let given = self.rule.join(" ");
         if given.trim().is_empty() {
-            (1..)
-                .zip(corrections)
-                .for_each(|(number, correction)| out::line(format!("{number}. {}", text::printable(correction))));
-            out::line(if corrections.is_empty() {
-                "No correction is waiting."
-            } else {
-                "If the person wants one kept: `git aidlc learn NUMBER`, or reword it as `git aidlc learn TEXT`."
-            });
-            return Ok(());
+            let corrections = self.which.read()?.1.state.corrections;
+            return if self.json { out::json(&corrections) } else { list(&corrections) };
         }
-        let numbered = given.parse::<usize>().ok().map(|number| {
-            corrections
-                .get(number.wrapping_sub(1))
-                .ok_or_else(|| intent.refusal(format!("there is no correction {number}")))
-        });
-        let rule = numbered.transpose()?.unwrap_or(&given).clone();
-        let path = format!(
-            "{}/memory/{}/{}.md",
-            layout::space_folder(intent.record.space()),
-            if self.team { "team" } else { "project" },
-            intent.record.name()
-        );
-        let known = workspace
-            .read_text(&path)?
-            .unwrap_or_else(|| format!("# Learned during {}\n\n", intent.state.route.label))
-            .replace("\r\n", "\n");
-        let line = text::printable(&secrets::mask(&rule).split_whitespace().collect::<Vec<_>>().join(" "));
-        let file = File::plain(workspace.repo.write_blob(format!("{known}- {line}\n").as_bytes())?);
-        workspace.record(
-            &mut intent,
-            Draft { own_files: vec![(path.clone(), Some(file))], ..Draft::new(Action::Learn) }.saying(Some(rule)),
-        )?;
+        let (mut workspace, mut intent) = self.which.write()?;
+        let rule = match given.parse::<usize>() {
+            Ok(number) => {
+                let correction = intent.state.corrections.get(number.wrapping_sub(1));
+                correction.ok_or_else(|| intent.refusal(format!("there is no correction {number}")))?.clone()
+            }
+            Err(_) => given,
+        };
+        let path =
+            memory::learn(&mut workspace, &mut intent, if self.team { Reach::Team } else { Reach::Project }, rule)?;
         out::line(format!("Kept in {path}; every brief now carries it."));
         Ok(())
     }
+}
+
+fn list(corrections: &[String]) -> Result<()> {
+    for (number, correction) in (1..).zip(corrections) {
+        out::line(format!("{number}. {}", text::printable(correction)));
+    }
+    out::line(match corrections {
+        [] => "No correction is waiting.",
+        _ => "If the person wants one kept: `git aidlc learn NUMBER`, or reword it as `git aidlc learn TEXT`.",
+    });
+    Ok(())
 }

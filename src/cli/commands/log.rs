@@ -2,10 +2,10 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use crate::cli::{Which, out};
-use crate::engine::Evidence;
 use crate::error::Result;
-use crate::intent::log::{self, Line};
-use crate::record::{Entry, NoteKind};
+use crate::intent::log::{
+    Line, {self},
+};
 use crate::text;
 
 /// Print the audit of every clone, merged into one order
@@ -64,12 +64,8 @@ fn summary(line: &Line) -> String {
 }
 
 fn as_v1(line: &Line) -> String {
-    let is_persons = match &line.entry {
-        Entry::Event(_, event) => event.evidence.is_some_and(|evidence| evidence != Evidence::Auto),
-        Entry::Note(_, note) => note.kind == NoteKind::HumanTurn,
-    };
     let words = text::printable(line.words().unwrap_or_default());
-    let (input, response) = if is_persons { (words.as_str(), "") } else { ("", words.as_str()) };
+    let (input, response) = if line.entry.is_persons() { (words.as_str(), "") } else { ("", words.as_str()) };
     let (title, time, name) = (text::capitalized(line.what()), line.time(), line.name());
     format!(
         "## {title}\n**Timestamp**: {time}\n**User Input**: \"{input}\"\n**AI Response**: \"{response}\"\n**Context**: {name}\n\n---\n\n"

@@ -3,7 +3,7 @@ use clap::Args;
 use crate::brief::Brief;
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::inbox::Inbox;
+use crate::intent::compaction;
 
 /// Print the agent's whole brief for what comes next
 #[derive(Args)]
@@ -25,7 +25,7 @@ impl Next {
             Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
             None => Brief::of(&workspace, &intent)?,
         };
-        if let Some(warning) = Inbox(&workspace.repo).take_recovery_warning(&intent) {
+        if let Some(warning) = compaction::take_warning(&workspace.repo, &intent) {
             brief.brief.insert_str(0, &format!("{warning}\n\n"));
         }
         if self.json {

@@ -2,7 +2,8 @@ use clap::Args;
 
 use crate::cli::{Which, out};
 use crate::error::{Error, Result};
-use crate::harness::pull_request::{Description, Remote, Request};
+use crate::harness::pull_request::{Client, Description, Request};
+use crate::text;
 
 /// Push the branch and open its pull request, through gh or glab
 #[derive(Args)]
@@ -22,11 +23,11 @@ impl Pr {
         let (workspace, intent) = self.which.read()?;
         workspace.require_writable(&intent)?;
         let (repo, head, base) = (&workspace.repo, workspace.writable_branch()?, workspace.target(Some(&intent))?);
-        if head.0 == base {
+        if *head == base {
             let error = Error::refused(format!("this is {base}, which the pull request would merge into"));
             return Err(error.help("put the work on a branch of its own: `git switch -c NAME`"));
         }
-        let remote = Remote::of(repo, head);
+        let remote = repo.remote_for(Some(head));
         let files = remote.as_ref().and_then(|remote| remote.files_at(workspace.head.id));
         let description = Description::of(&workspace, &intent, files.as_deref())?;
         if !intent.state.ends_signed {
@@ -36,9 +37,11 @@ impl Pr {
             _ if self.dry_run => {}
             None => out::warn("there is no remote to push to; add one with `git remote add origin URL`"),
             Some(remote) => {
-                remote.push(repo, head)?;
+                let retry = format!("git push {} {}", text::shell_word(&remote.name), text::shell_word(head));
+                let help = format!("get `{retry}` to work, then run `git aidlc pr` again");
+                repo.push(remote, head).map_err(|error| error.help(help))?;
                 out::aside(&out::styled(out::GOOD, format!("Pushed {head} to {}\n", remote.name)));
-                if let Some(client) = remote.client() {
+                if let Some(client) = Client::installed_for(remote) {
                     let request = Request { description: &description, head, base: &base, is_draft: self.draft };
                     return client.open(repo, &request).map(out::line);
                 }

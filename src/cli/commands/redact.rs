@@ -3,7 +3,9 @@ use clap::Args;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::redact::{self, Target};
+use crate::intent::redact::{
+    Target, {self},
+};
 use crate::text;
 
 /// Take a leaked secret out of the audit; links and signatures stay whole
@@ -30,7 +32,7 @@ impl Redact {
             "This removes the text of: {}",
             text::listed(affected.iter().map(|entry| entry.id().short()))
         ));
-        self.decision.record(&mut workspace, &mut intent, draft, |_| ())?;
+        self.decision.record(&mut workspace, &mut intent, draft)?;
         out::line(
             "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before you push or merge it.",
         );

@@ -1,34 +1,34 @@
 use clap::Args;
 
-use super::jump::Jump;
-use crate::cli::Which;
+use super::jump;
 use crate::cli::decide::Decision;
+use crate::cli::{Which, progress};
 use crate::error::Result;
-use crate::intent::{Intent, Workspace};
+use crate::intent::Intent;
 
 /// Begin the current stage again, plan and all; its files stay
 #[derive(Args)]
 pub struct Redo {
     /// An earlier stage instead
-    pub stage: Option<String>,
+    stage: Option<String>,
     #[command(flatten)]
-    pub decision: Decision,
+    decision: Decision,
     #[command(flatten)]
-    pub which: Which,
+    which: Which,
 }
 
 impl Redo {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        self.run_in(&mut workspace, &mut intent)
+        let draft = jump::announce(&intent, &self.stage.unwrap_or_else(|| latest_stage(&intent)), None)?;
+        self.decision.record(&mut workspace, &mut intent, draft)?;
+        progress::after(&intent, None);
+        Ok(())
     }
+}
 
-    pub fn run_in(self, workspace: &mut Workspace, intent: &mut Intent) -> Result<()> {
-        let state = &intent.state;
-        let latest = state
-            .cursor(intent.unit.as_ref())
-            .or_else(|| state.places().filter(|(stage, _)| !stage.is_automatic()).last());
-        let stage = self.stage.or(latest.map(|(_, at)| at.stage.to_string())).unwrap_or_default();
-        Jump { stage, unit: None, decision: self.decision, which: self.which }.run_in(workspace, intent)
-    }
+/// The current stage, or the last one of a complete intent.
+pub fn latest_stage(intent: &Intent) -> String {
+    let last = || intent.state.places().filter(|(stage, _)| !stage.is_automatic()).last();
+    intent.cursor().or_else(last).map(|(_, at)| at.stage.to_string()).unwrap_or_default()
 }

@@ -29,7 +29,7 @@ impl Reject {
             _ => return Err(super::approve::no_gate(&intent)),
         };
         let given = self.feedback.join(" ");
-        let (evidence, feedback) = match (Inbox(&workspace.repo).turn(&intent), Terminal::attended()) {
+        let (evidence, feedback) = match (Inbox(&workspace.repo).turn(&intent)?, Terminal::attended()) {
             _ if self.decision.sign => (Evidence::Key, given),
             (_, Some(_)) if !given.is_empty() => (Evidence::Terminal, given),
             (Some(turn), _) if given.is_empty() || turn.contains(&given) => (Evidence::Chat, turn),
@@ -47,12 +47,7 @@ impl Reject {
                 ));
             }
         };
-        self.decision.record(
-            &mut workspace,
-            &mut intent,
-            Draft::new(action).on(evidence).saying(Some(feedback)),
-            progress::gate,
-        )?;
+        self.decision.record(&mut workspace, &mut intent, Draft::new(action).on(evidence).saying(Some(feedback)))?;
         out::line(format!("Changes requested to {name}."));
         out::next_command(intent.next_command());
         Ok(())

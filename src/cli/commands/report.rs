@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::{Which, out};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::{disk, evidence};
 
 /// Write one self-contained HTML page of an intent's route, gates, proofs and steps
@@ -29,7 +29,7 @@ impl Report {
                 out::raw(&page);
                 return Ok(());
             }
-            Some(path) => std::fs::write(&path, page).could_not(format!("write {}", path.display())).map(|()| path)?,
+            Some(path) => fs_err::write(&path, page).map(|()| path)?,
             None => {
                 let path = workspace.repo.local_file(&format!("reports/{}.html", intent.state.route.label));
                 disk::replace(&path, page.as_bytes()).map(|()| path)?

@@ -1,15 +1,13 @@
 use clap::Args;
 
-use super::jump::Jump;
-use super::redo::Redo;
 use super::start::Start;
+use super::{jump, redo};
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
 use crate::cli::{Which, out, progress};
 use crate::engine::Action;
 use crate::error::Result;
-use crate::intent::inbox::Inbox;
-use crate::intent::{Draft, Intent, Workspace, registry};
+use crate::intent::{Draft, Intent, Workspace, compaction, registry};
 
 /// Take an intent up again: where it stood, from the top of its stage, elsewhere, or afresh
 #[derive(Args)]
@@ -33,7 +31,7 @@ impl Resume {
     pub fn run(mut self) -> Result<()> {
         let mut workspace = Workspace::open_for_writing()?;
         let mut intent = self.arrive(&mut workspace)?;
-        Inbox(&workspace.repo).take_recovery_warning(&intent).into_iter().for_each(out::warn);
+        compaction::take_warning(&workspace.repo, &intent).into_iter().for_each(out::warn);
         if let (false, None, None, Some(terminal)) = (self.redo, &self.jump, &self.fresh, Terminal::attended()) {
             self.ask(&terminal, &intent)?;
         }
@@ -44,20 +42,25 @@ impl Resume {
             out::line(format!(
                 "Part of this intent is on {}, so it goes on in {}.",
                 workspace.trunk,
-                workspace.branch_name().unwrap_or_default()
+                workspace.branch_name()
             ));
         }
+        // Asked for before anything is recorded, so that a refusal leaves the intent as it was.
+        let resumed = Intent { state: intent.state.clone().resumed(), ..intent.clone() };
+        let stage = self.jump.or(self.redo.then(|| redo::latest_stage(&resumed)));
+        let obtain =
+            |stage: &String| self.decision.obtain(&workspace, &resumed, jump::announce(&resumed, stage, None)?);
+        let jump = stage.as_ref().map(obtain).transpose()?;
         if intent.state.status().is_paused() {
-            self.decision.turn = Inbox(&workspace.repo).turn(&intent);
             workspace.record(&mut intent, Draft::new(Action::Resume))?;
         }
-        let Self { decision, which, .. } = self;
-        match (self.jump, self.redo) {
-            (Some(stage), _) => return Jump { stage, unit: None, decision, which }.run_in(&mut workspace, &mut intent),
-            (None, true) => return Redo { stage: None, decision, which }.run_in(&mut workspace, &mut intent),
-            (None, false) => progress::after(&intent, None),
+        if let Some(jump) = jump {
+            self.decision.commit(&mut workspace, &mut intent, jump)?;
         }
-        out::line("Instead of going on: `git aidlc resume --redo`, `--jump STAGE` or `--fresh TEXT`.");
+        progress::after(&intent, None);
+        if stage.is_none() {
+            out::line("Instead of going on: `git aidlc resume --redo`, `--jump STAGE` or `--fresh TEXT`.");
+        }
         Ok(())
     }
 

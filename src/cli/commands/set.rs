@@ -1,18 +1,19 @@
 use clap::{ArgGroup, Args};
 
 use crate::cli::decide::Decision;
-use crate::cli::{Which, out, progress};
-use crate::engine::{Action, Autonomy, RouteChange, State};
+use crate::cli::{Which, axes, out, progress};
+use crate::engine::{Action, Autonomy};
 use crate::error::Result;
 use crate::intent::Draft;
-use crate::workflow::{Level, Scope, Slug};
+use crate::names::Slug;
+use crate::workflow::Level;
 
 /// Change the scope, depth, test strategy or autonomy; scope and autonomy take a person
 #[derive(Args)]
 #[command(group = ArgGroup::new("axis").required(true).multiple(true))]
 pub struct Set {
     /// Which stages run; approved ones stay
-    #[arg(long, group = "axis", value_parser = super::start::name)]
+    #[arg(long, group = "axis", value_parser = axes::name)]
     scope: Option<Slug>,
     /// How deep the documents go
     #[arg(long, group = "axis", ignore_case = true)]
@@ -34,7 +35,7 @@ impl Set {
         let (mut workspace, mut intent) = self.which.write()?;
         let scope =
             self.scope.map(|name| workspace.catalog()?.scope(&intent.state.route.workflow, &name)).transpose()?;
-        let scope = scope.map(|scope| Action::SetScope { change: change_to(&intent.state, &scope), scope: scope.name });
+        let scope = scope.map(|scope| Action::SetScope { change: intent.state.change_to(&scope), scope: scope.name });
         // The decision comes first, since any event uses up the person's turn.
         let actions = [
             scope,
@@ -45,44 +46,15 @@ impl Set {
         let mut actions = actions.into_iter().flatten().peekable();
         while let Some(action) = actions.next() {
             if let Action::SetScope { change, .. } = &action {
-                out::line(format!(
-                    "The route would {}.",
-                    if change.is_empty() { "stay as it is".into() } else { change.to_string() }
-                ));
+                let change = if change.is_empty() { "stay as it is".into() } else { change.to_string() };
+                out::line(format!("The route would {change}."));
             }
-            let signs = self.decision.sign && (action.is_decision() || actions.peek().is_none());
+            let sign = self.decision.sign && (action.is_decision() || actions.peek().is_none());
             let done = format!("Done: {action}.");
-            Decision { sign: signs, ..self.decision.clone() }.record(
-                &mut workspace,
-                &mut intent,
-                Draft::new(action),
-                |_| (),
-            )?;
+            Decision { sign, ..self.decision.clone() }.record(&mut workspace, &mut intent, Draft::new(action))?;
             out::line(done);
         }
         progress::after(&intent, None);
         Ok(())
-    }
-}
-
-fn change_to(state: &State, scope: &Scope) -> RouteChange {
-    let route = &state.route;
-    let wanted: Vec<_> = route.workflow.stages_in(Some(scope)).collect();
-    let is_ruled_out = |stage: &crate::workflow::Stage| {
-        route.dropped.contains(&stage.slug)
-            || (route.project == crate::workflow::ProjectType::Greenfield
-                && stage.drops_when.contains(&crate::workflow::ProjectFact::Greenfield))
-    };
-    RouteChange {
-        add: wanted
-            .iter()
-            .filter(|stage| !state.is_on_route(stage) && !is_ruled_out(stage))
-            .map(|stage| stage.slug.clone())
-            .collect(),
-        drop: state
-            .stages()
-            .filter(|stage| !wanted.contains(stage) && state.can_drop(stage))
-            .map(|stage| stage.slug.clone())
-            .collect(),
     }
 }

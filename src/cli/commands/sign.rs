@@ -5,7 +5,7 @@ use crate::cli::{Which, out};
 use crate::engine::{Action, Evidence};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Workspace};
-use crate::record::RecordPath;
+use crate::names::RecordPath;
 
 /// Show the branch's decisions and work, and sign them with an approval key
 #[derive(Args)]

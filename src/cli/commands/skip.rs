@@ -21,14 +21,13 @@ pub struct Skip {
 impl Skip {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let (stage, at) =
-            intent.state.cursor(intent.unit.as_ref()).ok_or_else(|| intent.refusal("no stage is left to skip"))?;
+        let (stage, at) = intent.cursor().ok_or_else(|| intent.refusal("no stage is left to skip"))?;
         let (stage, draft) = (stage.clone(), Draft::new(Action::Skip { at }).saying(Some(self.reason.join(" "))));
         if draft.words.is_none() {
             return Err(Error::refused("a skip needs a reason")
                 .help("give one, as in `git aidlc skip \"there is no user interface\"`"));
         }
-        self.decision.record(&mut workspace, &mut intent, draft, |_| ())?;
+        self.decision.record(&mut workspace, &mut intent, draft)?;
         progress::after(&intent, Some(&stage));
         Ok(())
     }

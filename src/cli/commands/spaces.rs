@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::cli::out;
 use crate::error::{Error, Result};
 use crate::intent::Workspace;
-use crate::workflow::Slug;
+use crate::names::Slug;
 
 /// List, create or switch spaces: each has its own intents, memory and knowledge
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl Spaces {
             Some(Action::Create { name } | Action::Switch { name }) => workspace.set_space(&name)?,
             Some(Action::List) | None => {}
         }
-        let current = workspace.space();
+        let current = workspace.space()?;
         let spaces = workspace.spaces()?.into_iter().map(|name| (name == current.as_str(), name));
         if self.json {
             return out::json(

@@ -2,17 +2,18 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::brief::plan_steps;
-use crate::cli::{Which, foreign, out, progress};
-use crate::documents::plan::Progress;
-use crate::engine::{Next, StageState, Status as IntentStatus};
+use crate::cli::{Which, damage, foreign, out, progress};
+use crate::documents::plan::{Plan, Progress};
+use crate::engine::{StageState, Status as IntentStatus};
 use crate::error::{Error, Result};
 use crate::import::Survey;
 use crate::intent::gate_notes::gate_title;
 use crate::intent::{Intent, Workspace};
-use crate::record::layout::SETTINGS;
+use crate::names::layout::SETTINGS;
+use crate::names::{Place, paths};
 use crate::repo::Repo;
 use crate::text;
-use crate::workflow::{Part, Place, Stage};
+use crate::workflow::{Part, Stage};
 
 const MOST_STEPS_SHOWN: usize = 40;
 
@@ -42,7 +43,7 @@ impl Status {
             out::line(progress::line(&intent));
             return Ok(());
         }
-        out::damage(&workspace, &intent);
+        damage::show(&workspace, &intent);
         if self.json { out::json(&as_json(&workspace, &intent)?) } else { show(&workspace, &intent) }
     }
 
@@ -79,17 +80,9 @@ impl Status {
     }
 }
 
-fn missing_artifacts(workspace: &Workspace, intent: &Intent) -> Vec<String> {
-    let (state, Next::Work { stage, at, part }) = (&intent.state, intent.next()) else { return Vec::new() };
-    let owed = stage.artifacts_of(part).filter(|artifact| artifact.is_owed_by(state.unit_kind(&at)));
-    owed.map(|artifact| state.route.path(stage, artifact, at.unit.as_ref()))
-        .filter(|path| !workspace.repo.exists(path))
-        .collect()
-}
-
 fn as_json(workspace: &Workspace, intent: &Intent) -> Result<Value> {
     let (state, route) = (&intent.state, &intent.state.route);
-    let cursor = state.cursor(intent.unit.as_ref());
+    let cursor = intent.cursor();
     let at = cursor.as_ref().map(|(_, at)| at);
     let row = |stage: &Stage, place: &Place, mark: StageState| {
         json!({"number": stage.number, "slug": stage.slug, "name": stage.name, "phase": stage.phase, "unit": place.unit,
@@ -107,7 +100,7 @@ fn as_json(workspace: &Workspace, intent: &Intent) -> Result<Value> {
         stages.insert(index, (dropped, row(dropped, &dropped.place(None), StageState::Skipped)));
     }
     let plan = cursor.as_ref().map(|(stage, at)| workspace.steps(state, stage, at)).transpose()?.flatten();
-    let (done, total) = state.tally(|_| true);
+    let (done, total) = state.stages_passed();
     Ok(json!({
         "intent": {"id": route.intent, "label": route.label, "record": intent.record, "workflow": route.workflow.name, "scope": state.scope,
                    "depth": state.depth, "test_strategy": state.test_strategy, "description": state.description, "project": route.project,
@@ -121,7 +114,7 @@ fn as_json(workspace: &Workspace, intent: &Intent) -> Result<Value> {
         "stages": stages.into_iter().map(|(_, row)| row).collect::<Vec<_>>(),
         "units": state.units,
         "autonomy": state.autonomy,
-        "missing": missing_artifacts(workspace, intent),
+        "missing": workspace.missing_artifacts(intent),
         "steps": plan.map(|(_, plan)| plan_steps(&plan)).unwrap_or_default(),
         "unsigned": state.unsigned,
         "next": intent.next_command(),
@@ -130,7 +123,7 @@ fn as_json(workspace: &Workspace, intent: &Intent) -> Result<Value> {
 
 fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
     let (state, route) = (&intent.state, &intent.state.route);
-    let cursor = state.cursor(intent.unit.as_ref());
+    let cursor = intent.cursor();
     out::field("Project", text::shortened(state.description.lines().next().unwrap_or_default(), 100));
     out::field(
         "Intent",
@@ -164,16 +157,16 @@ fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
             ),
         );
     }
-    let (done, total) = state.tally(|_| true);
+    let (done, total) = state.stages_passed();
     out::field("Progress", format!("{done}/{total} stages ({}%)", percent(done, total)));
     show_phases(intent, cursor.as_ref().map(|(stage, _)| *stage));
     if let Some((_, plan)) = cursor.as_ref().map(|(stage, at)| workspace.steps(state, stage, at)).transpose()?.flatten()
     {
         show_steps(&plan);
     }
-    let missing = missing_artifacts(workspace, intent);
+    let missing = workspace.missing_artifacts(intent);
     if !missing.is_empty() {
-        out::field("Missing", text::listed(missing.iter().filter_map(|path| path.rsplit('/').next())));
+        out::field("Missing", text::listed(missing.iter().map(|path| paths::name(path))));
     }
     if state.unsigned > 0 {
         let earlier = if state.unsigned > state.latest_unsigned.len() { "…, " } else { "" };
@@ -211,7 +204,7 @@ fn show_phases(intent: &Intent, current: Option<&Stage>) {
     out::line("");
 }
 
-fn show_steps(plan: &crate::documents::plan::Plan) {
+fn show_steps(plan: &Plan) {
     let done = plan.steps.iter().filter(|step| step.done).count();
     out::field("Steps", format!("{done}/{} ({}%)", plan.steps.len(), percent(done, plan.steps.len())));
     let shown = plan.steps.iter().filter(|step| plan.steps.len() <= MOST_STEPS_SHOWN || !step.done);

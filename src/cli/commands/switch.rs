@@ -19,13 +19,13 @@ impl Switch {
         let mut workspace = Workspace::open_for_writing()?;
         let record = registry::find(&workspace, &self.intent)?.record;
         let intent = match self.here {
-            true if workspace.repo.subtree(workspace.head.tree, record.as_str())?.is_none() => {
+            true if !workspace.holds(&record)? => {
                 return Err(Error::refused(format!("this branch doesn't hold {record}")).help("leave out --here"));
             }
             true => workspace.settle_on(&record)?,
             false => workspace.go_to(&record)?,
         };
-        out::line(format!("On {}\n{}", workspace.branch_name().unwrap_or_default(), progress::line(&intent)));
+        out::line(format!("On {}\n{}", workspace.branch_name(), progress::line(&intent)));
         out::next_command(intent.next_command());
         Ok(())
     }

@@ -1,12 +1,10 @@
 use clap::Args;
 
 use crate::cli::{Which, out};
-use crate::documents::units::UnitName;
-use crate::engine::Action;
+use crate::engine::State;
 use crate::error::Result;
-use crate::intent::Draft;
-use crate::intent::branches::Checkout;
-use crate::repo::Branch;
+use crate::names::UnitName;
+use crate::repo::Checkout;
 use crate::text;
 
 /// Give a unit its own branch, so that it can be built beside the others; or list the units
@@ -26,30 +24,13 @@ pub struct Unit {
 
 impl Unit {
     pub fn run(self) -> Result<()> {
-        let (mut workspace, mut intent) = self.which.write()?;
         let Some(unit) = self.name else {
+            let (_, intent) = self.which.read()?;
             return if self.json { out::json(&intent.state.units) } else { list(&intent.state) };
         };
-        let branch = Branch(
-            intent
-                .state
-                .unit_branches
-                .get(&unit)
-                .cloned()
-                .unwrap_or_else(|| format!("{}-{unit}", intent.record.branch())),
-        );
-        if !intent.state.unit_branches.contains_key(&unit) {
-            workspace
-                .record(&mut intent, Draft::new(Action::StartUnit { unit: unit.clone(), branch: branch.0.clone() }))?;
-        }
+        let (mut workspace, mut intent) = self.which.write()?;
         let checkout = if self.worktree { Checkout::NewWorktree } else { Checkout::ThisTree };
-        let folder = match workspace.repo.tips(&branch.0)?.first() {
-            Some(_) if workspace.repo.tip(&branch.full_name())?.is_some() => {
-                workspace.switch(&["--", &branch.0]).map(|()| None)?
-            }
-            tip => workspace.branch_off(&branch, tip.copied().unwrap_or(workspace.head.id), checkout)?,
-        };
-        workspace.tie(&branch, &intent.record)?;
+        let (branch, folder) = workspace.go_to_unit(&mut intent, &unit, checkout)?;
         out::line(format!("{unit} is built on {branch}. Merge that branch back when the unit is finished."));
         let enter = folder.map(|folder| format!("cd {} && ", text::shell_word(&folder.to_string_lossy())));
         out::next_command(enter.unwrap_or_default() + "git aidlc next");
@@ -57,7 +38,7 @@ impl Unit {
     }
 }
 
-fn list(state: &crate::engine::State) -> Result<()> {
+fn list(state: &State) -> Result<()> {
     let workable: Vec<_> = state.workable().map(|(_, at)| at).collect();
     for unit in &state.units {
         let standing = match workable.iter().find(|at| at.unit.as_ref() == Some(&unit.name)) {

@@ -5,8 +5,9 @@ use crate::cli::sealing::{KeyChoice, Yes};
 use crate::engine::{Action, Evidence};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Workspace};
+use crate::names::RecordPath;
 use crate::policy::Strength;
-use crate::record::RecordPath;
+use crate::text;
 
 /// Sign a change that needs no intent: a typo, a revert, a backport, a change of policy
 #[derive(Args)]
@@ -26,17 +27,17 @@ pub struct Waive {
 impl Waive {
     pub fn run(self) -> Result<()> {
         let mut workspace = Workspace::open_for_writing()?;
-        let removes: Vec<_> = self.remove.iter().map(RecordPath::to_string).collect();
+        let removes = self.remove;
         let reason = match self.reason.join(" ") {
             reason if !reason.trim().is_empty() => reason,
-            _ if !removes.is_empty() => format!("Remove {}", removes.join(", ")),
+            _ if !removes.is_empty() => format!("Remove {}", text::listed(&removes)),
             _ => {
                 return Err(
                     Error::refused("a waiver needs a reason").help("give one, as in `git aidlc waive \"only a typo\"`")
                 );
             }
         };
-        let carried_files = removes.iter().map(|record| (record.clone(), None)).collect();
+        let carried_files = removes.iter().map(|record| (record.to_string(), None)).collect();
         let draft = Draft { carried_files, ..Draft::new(Action::Waive { removes }) };
         if workspace.policy().least_proof() == Strength::Review && !self.key.has_key(&workspace) {
             workspace.publish(&workspace.prepare_waiver(draft.on(Evidence::Auto).saying(Some(reason)))?)?;

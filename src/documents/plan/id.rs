@@ -1,14 +1,13 @@
 //! How steps are numbered.
 
-use std::fmt;
-
-use serde::Serialize;
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
 
 use crate::documents::markdown::plain;
 use crate::documents::pattern;
 
 /// A step's own number, or else its position. Unique within a plan, and free of spaces.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize)]
 pub struct StepId(pub(super) String);
 
 impl StepId {
@@ -31,12 +30,6 @@ impl StepId {
     /// `2` for `2.1.3`.
     pub(super) fn outermost(&self) -> Self {
         Self(self.0.split('.').next().unwrap_or_default().to_owned())
-    }
-}
-
-impl fmt::Display for StepId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
     }
 }
 

@@ -5,8 +5,10 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 pub use self::id::StepId;
@@ -39,6 +41,8 @@ pub struct Step {
     pub boxes: Count,
     #[serde(skip)]
     open_marks: Vec<Range<usize>>,
+    #[serde(skip)]
+    ticks: Vec<Range<usize>>,
     /// It or a step within it has some mark.
     #[serde(skip)]
     begun: bool,
@@ -121,4 +125,13 @@ pub fn tick(text: &str, id: &StepId) -> Option<String> {
     let mut marks: Vec<_> = steps.flat_map(|(step, _)| step.open_marks).collect();
     marks.sort_by_key(|mark| mark.start);
     Some(markdown::spliced(text, marks, "x"))
+}
+
+/// `after` without the ticks of the steps that are done there and were untouched `before`, and those steps.
+pub fn untick_since(before: &str, after: &str) -> (String, Vec<StepId>) {
+    let [earlier, now] = [before, after].map(|text| Plan::parse(text).unwrap_or_default().steps);
+    let untouched: HashSet<_> = earlier.iter().filter(|step| step.ticks.is_empty()).map(|step| &step.id).collect();
+    let ticked = now.into_iter().filter(|step| step.done && untouched.contains(&step.id));
+    let (steps, ticks): (_, Vec<_>) = ticked.map(|step| (step.id, step.ticks)).unzip();
+    (markdown::spliced(after, ticks.into_iter().flatten().sorted_by_key(|tick| tick.start), " "), steps)
 }

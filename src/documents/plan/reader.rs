@@ -166,6 +166,7 @@ fn new_step(line: &Line, label: &str) -> Step {
         blocked: None,
         boxes: Count::default(),
         open_marks: Vec::new(),
+        ticks: Vec::new(),
         begun: false,
         parent_index: None,
     }
@@ -182,6 +183,7 @@ impl Step {
         self.begun |= !checkbox.is_empty();
         if checkbox.is_ticked() {
             self.boxes.done += 1;
+            self.ticks.push(checkbox.range.clone());
         } else if !is_optional_criterion {
             self.done = false;
             self.open_marks.push(checkbox.range.clone());

@@ -1,16 +1,17 @@
 use super::*;
 use crate::documents::{as_saved, without_ticks};
+use crate::limits;
 
 /// Each step as its id, `<parent`, and `x` if done, `~` if in progress, `*` if optional.
 fn check(text: &str, expected: &str) {
     for text in as_saved(text) {
         let plan = Plan::parse(&text).unwrap();
-        let shown = plan.steps.iter().map(|step| {
+        let mut shown = plan.steps.iter().map(|step| {
             let parent = step.parent.as_ref().map(|parent| format!("<{parent}")).unwrap_or_default();
             let progress = ["", "~", "x"][plan.progress(step) as usize];
             format!("{}{parent}{progress}{}", step.id, if step.optional { "*" } else { "" })
         });
-        assert_eq!(shown.collect::<Vec<_>>().join(" "), expected, "{text:?}");
+        assert_eq!(shown.join(" "), expected, "{text:?}");
     }
 }
 
@@ -73,6 +74,6 @@ fn a_tick_reaches_children_and_finished_parents() {
 #[test]
 fn a_plan_past_the_limit_is_refused() {
     let plan = |steps| Plan::parse(&"- [ ] a\n".repeat(steps));
-    assert!(plan(crate::limits::STEPS).is_ok());
-    assert!(plan(crate::limits::STEPS + 1).unwrap_err().message.contains("10000"));
+    assert!(plan(limits::STEPS).is_ok());
+    assert!(plan(limits::STEPS + 1).unwrap_err().message.contains("10000"));
 }

@@ -10,7 +10,9 @@ use serde::Serialize;
 
 use self::syntax::Tag;
 use super::Problem;
-use super::markdown::{self, Document, Line, plain};
+use super::markdown::{
+    Document, Line, plain, {self},
+};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -6,6 +6,7 @@ mod simulation;
 pub(crate) use simulation::{Clone as SimulatedClone, seeded};
 
 use super::{Ignored, Next};
+use crate::text;
 
 fn played(scope: &str, script: &str) -> SimulatedClone {
     let mut clone = SimulatedClone::start(scope);
@@ -20,7 +21,7 @@ fn outcome(clone: &SimulatedClone) -> String {
     match &next {
         Next::Work { at, part, .. } => format!("work on the {part} of {at}"),
         Next::Gate { at, .. } => format!("gate of {at}: {}", options.join(" ")),
-        Next::Stale { places, .. } => format!("stale: {}", crate::text::listed(places)),
+        Next::Stale { places, .. } => format!("stale: {}", text::listed(places)),
         _ => state.status().to_string(),
     }
 }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{SimulatedClone, seeded};
+use crate::digest::Digest;
 use crate::engine::Status;
 use crate::record::view;
 
@@ -72,7 +73,7 @@ proptest! {
         let before = ann.clone();
         ann.merge(&bob);
         bob.merge(&before);
-        bob.events.sort_by_cached_key(|(id, _)| crate::digest::Digest::of(format!("{salt}{id}")));
+        bob.events.sort_by_cached_key(|(id, _)| Digest::of(format!("{salt}{id}")));
         prop_assert_eq!(ann.state(), bob.state());
         prop_assert_eq!(ann.fold().ignored, bob.fold().ignored);
     }

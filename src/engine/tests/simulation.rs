@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::FORMAT;
 use crate::digest::Digest;
+use crate::documents::units;
 use crate::engine::*;
+use crate::names::{Branch, IntentId, Place, Slug, UnitName, Writer};
 use crate::record::fields;
-use crate::workflow::{ArtifactKind, Catalog, IntentId, Level, Place, ProjectType, Route, Slug};
+use crate::workflow::{ArtifactKind, Catalog, Level, ProjectType, Route};
 
 const UNITS: &str =
     "```yaml\nunits:\n- {name: core}\n- {name: api, kind: service, depends_on: [core]}\n- {name: ui}\n```\n";
@@ -23,7 +26,7 @@ pub struct Clone {
     /// Kept up event by event, as the commands do.
     pub running: State,
     writer: Writer,
-    unit: Option<crate::documents::units::UnitName>,
+    unit: Option<UnitName>,
     /// Changes what the artifacts say.
     edition: usize,
 }
@@ -35,13 +38,13 @@ impl Clone {
         let scope = catalog.scope(&workflow, &scope.parse().unwrap()).unwrap();
         let record = "aidlc/spaces/default/intents/270102-test".to_owned();
         let route = Arc::new(Route {
-            format: crate::FORMAT,
+            format: FORMAT,
             intent: IntentId(uuid::Uuid::nil()),
             label: "test".parse().unwrap(),
             root: record.clone(),
-            record,
+            record: record.parse().unwrap(),
             codekb: "aidlc/spaces/default/codekb/shop/270102-test".into(),
-            target: "main".into(),
+            target: Branch::new("main"),
             project: ProjectType::Brownfield,
             depth: Level::Minimal,
             test_strategy: Level::Minimal,
@@ -135,7 +138,7 @@ impl Clone {
                 content,
             );
             if artifact.kind == ArtifactKind::Units {
-                submission.units = crate::documents::units::parse(UNITS).unwrap();
+                submission.units = units::parse(UNITS).unwrap();
             }
         }
         submission

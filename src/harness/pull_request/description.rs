@@ -1,21 +1,20 @@
 //! A pull request's title and body, from the committed record.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use crate::documents::markdown::{Document, plain};
-use crate::documents::questions::{self, Question};
+use crate::documents::questions::{
+    Question, {self},
+};
 use crate::engine::{Action, Event, Evidence};
 use crate::error::Result;
-use crate::intent::artifacts::read_text;
 use crate::intent::{Intent, Workspace, log};
+use crate::names::paths;
 use crate::record::secrets;
 use crate::text;
 use crate::verify::formats::markdown::{literal, row, section_within, table};
-use crate::workflow::{Artifact, ArtifactKind, ArtifactUse};
+use crate::workflow::{ArtifactKind, ArtifactUse};
 
 /// Four sections of this size fit on a Windows command line, and so in any forge's limit.
 const SECTION_BYTES: usize = 6_000;
-const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
 pub struct Description {
     pub title: String,
@@ -30,8 +29,9 @@ impl Description {
         let events = lines.iter().filter(|line| line.remark.is_none()).filter_map(log::Line::event);
         let (gates, others): (Vec<_>, Vec<_>) = events.partition(|event| is_at_gate(&event.action));
         let decided = others.into_iter().filter(|event| event.action.is_decision());
-        let requirements = texts(workspace, intent, |artifact| artifact.uses.contains(&ArtifactUse::Requirements))?;
-        let questions = texts(workspace, intent, |artifact| artifact.kind == ArtifactKind::Questions)?;
+        let requirements =
+            workspace.artifact_texts(state, |artifact| artifact.uses.contains(&ArtifactUse::Requirements))?;
+        let questions = workspace.artifact_texts(state, |artifact| artifact.kind == ArtifactKind::Questions)?;
         let answers = questions.iter().flat_map(|text| questions::parse(text)).filter_map(|it| answered(&it));
         let request = secrets::mask(&state.description);
         let body = [
@@ -48,26 +48,13 @@ impl Description {
 
 fn standing(intent: &Intent) -> String {
     let state = &intent.state;
-    let (done, total) = state.tally(|_| true);
+    let (done, total) = state.stages_passed();
     let scope = state.scope.as_ref().map(|scope| format!(", scope {scope}")).unwrap_or_default();
     let signed = if state.ends_signed { "ends in a signature" } else { "is not signed yet" };
     let workflow = &state.route.workflow.name;
     format!(
         "Workflow {workflow}{scope}: {done} of {total} stages done. The record {signed}; `git aidlc verify` says what is proven."
     )
-}
-
-fn texts(workspace: &Workspace, intent: &Intent, is_wanted: impl Fn(&Artifact) -> bool) -> Result<Vec<String>> {
-    let mut texts = Vec::new();
-    for (stage, place) in intent.state.places() {
-        for artifact in stage.artifacts().filter(|artifact| is_wanted(artifact)) {
-            texts.extend(read_text(
-                workspace.committed(),
-                &intent.state.route.path(stage, artifact, place.unit.as_ref()),
-            )?);
-        }
-    }
-    Ok(texts)
 }
 
 /// The lines that name a requirement, or else the document's outline.
@@ -115,11 +102,8 @@ fn record(intent: &Intent) -> impl Iterator<Item = String> {
 }
 
 fn link(path: &str, files: Option<&str>) -> String {
-    let name = literal(path.rsplit('/').next().unwrap_or(path));
-    files.map_or_else(
-        || item(path.into()),
-        |files| format!("- [{name}]({files}/{})\n", utf8_percent_encode(path, IN_PATHS)),
-    )
+    let name = literal(paths::name(path));
+    files.map_or_else(|| item(path.into()), |files| format!("- [{name}]({files}/{})\n", paths::percent_encoded(path)))
 }
 
 fn brief(words: &str) -> String {

@@ -1,7 +1,11 @@
 //! One call of a headless agent: a fresh process, with a time limit, that stops when we are told to.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, Seek, SeekFrom, {self},
+};
 use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
@@ -101,15 +105,17 @@ fn poll(child: &mut Child, limit: Duration, gives_up: impl Fn() -> bool) -> io::
 /// Ends the agent and everything that it started, which would otherwise go on editing.
 #[cfg(unix)]
 fn stop(child: &mut Child) -> io::Result<()> {
+    use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
+
     const GRACE: Duration = Duration::from_secs(5);
-    let group = child.id();
-    let signal = |name| shell::command(&format!("kill -s {name} -- -{group}")).output().map(|it| it.status.success());
-    signal("TERM")?;
+    let group = Pid::from_child(child);
+    // A group that has ended meanwhile can't be signalled, which is as good.
+    let _ = kill_process_group(group, Signal::TERM);
     let start = Instant::now();
-    while (child.try_wait()?.is_none() || signal("0")?) && start.elapsed() < GRACE {
+    while (child.try_wait()?.is_none() || test_kill_process_group(group).is_ok()) && start.elapsed() < GRACE {
         sleep(POLL);
     }
-    signal("KILL")?;
+    let _ = kill_process_group(group, Signal::KILL);
     child.wait().map(drop)
 }
 

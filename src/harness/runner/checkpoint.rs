@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DisplayFromStr, serde_as};
 
 use super::routine::Chore;
 use crate::disk;
-use crate::error::{Context, Result};
-use crate::workflow::{Part, Place};
+use crate::documents::plan::StepId;
+use crate::error::Result;
+use crate::names::{ObjectId, Place};
+use crate::workflow::Part;
 
 /// One go at a gate, with the number of rejections before it.
 pub type Round = (Place, Part, u32);
@@ -21,12 +24,14 @@ pub struct Checkpoint {
 }
 
 /// Work that ends in a commit.
+#[serde_as]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
     pub kind: Kind,
     pub phase: Phase,
     /// The commit that it began at.
-    pub base: String,
+    #[serde_as(as = "DisplayFromStr")]
+    pub base: ObjectId,
     /// Untracked files that were there before, which are the person's.
     pub foreign: BTreeSet<String>,
     /// Why each attempt so far failed.
@@ -39,8 +44,7 @@ pub struct Job {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Kind {
     Chore(Chore),
-    /// Steps of the plan, by id.
-    Group(Vec<String>),
+    Group(Vec<StepId>),
     /// The stage's own artifacts.
     Stage,
 }
@@ -54,13 +58,13 @@ pub enum Phase {
 
 impl Checkpoint {
     /// A checkpoint from another round no longer applies.
-    pub fn load(file: &Path, round: Round) -> Self {
-        let saved = std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        saved.filter(|saved| saved.round == round).unwrap_or(Self { round, chores_done: 0, job: None })
+    pub fn load(file: &Path, round: Round) -> Result<Self> {
+        let saved = disk::read_json::<Self>(file)?.filter(|saved| saved.round == round);
+        Ok(saved.unwrap_or(Self { round, chores_done: 0, job: None }))
     }
 
     pub fn save(&self, file: &Path) -> Result<()> {
-        disk::replace(file, &serde_json::to_vec(self).could_not("save the run's progress")?)
+        disk::write_json(file, self)
     }
 }
 
@@ -70,7 +74,7 @@ impl Job {
         (self.findings, self.phase) = (Some(findings), Phase::Make);
     }
 
-    pub fn steps(&self) -> &[String] {
+    pub fn steps(&self) -> &[StepId] {
         if let Kind::Group(steps) = &self.kind { steps } else { &[] }
     }
 }

@@ -8,17 +8,20 @@ mod routine;
 mod scene;
 mod verdict;
 
-use std::fs::{self, File};
 use std::time::Instant;
 
 pub use agent::Agent;
 use agent::Outcome;
 use checkpoint::{Checkpoint, Job, Kind, Phase};
+use fs_err::File;
+use itertools::Itertools;
 use scene::Scene;
 use verdict::Verdict;
 
-use crate::error::{Context, Error, ErrorKind, Result};
+use self::prompt::Task;
+use crate::error::{Error, ErrorKind, Result};
 use crate::intent::{Intent, Workspace};
+use crate::record::secrets;
 use crate::{disk, text};
 
 pub struct Options {
@@ -49,7 +52,7 @@ pub fn open_draft(workspace: Workspace, intent: Intent) -> Result<Option<String>
     let is_untouched = scene.files().on_disk(repo)?.is_empty();
     let Some(path) = scene.draft_path().filter(|path| is_untouched && !repo.exists(path)) else { return Ok(None) };
     let form = scene.workspace.rule_text("runner/draft.md")?.unwrap_or_default();
-    let request = crate::record::secrets::mask(&state.description);
+    let request = secrets::mask(&state.description);
     repo.write_file(&path, format!("# {}\n\n{request}\n\n{form}\n", state.route.label))?;
     Ok(Some(path))
 }
@@ -62,7 +65,7 @@ pub fn run(agent: &Agent, options: &Options, show: &dyn Fn(&str)) -> Result<Stop
         agent.require_uninterrupted()?;
         let now = Workspace::open()?;
         if now.branch_name() != workspace.branch_name() {
-            let branch = text::shell_word(workspace.branch_name().unwrap_or("-"));
+            let branch = text::shell_word(workspace.branch_name());
             return Err(Error::refused("the branch changed during the run").help(format!("run `git switch {branch}`")));
         }
         let intent = now.load(&now.head, &record)?;
@@ -82,7 +85,7 @@ impl Runner<'_> {
     /// One call or one commit. Whatever happens to it, the checkpoint says where to go on.
     fn step(&self, scene: Scene) -> Result<Option<Stop>> {
         let file = scene.run_folder().join("checkpoint.json");
-        let mut checkpoint = Checkpoint::load(&file, scene.round());
+        let mut checkpoint = Checkpoint::load(&file, scene.round())?;
         let Some(job) = &mut checkpoint.job else {
             checkpoint.job = scene.next_job(&checkpoint, &self.options.tasks)?;
             return checkpoint.save(&file).map(|()| checkpoint.job.is_none().then_some(Stop::TasksDone));
@@ -109,7 +112,7 @@ impl Runner<'_> {
     }
 
     fn attempt(&self, scene: &Scene, job: &mut Job) -> Result<()> {
-        let reply = match self.call(scene, job, prompt::task(job))? {
+        let reply = match self.call(scene, job, &prompt::task(job))? {
             Ok(reply) => reply,
             Err(why) => {
                 self.show_failure(&why);
@@ -140,10 +143,8 @@ impl Runner<'_> {
     fn conclude(&self, scene: Scene, job: &mut Job) -> Result<bool> {
         let title = scene.title(job);
         let Err(error) = scene.conclude(job) else {
-            (self.show)(&format!(
-                "{title}: {}",
-                if matches!(job.kind, Kind::Stage) { "submitted" } else { "committed" }
-            ));
+            let outcome = if matches!(job.kind, Kind::Stage) { "submitted" } else { "committed" };
+            (self.show)(&format!("{title}: {outcome}"));
             return Ok(true);
         };
         // Ctrl-C reaches git too, and that is no fault of the agent's.
@@ -158,7 +159,7 @@ impl Runner<'_> {
 
     /// The rule is only proposed: a person decides whether it is kept.
     fn give_up(&self, scene: &Scene, job: &Job) -> Result<Error> {
-        let analysis = self.call(scene, job, prompt::ANALYSE)?.unwrap_or_else(|why| why);
+        let analysis = self.call(scene, job, &Task::Analyse)?.unwrap_or_else(|why| why);
         let times = text::counted(job.failures.len(), "time");
         let keep = verdict::labelled(&analysis, "rule")
             .map(|rule| format!("to keep the proposed rule: git aidlc learn -- {}\n", text::shell_word(&rule)));
@@ -170,15 +171,18 @@ impl Runner<'_> {
         Ok(Error::refused(format!("{} failed {times}\n{}", scene.title(job), analysis.trim())).help(help))
     }
 
-    fn call(&self, scene: &Scene, job: &Job, task: &str) -> Result<Outcome> {
+    fn call(&self, scene: &Scene, job: &Job, task: &Task) -> Result<Outcome> {
         let folder = scene.run_folder();
-        let entries = fs::read_dir(&folder).could_not("list the run's logs")?.flatten();
-        let number = entries.filter(|entry| entry.path().extension().is_some_and(|ending| ending == "md")).count() + 1;
+        let number = disk::entries(&folder)?
+            .iter()
+            .filter(|entry| entry.extension().is_some_and(|ending| ending == "md"))
+            .count()
+            + 1;
         let log = folder.join(format!("{number:03}-{}-{task}", scene.stage.slug));
         let variables = [
-            ("AIDLC_TASK", task.into()),
+            ("AIDLC_TASK", task.to_string()),
             ("AIDLC_STAGE", scene.stage.slug.to_string()),
-            ("AIDLC_STEPS", job.steps().join(" ")),
+            ("AIDLC_STEPS", job.steps().iter().join(" ")),
         ];
         (self.show)(&format!("{}: {task}", scene.title(job)));
         let start = Instant::now();

@@ -1,46 +1,64 @@
 //! The prompt for each call: a text of `rules/runner/`, what this job is about, and the stage's brief.
 
+use derive_more::Display;
+use itertools::Itertools;
+
 use super::checkpoint::{Job, Kind, Phase};
 use super::routine::Chore;
 use super::scene::Scene;
 use crate::brief::Brief;
 use crate::error::{Error, Result};
+use crate::names::Slug;
 use crate::text;
 
-pub const ANALYSE: &str = "analyse";
+/// What one call of the agent is for. Each has a prompt of its name.
+#[derive(Clone, PartialEq, Eq, Display)]
+#[display(rename_all = "lowercase")]
+pub enum Task {
+    Write,
+    Validate,
+    Implement,
+    Review,
+    Improve,
+    Analyse,
+    Chore(Slug),
+}
 
-/// The name of the call that the job is due for.
-pub fn task(job: &Job) -> &str {
+/// The call that the job is due for.
+pub fn task(job: &Job) -> Task {
     match (&job.kind, job.phase) {
-        (Kind::Group(_), Phase::Check) => "review",
-        (_, Phase::Check) => "validate",
-        (Kind::Chore(Chore(name)), _) => name.as_str(),
-        _ if job.findings.is_some() => "improve",
-        (Kind::Group(_), _) => "implement",
-        (Kind::Stage, _) => "write",
+        (Kind::Group(_), Phase::Check) => Task::Review,
+        (_, Phase::Check) => Task::Validate,
+        (Kind::Chore(Chore(name)), _) => Task::Chore(name.clone()),
+        _ if job.findings.is_some() => Task::Improve,
+        (Kind::Group(_), _) => Task::Implement,
+        (Kind::Stage, _) => Task::Write,
     }
 }
 
-pub fn compose(scene: &Scene, job: &Job, task: &str) -> Result<String> {
+pub fn compose(scene: &Scene, job: &Job, task: &Task) -> Result<String> {
     let Scene { workspace, intent, .. } = scene;
     let rule = |name: &str| {
         let missing = || Error::refused(format!("the runner has no prompt or stage called {name}"));
         let text = workspace.rule_text(&format!("runner/{name}.md"))?;
         text.ok_or_else(|| missing().help(format!("write it in .aidlc/rules/runner/{name}.md")))
     };
-    let is_chore = matches!(job.kind, Kind::Chore(_)) && task != ANALYSE;
-    let (instructions, brief) = match intent.state.route.stages().iter().find(|it| is_chore && it.slug.as_str() == task)
-    {
-        Some(stage) => (rule("write")?, Some(Brief::isolated(workspace, intent, stage)?)),
-        None => (rule(task)?, (!is_chore).then(|| Brief::of(workspace, intent)).transpose()?),
+    let (instructions, brief) = match task {
+        Task::Chore(name) => match intent.state.route.stage(name) {
+            Some(stage) => (&Task::Write, Some(Brief::isolated(workspace, intent, stage)?)),
+            None => (task, None),
+        },
+        _ => (task, Some(Brief::of(workspace, intent)?)),
     };
     let brief = brief.map(|brief| format!("---\n\n{}", brief.without_ending()));
-    let parts =
-        [instructions, rule("common")?, facts(scene, job, task)].into_iter().chain(history(job, task)).chain(brief);
-    Ok(parts.collect::<Vec<_>>().join("\n\n") + "\n")
+    let mut parts = [rule(&instructions.to_string())?, rule("common")?, facts(scene, job, task)]
+        .into_iter()
+        .chain(history(job, task))
+        .chain(brief);
+    Ok(parts.join("\n\n") + "\n")
 }
 
-fn facts(scene: &Scene, job: &Job, task: &str) -> String {
+fn facts(scene: &Scene, job: &Job, task: &Task) -> String {
     let (state, stage) = (&scene.intent.state, &scene.stage);
     let mut facts = vec![
         format!("The request: {}", text::printable(&text::shortened(&state.description, 700))),
@@ -51,7 +69,7 @@ fn facts(scene: &Scene, job: &Job, task: &str) -> String {
     facts.extend((!guidance.is_empty()).then(|| format!("Steering documents are in {}", text::listed(guidance))));
     facts.extend(scene.draft_path().map(|path| format!("The person's own draft, to build on, is {path}")));
     facts.extend((!job.steps().is_empty()).then(|| format!("The steps of this job: {}", text::listed(job.steps()))));
-    if task == "write" && stage.is_conditional() && !state.progress(&scene.at).was_submitted {
+    if *task == Task::Write && stage.is_conditional() && !state.progress(&scene.at).was_submitted {
         facts.extend(stage.execute_if.iter().map(|condition| format!("This stage applies if {condition}")));
         facts.extend(stage.skip_if.iter().map(|condition| format!("It doesn't apply if {condition}")));
         facts.push("Where it doesn't apply, run `git aidlc skip \"REASON\"` and stop".into());
@@ -59,10 +77,12 @@ fn facts(scene: &Scene, job: &Job, task: &str) -> String {
     facts.iter().fold("## This job\n".into(), |list, fact| format!("{list}\n- {fact}"))
 }
 
-fn history(job: &Job, task: &str) -> Option<String> {
+fn history(job: &Job, task: &Task) -> Option<String> {
     let quoted = |words: &String| words.lines().map(|line| format!("\n> {line}")).collect::<String>();
     match task {
-        ANALYSE => Some(job.failures.iter().map(|why| format!("## A failed attempt\n{}\n\n", quoted(why))).collect()),
+        Task::Analyse => {
+            Some(job.failures.iter().map(|why| format!("## A failed attempt\n{}\n\n", quoted(why))).collect())
+        }
         _ => job.findings.as_ref().map(|findings| format!("## Findings on the last attempt\n{}", quoted(findings))),
     }
 }

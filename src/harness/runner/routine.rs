@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::engine::State;
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::workflow::{Slug, Stage};
+use crate::names::{Slug, layout};
+use crate::workflow::Stage;
 use crate::yaml;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -28,7 +29,7 @@ impl Routine {
     pub fn of(workspace: &Workspace, state: &State, stage: &Stage) -> Result<Self> {
         let path = format!("runner/{}.yaml", state.route.workflow.name);
         let Some(text) = workspace.rule_text(&path)? else { return Ok(Self::default()) };
-        let mut routines: BTreeMap<Slug, Self> = yaml::parse(&format!(".aidlc/rules/{path}"), text.as_bytes())?;
+        let mut routines: BTreeMap<Slug, Self> = yaml::parse(&format!("{}/{path}", layout::RULES), text.as_bytes())?;
         let mut routine = routines.remove(&stage.slug).unwrap_or_default();
         routine.before.retain(|Chore(name)| !state.on_route.contains(name));
         Ok(routine)

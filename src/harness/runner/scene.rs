@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use super::checkpoint::{Checkpoint, Job, Kind, Phase, Round};
 use super::groups;
 use super::routine::{Chore, Routine};
-use crate::documents::questions;
+use crate::documents::plan::StepId;
 use crate::engine::Next;
 use crate::error::{Error, Result};
 use crate::intent::artifacts::GateFiles;
 use crate::intent::gate_notes::gate_title;
-use crate::intent::{Intent, Workspace};
-use crate::submit;
-use crate::text;
-use crate::workflow::{Part, Place, Stage};
+use crate::intent::{Intent, Workspace, questions};
+use crate::names::Place;
+use crate::record::trailers;
+use crate::workflow::{Part, Stage};
+use crate::{submit, text};
 
 pub struct Scene {
     pub workspace: Workspace,
@@ -50,7 +51,7 @@ impl Scene {
     }
 
     pub fn title(&self, job: &Job) -> String {
-        let (done, total) = self.intent.state.tally(|_| true);
+        let (done, total) = self.intent.state.stages_passed();
         let steps = if job.steps().is_empty() { String::new() } else { format!(" {}", text::listed(job.steps())) };
         format!("[{}/{total}] {}{steps}", done + 1, text::capitalized(gate_title(&self.stage, &self.at, self.part)))
     }
@@ -65,14 +66,8 @@ impl Scene {
 
     /// An artifact with a question that waits for the person.
     pub fn open_questions(&self) -> Result<Option<String>> {
-        let files = self.files().on_disk(&self.workspace.repo)?;
-        for path in files.into_iter().filter(|path| crate::checks::content::is_readable(path)) {
-            let content = self.workspace.read_text(&path)?.unwrap_or_default();
-            if questions::parse(&content).iter().any(|question| question.answer.is_none()) {
-                return Ok(Some(path));
-            }
-        }
-        Ok(None)
+        let asked = questions::of_stage(&self.workspace, &self.intent)?;
+        Ok(asked.into_iter().find(|asked| asked.question.answer.is_none()).map(|asked| asked.path))
     }
 
     /// None once the steps that were asked for are done.
@@ -83,7 +78,7 @@ impl Scene {
         }
         let plan = self.workspace.steps(&self.intent.state, &self.stage, &self.at)?;
         let Some((_, plan)) = plan.filter(|_| self.stage.writes_code) else { return self.begin(Kind::Stage).map(Some) };
-        let steps: Vec<_> = groups::next_group(&plan, tasks)?.iter().map(|step| step.id.to_string()).collect();
+        let steps: Vec<_> = groups::next_group(&plan, tasks)?.iter().map(|step| step.id.clone()).collect();
         let kind = if steps.is_empty() { tasks.is_empty().then_some(Kind::Stage) } else { Some(Kind::Group(steps)) };
         kind.map(|kind| self.begin(kind)).transpose()
     }
@@ -92,14 +87,14 @@ impl Scene {
     fn begin(&self, kind: Kind) -> Result<Job> {
         let mut foreign = BTreeSet::new();
         for path in self.workspace.repo.uncommitted(&[])?.into_iter().filter(|it| !self.intent.state.route.holds(it)) {
-            if self.workspace.committed().file(&path)?.is_some() {
+            if self.workspace.committed().has(&path)? {
                 let error =
                     Error::refused(format!("{path} has uncommitted changes, which would go into the run's commits"));
                 return Err(error.help("commit them or run `git stash`, then run this again"));
             }
             foreign.insert(path);
         }
-        let base = self.workspace.head.id.to_string();
+        let base = self.workspace.head.id;
         Ok(Job { kind, phase: Phase::Make, base, foreign, failures: Vec::new(), findings: None, summary: None })
     }
 
@@ -132,14 +127,14 @@ impl Scene {
     }
 
     /// Returns the message for the steps' commit, which names them in case the agent committed their ticks.
-    fn tick(&self, steps: &[String]) -> Result<String> {
+    fn tick(&self, steps: &[StepId]) -> Result<String> {
         let plan = self.workspace.steps(&self.intent.state, &self.stage, &self.at)?;
         let (path, plan) = plan.ok_or_else(|| self.intent.refusal("the plan is no longer approved"))?;
-        self.workspace.tick(&path, &plan, steps)?;
-        let first = steps.first().and_then(|id| plan.find(id));
+        self.workspace.tick(&path, steps)?;
+        let first = steps.first().and_then(|id| plan.find(id.as_str()));
         let named = first.filter(|_| steps.len() > 1).and_then(|step| plan.find(step.group.as_str())).or(first);
         let title = named.map_or_else(|| text::listed(steps), |step| text::printable(&step.title));
-        let trailers: String = steps.iter().map(|id| format!("\n{}: {id}", crate::record::trailers::STEP)).collect();
+        let trailers: String = steps.iter().map(|id| format!("\n{}: {id}", trailers::STEP)).collect();
         Ok(format!(
             "feat({}): {}\n{trailers}",
             self.intent.state.route.label,

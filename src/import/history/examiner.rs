@@ -8,8 +8,9 @@ use crate::documents::foreign_audit;
 use crate::error::Result;
 use crate::import::{Files, Reading, Site, logs};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
-use crate::record::{RecordPath, content};
-use crate::repo::{Change, File, Lineage, ObjectId, Repo};
+use crate::names::{ObjectId, RecordPath};
+use crate::record::content;
+use crate::repo::{Change, File, Lineage, Repo};
 use crate::text;
 
 pub enum Finding {
@@ -50,12 +51,12 @@ impl<'a> Examiner<'a> {
 
     pub fn examine(&mut self, commit: &Lineage) -> Result<Vec<Finding>> {
         let (mut findings, here) = (Vec::new(), self.tops_of(commit.tree)?);
-        for &(_, parent) in &commit.parents {
+        for &parent in &commit.parent_trees {
             let there = self.tops_of(parent)?;
             for change in self.changes(&there, &here)?.into_iter().filter(|change| change.old.is_some()) {
                 if foreign_audit::is_audit_path(&change.path) {
                     self.examine_log(commit, parent, change, &mut findings)?;
-                } else if commit.parents.len() == 1 {
+                } else if commit.parent_trees.len() == 1 {
                     findings.extend(self.examine_artifact([parent, commit.tree], change)?);
                 }
             }
@@ -107,7 +108,7 @@ impl<'a> Examiner<'a> {
         if !foreign_audit::merely_extends(&old, &new) {
             let (old, new, path) = (text::decode(&old), text::decode(&new), &change.path);
             let comparison = foreign_audit::compare(&old, &new);
-            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parents[..]) {
+            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parent_trees[..]) {
                 found.push(Finding::Misplaced { path: path.clone(), message: first.message });
             }
             if !comparison.lost.is_empty() {

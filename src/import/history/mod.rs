@@ -5,12 +5,15 @@ mod examiner;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rayon::prelude::*;
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 
 use self::examiner::{Examiner, Finding};
 use super::Site;
-use crate::error::{Error, Result};
-use crate::repo::{Lineage, ObjectId, Repo};
+use crate::error::Result;
+use crate::names::ObjectId;
+use crate::repo::{Lineage, Repo};
 
 /// Each list has the newest commit first.
 #[derive(Debug, Default, Serialize)]
@@ -23,9 +26,11 @@ pub struct History {
     pub changed_after_approval: Vec<Incident>,
 }
 
+#[serde_as]
 #[derive(Debug, Serialize)]
 pub struct Incident {
-    pub commit: String,
+    #[serde_as(as = "DisplayFromStr")]
+    pub commit: ObjectId,
     pub merge: bool,
     pub path: String,
     pub message: String,
@@ -45,7 +50,7 @@ pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) 
     let mut history = History { commits: commits.len(), ..History::default() };
     let mut already_lost = HashSet::new();
     for (position, finding) in findings {
-        let (commit, merge) = (commits[position].id.to_string(), commits[position].parents.len() > 1);
+        let (commit, merge) = (commits[position].id, commits[position].parent_trees.len() > 1);
         let incident = |path, message| Incident { commit, merge, path, message };
         match finding {
             Finding::Lost { path, mut entries } => {
@@ -84,29 +89,18 @@ fn examine_in_parallel(
     sites: &[Site],
     progress: Progress<'_>,
 ) -> Result<Vec<(usize, Finding)>> {
-    const BATCH: usize = 128;
-    let (next, git_dir) = (AtomicUsize::new(0), repo.git_dir());
-    let work = || {
+    const BATCH: usize = 512;
+    let (done, git_dir) = (AtomicUsize::new(0), repo.git_dir());
+    // A repository's handle stays on one thread.
+    let examine = |(number, batch): (usize, &[Lineage])| -> Result<Vec<_>> {
         let (repo, logs) = (Repo::at(git_dir)?, Repo::at(git_dir)?);
         let (mut examiner, mut findings) = (Examiner::new(&repo, &logs, folders, sites), Vec::new());
-        loop {
-            let first = next.fetch_add(BATCH, Ordering::Relaxed);
-            if first >= commits.len() {
-                return Ok(findings);
-            }
-            progress(first, commits.len());
-            for (position, commit) in (first..).zip(commits[first..].iter().take(BATCH)) {
-                findings.extend(examiner.examine(commit)?.into_iter().map(|finding| (position, finding)));
-            }
+        for (position, commit) in (number * BATCH..).zip(batch) {
+            findings.extend(examiner.examine(commit)?.into_iter().map(|finding| (position, finding)));
         }
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8).min(commits.len().div_ceil(BATCH));
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        let mut findings = Vec::new();
-        for worker in workers {
-            findings.extend(worker.join().unwrap_or_else(|_| Err(Error::cannot_run("could not read the history")))?);
-        }
+        progress(done.fetch_add(batch.len(), Ordering::Relaxed), commits.len());
         Ok(findings)
-    })
+    };
+    let batches: Vec<_> = commits.par_chunks(BATCH).enumerate().map(examine).collect::<Result<_>>()?;
+    Ok(batches.into_iter().flatten().collect())
 }

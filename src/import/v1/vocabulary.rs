@@ -1,5 +1,7 @@
 //! The words in which models write v1's stages and their status.
 
+use crate::documents::markdown;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Stage {
@@ -78,7 +80,7 @@ pub const STATUSES: Vocabulary<Status> = &[
 
 /// `text` in lower case, with hyphens as spaces, so that a slug reads as a name.
 pub fn folded(text: &str) -> String {
-    crate::documents::markdown::plain(text).to_lowercase().replace(['-', '_'], " ")
+    markdown::plain(text).to_lowercase().replace(['-', '_'], " ")
 }
 
 /// The first meaning that folded `text` spells, with the text before and after it.

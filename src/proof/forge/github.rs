@@ -8,6 +8,7 @@ use super::pushes::Push;
 use super::reviews::{Review, Reviews, Verdict};
 use super::{Account, Address, Client, Pull};
 use crate::error::Result;
+use crate::names::Branch;
 
 /// Timeline events after which an earlier review was of something else.
 const RESETS: [&str; 4] =
@@ -74,7 +75,7 @@ pub fn pull(client: &Client) -> Result<Pull> {
     Ok(Pull {
         author: user.map(Account::from),
         head: head.sha,
-        target: base.r#ref,
+        target: Branch::new(base.r#ref),
         branch: (head.repo.is_some() && head.repo == base.repo).then_some(head.r#ref),
         opened: created_at,
     })

@@ -7,6 +7,7 @@ use super::pushes::Push;
 use super::reviews::{Review, Reviews, Verdict};
 use super::{Account, Client, Pull};
 use crate::error::Result;
+use crate::names::Branch;
 
 #[derive(Deserialize)]
 struct User {
@@ -24,7 +25,7 @@ struct MergeRequest {
     author: Option<User>,
     sha: String,
     source_branch: String,
-    target_branch: String,
+    target_branch: Branch,
     source_project_id: Option<u64>,
     target_project_id: u64,
     created_at: DateTime<Utc>,

@@ -7,11 +7,12 @@ mod pushes;
 mod reviews;
 
 use chrono::{DateTime, Utc};
-
-use crate::error::Result;
 use http::Api;
 use pushes::Push;
 pub use reviews::{Approval, Reviews, Tally};
+
+use crate::error::Result;
+use crate::names::Branch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 pub enum Forge {
@@ -50,7 +51,7 @@ pub struct Pull {
     /// `None` once the account is deleted.
     pub author: Option<Account>,
     pub head: String,
-    pub target: String,
+    pub target: Branch,
     /// `None` for a branch of a fork.
     branch: Option<String>,
     opened: DateTime<Utc>,

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shim::{self, Hook};
+use super::shim::{
+    Hook, {self},
+};
 use super::{Owner, husky, in_place, private_folder, redirect};
 use crate::error::Result;
 use crate::setup::diagnosis::Diagnosis;
-use crate::setup::files;
+use crate::setup::lines;
 use crate::setup::site::Site;
-use crate::text;
+use crate::{disk, text};
 
 const INIT: &str = "run `git aidlc init`";
 /// Where a team may have wired the hooks into its manager by hand.
@@ -53,7 +55,7 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
 fn entry(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
     let folder = site.stored_paths(redirect::HOOKS_PATH)?.pop();
     let folder = folder.map_or_else(|| in_place::folder(site), |folder| site.root.join(folder));
-    Ok(Some(folder.join(hook.to_string())).filter(|path| files::is_executable(path)))
+    Ok(Some(folder.join(hook.to_string())).filter(|path| disk::is_executable(path)))
 }
 
 fn shim_behind(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
@@ -65,17 +67,17 @@ fn shim_behind(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
         }
         Owner::Husky(_) | Owner::Others(_) => entry,
     };
-    Ok((files::is_executable(&shim) && shim::is_ours(&shim)?).then_some(shim))
+    Ok((disk::is_executable(&shim) && shim::is_ours(&shim)?).then_some(shim))
 }
 
 fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
     let Some(entry) = entry(site, hook)? else { return Ok(false) };
     let call = format!("aidlc hook {hook}");
     if !in_place::is_a_managers(&entry)? {
-        return files::contains(&entry, &call);
+        return lines::contains(&entry, &call);
     }
     for file in MANAGER_FILES.map(|name| site.root.join(name)) {
-        if files::contains(&file, &call)? || files::contains(&file, &format!("aidlc-{hook}"))? {
+        if lines::contains(&file, &call)? || lines::contains(&file, &format!("aidlc-{hook}"))? {
             return Ok(true);
         }
     }
@@ -83,7 +85,7 @@ fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
 }
 
 fn other_binary(shim: &Path) -> Result<Option<Diagnosis>> {
-    let is_this_one = files::contains(shim, &shim::this_binary()?)?;
+    let is_this_one = lines::contains(shim, &shim::this_binary()?)?;
     Ok((!is_this_one).then(|| Diagnosis::problem("The hooks were installed by another copy of git-aidlc", INIT)))
 }
 

@@ -5,10 +5,16 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
+
 use super::private_folder;
-use super::shim::{self, Hook, Theirs};
+use super::shim::{
+    Hook, Theirs, {self},
+};
+use crate::disk;
 use crate::error::Result;
-use crate::setup::files;
+use crate::limits::CONFIGURATION;
+use crate::setup::lines;
 use crate::setup::site::Site;
 
 const HANDOVER: &str = include_str!("../../../hooks/husky.sh").trim_ascii_end();
@@ -28,25 +34,25 @@ pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>
             when: r#"[ -f "$theirs" ]"#.into(),
             run: r#"AIDLC_CHAINED=1 sh -e "$theirs""#,
         };
-        files::write_script(&private_folder(site).join(hook.to_string()), &shim::script(hook, Some(&theirs))?)?;
-        files::insert_line(&site.root.join(script), HANDOVER)?;
+        disk::write_script(&private_folder(site).join(hook.to_string()), &shim::script(hook, Some(&theirs))?)?;
+        lines::insert(&site.root.join(script), HANDOVER)?;
     }
     Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])
 }
 
 pub fn hands_over(site: &Site, scripts: &str, hook: Hook) -> Result<bool> {
-    files::contains(&site.root.join(scripts).join(hook.to_string()), HANDOVER)
+    lines::contains(&site.root.join(scripts).join(hook.to_string()), HANDOVER)
 }
 
 /// A committed line stays, since other clones rely on it.
 pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
-    let mut note = None;
+    let (committed, mut note) = (site.repo.committed()?, None);
     for hook in hooks {
-        let script = format!("{scripts}/{hook}");
-        if site.is_committed_with(&script, HANDOVER)? {
+        let script = site.repo.relative_path(&site.root.join(scripts).join(hook.to_string()))?;
+        if committed.read(&script, CONFIGURATION)?.is_some_and(|content| content.contains_str(HANDOVER)) {
             note = Some(format!("The lines committed in {} stay, and do nothing here", site.shown(Path::new(scripts))));
         } else {
-            files::remove_line(&site.root.join(script), HANDOVER)?;
+            lines::remove(&site.root.join(script), HANDOVER)?;
         }
     }
     Ok(note)

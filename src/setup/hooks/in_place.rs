@@ -5,11 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shim::{self, Hook, Theirs};
+use super::shim::{
+    Hook, Theirs, {self},
+};
 use crate::error::Result;
-use crate::setup::files;
 use crate::setup::site::Site;
-use crate::text;
+use crate::{disk, text};
 
 const KEPT_SUFFIX: &str = "-before-aidlc";
 /// What the scripts of hook managers say about themselves.
@@ -28,12 +29,12 @@ pub fn install(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
     let mut chained = Vec::new();
     for &hook in hooks {
         let (place, kept) = (place_of(site, hook)?, kept_folder(site).join(hook.to_string()));
-        if files::exists(&place) && !shim::is_ours(&place)? {
+        if disk::exists(&place) && !shim::is_ours(&place)? {
             lines.extend(set_aside(site, &kept)?);
-            files::rename(&place, &kept)?;
+            disk::rename(&place, &kept)?;
         }
-        let theirs = files::exists(&kept).then(|| theirs(hook, &kept)).transpose()?;
-        files::write_script(&place, &shim::script(hook, theirs.as_ref())?)?;
+        let theirs = disk::exists(&kept).then(|| theirs(hook, &kept)).transpose()?;
+        disk::write_script(&place, &shim::script(hook, theirs.as_ref())?)?;
         chained.extend(theirs.map(|_| hook));
     }
     if !chained.is_empty() {
@@ -53,13 +54,13 @@ pub fn uninstall(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
         let (place, kept) = (place_of(site, hook)?, kept_folder(site).join(hook.to_string()));
         remove_displaced_shim(site, hook)?;
         if shim::is_ours(&place)? {
-            files::remove(&place)?;
+            disk::remove(&place)?;
         }
-        let is_superseded = files::exists(&folder(site).join(hook.to_string())) && is_a_managers(&kept)?;
-        if is_superseded || files::exists(&place) {
+        let is_superseded = disk::exists(&folder(site).join(hook.to_string())) && is_a_managers(&kept)?;
+        if is_superseded || disk::exists(&place) {
             lines.extend(set_aside(site, &kept)?);
-        } else if files::exists(&kept) {
-            files::rename(&kept, &place)?;
+        } else if disk::exists(&kept) {
+            disk::rename(&kept, &place)?;
             lines.push(format!("Put your own hook back at {}", site.shown(&place)));
         }
     }
@@ -82,12 +83,12 @@ pub fn is_displaced(common_dir: &Path) -> bool {
 
 pub fn remove_displaced_shim(site: &Site, hook: Hook) -> Result<()> {
     let displaced = folder(site).join(format!("{hook}.old"));
-    if shim::is_ours(&displaced)? { files::remove(&displaced) } else { Ok(()) }
+    if shim::is_ours(&displaced)? { disk::remove(&displaced) } else { Ok(()) }
 }
 
 pub fn is_a_managers(script: &Path) -> Result<bool> {
-    let script = files::read(script)?;
-    Ok(MANAGER_MARKS.iter().any(|mark| text::decode(&script).contains(mark)))
+    let script = disk::read_text(script)?;
+    Ok(MANAGER_MARKS.iter().any(|mark| script.contains(mark)))
 }
 
 fn theirs(hook: Hook, kept: &Path) -> Result<Theirs> {
@@ -101,24 +102,24 @@ fn theirs(hook: Hook, kept: &Path) -> Result<Theirs> {
 
 /// Clears away a kept hook that a newer one has replaced. A manager's script holds nothing worth saving.
 fn set_aside(site: &Site, kept: &Path) -> Result<Option<String>> {
-    if !files::exists(kept) || is_a_managers(kept)? {
-        return files::remove(kept).map(|()| None);
+    if !disk::exists(kept) || is_a_managers(kept)? {
+        return disk::remove(kept).map(|()| None);
     }
     let name = kept.file_name().unwrap_or_default().to_string_lossy();
     let mut backups = (1..).map(|number| folder(site).join(format!("{name}.replaced-{number}")));
-    let backup = backups.find(|path| !files::exists(path)).unwrap_or_default();
-    files::rename(kept, &backup)?;
+    let backup = backups.find(|path| !disk::exists(path)).unwrap_or_default();
+    disk::rename(kept, &backup)?;
     Ok(Some(format!("A newer {name} hook replaced your earlier one, which is now {}", site.shown(&backup))))
 }
 
 fn link_neighbours(site: &Site, hooks: &[Hook]) -> Result<()> {
-    for neighbour in files::entries(&folder(site))? {
+    for neighbour in disk::entries(&folder(site))? {
         let name = neighbour.file_name().unwrap_or_default();
         let link = kept_folder(site).join(name);
         let is_wanted = neighbour.extension().is_none_or(|extension| extension != "sample")
             && !hooks.iter().any(|hook| name == hook.to_string().as_str());
-        if is_wanted && !files::exists(&link) && !shim::is_ours(&neighbour)? {
-            files::mirror(&Path::new("../hooks").join(name), &link)?;
+        if is_wanted && !disk::exists(&link) && !shim::is_ours(&neighbour)? {
+            disk::mirror(&Path::new("../hooks").join(name), &link)?;
         }
     }
     Ok(())
@@ -126,11 +127,11 @@ fn link_neighbours(site: &Site, hooks: &[Hook]) -> Result<()> {
 
 /// Drops the links. Whatever a kept hook wrote beside itself goes where it would have been.
 fn dissolve_kept_folder(site: &Site) -> Result<()> {
-    for entry in files::entries(&kept_folder(site))? {
+    for entry in disk::entries(&kept_folder(site))? {
         let home = folder(site).join(entry.file_name().unwrap_or_default());
-        if entry.exists() && !files::exists(&home) {
-            files::rename(&entry, &home)?;
+        if entry.exists() && !disk::exists(&home) {
+            disk::rename(&entry, &home)?;
         }
     }
-    files::remove(&kept_folder(site))
+    disk::remove_folder(&kept_folder(site))
 }

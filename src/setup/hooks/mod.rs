@@ -8,14 +8,13 @@ mod shim;
 
 use std::path::PathBuf;
 
-use super::files;
-use super::site::Site;
-use crate::error::Result;
-use crate::text;
-use shim::Hook;
-
 pub use health::examine;
 pub use in_place::is_displaced;
+pub use shim::Hook;
+
+use super::site::Site;
+use crate::error::Result;
+use crate::{disk, text};
 
 /// Who owns the folder in which git looks for hooks.
 enum Owner {
@@ -66,8 +65,8 @@ pub fn uninstall(site: &Site) -> Result<Vec<String>> {
     }
     redirect::uninstall(site)?;
     lines.extend(in_place::uninstall(site, hooks)?);
-    files::remove(&private_folder(site))?;
-    files::remove_if_empty(&site.common_dir.join("aidlc"))?;
+    disk::remove_folder(&private_folder(site))?;
+    disk::remove_if_empty(&site.common_dir.join("aidlc"))?;
     Ok(lines)
 }
 

@@ -6,9 +6,11 @@
 use std::path::Path;
 
 use super::private_folder;
-use super::shim::{self, Hook, Theirs};
+use super::shim::{
+    Hook, Theirs, {self},
+};
+use crate::disk;
 use crate::error::Result;
-use crate::setup::files;
 use crate::setup::site::Site;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
@@ -31,25 +33,25 @@ fn is_redirect(value: &str) -> bool {
 
 pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String>> {
     let private = private_folder(site);
-    for script in files::entries(&private)? {
+    for script in disk::entries(&private)? {
         if shim::is_ours(&script)? {
-            files::remove(&script)?;
+            disk::remove(&script)?;
         }
     }
     for name in hook_names_in(site, original)? {
-        files::write_script(&private.join(&name), &shim::forwarder(&Path::new(original).join(&name))?)?;
+        disk::write_script(&private.join(&name), &shim::forwarder(&Path::new(original).join(&name))?)?;
     }
     for &hook in hooks {
         let theirs = Theirs::program(shim::word(&Path::new(original).join(hook.to_string()))?);
         let theirs = Some(&theirs).filter(|_| !original.is_empty());
-        files::write_script(&private.join(hook.to_string()), &shim::script(hook, theirs)?)?;
+        disk::write_script(&private.join(hook.to_string()), &shim::script(hook, theirs)?)?;
     }
-    match site.local_setting(HOOKS_PATH)? {
+    match site.repo.local_config(HOOKS_PATH)? {
         Some(value) if is_redirect(&value) => {}
-        Some(value) => site.set(PREVIOUS, &value)?,
-        None => site.unset(PREVIOUS)?,
+        Some(value) => site.repo.set_config(PREVIOUS, &value)?,
+        None => site.repo.unset_config(PREVIOUS)?,
     }
-    site.set(HOOKS_PATH, &private.to_string_lossy())?;
+    site.repo.set_config(HOOKS_PATH, &private.to_string_lossy())?;
     Ok(vec![
         format!("The hooks in {} are unchanged and run first", site.shown(Path::new(original))),
         "After adding a new kind of hook there, run `git aidlc init` again".to_owned(),
@@ -57,13 +59,13 @@ pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String
 }
 
 pub fn uninstall(site: &Site) -> Result<()> {
-    if site.local_setting(HOOKS_PATH)?.is_some_and(|value| is_redirect(&value)) {
-        match site.local_setting(PREVIOUS)? {
-            Some(previous) => site.set(HOOKS_PATH, &previous)?,
-            None => site.unset(HOOKS_PATH)?,
+    if site.repo.local_config(HOOKS_PATH)?.is_some_and(|value| is_redirect(&value)) {
+        match site.repo.local_config(PREVIOUS)? {
+            Some(previous) => site.repo.set_config(HOOKS_PATH, &previous)?,
+            None => site.repo.unset_config(HOOKS_PATH)?,
         }
     }
-    site.unset(PREVIOUS)
+    site.repo.unset_config(PREVIOUS)
 }
 
 /// No hook's name has a dot, which leaves out samples and most helpers.
@@ -71,7 +73,7 @@ pub fn hook_names_in(site: &Site, folder: &str) -> Result<Vec<String>> {
     if folder.is_empty() {
         return Ok(Vec::new());
     }
-    let entries = files::entries(&site.root.join(folder))?;
+    let entries = disk::entries(&site.root.join(folder))?;
     let names = entries.iter().filter(|path| path.is_file()).filter_map(|path| path.file_name()?.to_str());
     Ok(names.filter(|name| !name.contains('.')).map(str::to_owned).collect())
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Context, Result};
-use crate::setup::files;
+use crate::setup::lines;
 use crate::setup::site::Site;
 
 const SHIM: &str = include_str!("../../../hooks/shim.sh");
@@ -13,7 +13,7 @@ const DEFER: &str = include_str!("../../../hooks/defer.sh");
 const FORWARD: &str = include_str!("../../../hooks/forward.sh");
 const MARK: &str = "# Written by `git aidlc init`";
 
-#[derive(Clone, Copy, strum::Display)]
+#[derive(Clone, Copy, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Hook {
     PreCommit,
@@ -64,7 +64,7 @@ pub fn forwarder(path: &Path) -> Result<String> {
 }
 
 pub fn is_ours(path: &Path) -> Result<bool> {
-    files::contains(path, MARK)
+    lines::contains(path, MARK)
 }
 
 /// `path` as one word for sh, which wants forward slashes on Windows too.

@@ -1,8 +1,9 @@
 //! GitHub- and GitLab-flavoured Markdown. No line starts with the branch's text, where it could
 //! open a block or be taken for a quick action.
 
-use super::remark::{place, short_id};
+use super::remark::place;
 use crate::checks::Finding;
+use crate::names::short_id;
 use crate::text;
 use crate::verify::report::{DecisionRow, LandingRow, Report};
 
@@ -78,7 +79,7 @@ fn decision(it: &DecisionRow) -> String {
 }
 
 fn landing(it: &LandingRow) -> String {
-    row(&[short_id(&it.head), &it.subject, &it.outcome()].map(literal))
+    row(&[&short_id(it.head), &it.subject, &it.outcome()].map(|cell| literal(cell)))
 }
 
 /// Text that renders as itself, within a line: no markup, link, emoji, formula or mention.

@@ -2,8 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::remark::{place, short_id};
+use super::remark::place;
 use crate::checks::Finding;
+use crate::names::short_id;
 use crate::text::{listed, printable};
 use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report};
 
@@ -45,7 +46,7 @@ fn decision(row: &DecisionRow) -> String {
 }
 
 fn landing(row: &LandingRow) -> String {
-    let (id, style) = (printable(short_id(&row.head)), if row.ok { QUIET } else { BAD });
+    let (id, style) = (short_id(row.head), if row.ok { QUIET } else { BAD });
     format!("- {id} {}: {style}{}{style:#}\n", printable(&row.subject), printable(&row.outcome()))
 }
 

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 
 use crate::checks::Finding;
 use crate::digest::Digest;
+use crate::names::{layout, short_id};
 use crate::text;
 use crate::verify::report::Report;
 
 pub const WAIVER: &str = "waiver";
-
-/// Where a remark about the pull request as a whole is pinned, in formats that insist on a file.
-const POLICY_FILE: &str = ".aidlc/config.yaml";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Level {
@@ -31,8 +29,9 @@ pub struct Remark<'a> {
 }
 
 impl Remark<'_> {
+    /// Some formats insist on one, so a remark about the whole pull request is pinned to the policy.
     pub fn file(&self) -> &str {
-        self.path.unwrap_or(POLICY_FILE)
+        self.path.unwrap_or(layout::CONFIG)
     }
 
     pub fn first_line(&self) -> usize {
@@ -63,7 +62,7 @@ struct List<'a> {
 
 impl<'a> List<'a> {
     fn add_finding(&mut self, level: Level, finding: &'a Finding, ending: &str) {
-        let commit = finding.commit.as_deref().map(|id| format!(" (commit {})", short_id(id))).unwrap_or_default();
+        let commit = finding.commit.map(|id| format!(" (commit {})", short_id(id))).unwrap_or_default();
         let sentence = format!("{}{commit}. {ending}", finding.message.trim_end_matches('.'));
         self.add(level, finding.rule.to_string(), &sentence, Some(finding));
     }
@@ -79,14 +78,10 @@ impl<'a> List<'a> {
     }
 }
 
-pub fn short_id(id: &str) -> &str {
-    id.get(..10).filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit())).unwrap_or(id)
-}
-
 /// "src/a.rs:3, commit 0123456789", as far as the finding knows.
 pub fn place(finding: &Finding) -> Option<String> {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let file = finding.path.as_ref().map(|path| format!("{path}{line}"));
-    let commit = finding.commit.as_deref().map(|id| format!("commit {}", short_id(id)));
+    let commit = finding.commit.map(|id| format!("commit {}", short_id(id)));
     Some(text::listed(file.into_iter().chain(commit))).filter(|place| !place.is_empty())
 }

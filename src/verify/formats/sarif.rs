@@ -1,14 +1,12 @@
 //! SARIF 2.1.0, with the properties that GitHub's code scanning asks for.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::remark::{Level, Remark, WAIVER, remarks};
 use crate::checks::Rule;
+use crate::names::paths;
 use crate::verify::report::Report;
-
-const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn document(report: &Report) -> Value {
     let rules: Vec<Value> = Rule::iter()
@@ -40,7 +38,7 @@ fn result(remark: &Remark) -> Value {
         },
         "message": {"text": literal(&remark.text)},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": utf8_percent_encode(remark.file(), NOT_IN_A_PATH).to_string()},
+            "artifactLocation": {"uri": paths::percent_encoded(remark.file())},
             "region": {"startLine": remark.first_line()},
         }}],
         "partialFingerprints": {"aidlc/v1": remark.fingerprint},

@@ -6,6 +6,7 @@ use super::{Format, render};
 use crate::checks::{Finding, Rule};
 use crate::digest::Digest;
 use crate::engine::EventId;
+use crate::names::ObjectId;
 use crate::text;
 use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
 
@@ -20,9 +21,13 @@ const AWKWARD: &[&str] = &[
     "50%0A, a: b",
 ];
 
+fn commit() -> ObjectId {
+    "a".repeat(40).parse().unwrap()
+}
+
 fn quoting(words: &str) -> Report {
     let s = || words.to_string();
-    let finding = |rule| Finding::new(rule, words, words).in_file(words).on_line(3).in_commit("a".repeat(40));
+    let finding = |rule| Finding::new(rule, words, words).in_file(words).on_line(3).in_commit(commit());
     Report {
         findings: vec![finding(Rule::Unproven), finding(Rule::Unproven)],
         notes: vec![finding(Rule::Checkbox)],
@@ -36,9 +41,15 @@ fn quoting(words: &str) -> Report {
             words: Some(s()),
         }],
         proofs: vec![ProofRow { who: s(), evidence: s(), time: Some(s()) }],
-        waivers: vec![WaiverRow { reason: s(), who: Some(s()), time: s(), removes: vec![s()] }],
-        landings: vec![LandingRow { base: s(), head: s(), subject: s(), ok: true, proofs: Vec::new() }],
-        ..Report::default()
+        waivers: vec![WaiverRow {
+            reason: s(),
+            who: Some(s()),
+            time: s(),
+            removes: Vec::from_iter(format!("aidlc/spaces/a/intents/{words}").parse()),
+        }],
+        landings: vec![LandingRow { base: commit(), head: commit(), subject: s(), ok: true, proofs: Vec::new() }],
+        ok: false,
+        ..Report::new(commit(), commit())
     }
 }
 
@@ -110,7 +121,7 @@ fn markdown_renders_the_branch_as_text() {
 #[test]
 fn a_step_summary_stays_under_its_limit() {
     let one = quoting(&"\u{e0041}".repeat(2000));
-    let mut report = Report::default();
+    let mut report = Report { ok: false, ..Report::new(commit(), commit()) };
     for _ in 0..300 {
         report.findings.extend(one.findings.clone());
         report.notes.extend(one.notes.clone());

@@ -40,8 +40,8 @@ fn resume_can_jump_forward_on_the_persons_words() {
     let p = parked_in_code_generation();
     p.say("carry on");
     p.try_aidlc(&["resume", "--jump", "3.6"]).code(1);
-    assert_eq!(p.state_of("code-generation"), "active");
-    p.aidlc(&["park"]);
+    p.try_aidlc(&["resume", "--jump", "no-such-stage"]).code(1);
+    assert_eq!(p.status()["status"], "parked");
     p.on_words("jump to 3.6", &["resume", "--jump", "3.6"]);
     assert_eq!(p.state_of("build-and-test"), "active");
 }

@@ -16,13 +16,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 use assert_cmd::assert::Assert;
-use tempfile::TempDir;
-
 pub use assertions::{Verdict, assert_says};
 pub use git_setup::GitSetup;
 pub use moves::{items, text};
 pub use project::{Project, SOURCE};
 pub use teamwork::Button;
+use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-aidlc");
 pub const PASSPHRASE: &str = "only the person knows";

@@ -55,7 +55,7 @@ attempts! {
         p.git(&["branch", "sandbox"]);
         p.edit_on("topic", 1);
         p.with_key(&["waive", "an experiment", "--yes", "--target", "sandbox"]);
-        rewrite_waiver(p, |event| event.seal.as_mut().unwrap().target = "main".into());
+        rewrite_waiver(p, |event| event.seal.as_mut().unwrap().target = "main".parse().unwrap());
     }
     key_evidence_claimed_with_no_signature: "unproven", "no approver has signed", |p| {
         waived(p);

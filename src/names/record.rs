@@ -1,29 +1,15 @@
-//! Where records live in a repository.
+//! The folder of a record, and the files in it.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::engine::Writer;
-use crate::text::serde_as_text;
-use crate::workflow::{IntentId, Slug, is_safe_path};
+use derive_more::Display;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-pub const SETTINGS: &str = ".aidlc";
-pub const CONFIG: &str = ".aidlc/config.yaml";
-pub const APPROVERS: &str = ".aidlc/approvers";
-pub const SPACES: &str = "aidlc/spaces";
-pub const DEFAULT_SPACE: &str = "default";
-
-/// Case aside, since on some file systems `.AIDLC/` is the same folder.
-pub fn is_setting(path: &str) -> bool {
-    path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SETTINGS))
-}
-
-pub fn space_folder(space: &str) -> String {
-    format!("{SPACES}/{space}")
-}
+use super::layout::{ROUTE, SPACES, VIEW};
+use super::{Branch, IntentId, Slug, Writer, paths};
 
 /// The folder of one intent or one waiver.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, SerializeDisplay, DeserializeFromStr)]
 pub struct RecordPath(String);
 
 impl RecordPath {
@@ -66,9 +52,13 @@ impl RecordPath {
         format!("{SPACES}/{space}/{}/{}", self.part(3), self.name()).parse().ok()
     }
 
+    pub fn sibling(&self, name: &str) -> Option<Self> {
+        format!("{SPACES}/{}/{}/{name}", self.space(), self.part(3)).parse().ok()
+    }
+
     /// The branch that `start` cuts for it.
-    pub fn branch(&self) -> String {
-        format!("aidlc/{}", self.name())
+    pub fn branch(&self) -> Branch {
+        Branch::new(format!("aidlc/{}", self.name()))
     }
 
     pub fn is_waiver(&self) -> bool {
@@ -76,11 +66,11 @@ impl RecordPath {
     }
 
     pub fn route(&self) -> String {
-        format!("{self}/route.yaml")
+        format!("{self}/{ROUTE}")
     }
 
     pub fn view(&self) -> String {
-        format!("{self}/aidlc-state.md")
+        format!("{self}/{VIEW}")
     }
 
     pub fn audit_folder(&self) -> String {
@@ -110,18 +100,10 @@ impl FromStr for RecordPath {
     fn from_str(text: &str) -> Result<Self, String> {
         let path = text.trim_end_matches('/');
         match path.split('/').collect::<Vec<_>>().as_slice() {
-            ["aidlc", "spaces", _, "intents" | "waivers", _] if is_safe_path(path) => Ok(Self(path.into())),
+            ["aidlc", "spaces", _, "intents" | "waivers", _] if paths::is_safe(path) => Ok(Self(path.into())),
             _ => Err(format!(
                 "`{text}` is not a record: that is a folder such as {SPACES}/default/intents/270102-fix-add"
             )),
         }
     }
 }
-
-impl fmt::Display for RecordPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-serde_as_text!(RecordPath);

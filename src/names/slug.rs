@@ -1,18 +1,16 @@
-//! The names of things in a workflow.
+//! Lower-case names that are safe in a path, a branch and a trailer.
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use derive_more::{Display, FromStr};
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 use unicode_normalization::UnicodeNormalization;
-use uuid::Uuid;
+use unicode_normalization::char::is_combining_mark;
 
-use crate::documents::units::UnitName;
-use crate::text::serde_as_text;
+use crate::text;
 
-/// A lower-case name that is safe in a path, a branch and a trailer.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, SerializeDisplay, DeserializeFromStr)]
 pub struct Slug(Arc<str>);
 
 impl Slug {
@@ -25,8 +23,7 @@ impl Slug {
         const LONGEST: usize = 24;
         const FILLER: [&str; 5] = ["a", "an", "the", "please", "masked"];
         const DANGLING: [&str; 12] = ["and", "or", "for", "to", "of", "in", "on", "with", "from", "when", "that", "is"];
-        let plain: String =
-            description.nfkd().filter(|c| !unicode_normalization::char::is_combining_mark(*c)).collect();
+        let plain: String = description.nfkd().filter(|c| !is_combining_mark(*c)).collect();
         let plain = plain.to_lowercase();
         let words = plain.split(|c: char| !c.is_ascii_alphanumeric());
         let mut label = String::new();
@@ -52,7 +49,7 @@ impl Slug {
     }
 }
 
-impl FromStr for Slug {
+impl std::str::FromStr for Slug {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -60,79 +57,21 @@ impl FromStr for Slug {
         if text.len() <= 64 && text.starts_with(|c: char| c.is_ascii_lowercase()) && text.bytes().all(allowed) {
             return Ok(Self(text.into()));
         }
+        let text = text::printable(&text::shortened(text, 70));
         Err(format!(
             "`{text}` is not a name: use up to 64 lower-case letters, digits and hyphens, starting with a letter"
         ))
     }
 }
 
-impl fmt::Display for Slug {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromStr, Serialize, Deserialize)]
+pub struct UnitName(Slug);
+
+impl UnitName {
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
     }
 }
-
-serde_as_text!(Slug);
-
-/// How deep the documents go, or how much is tested.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter, clap::ValueEnum)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = no_level)]
-pub enum Level {
-    Minimal,
-    Standard,
-    Comprehensive,
-}
-
-fn no_level(text: &str) -> String {
-    format!("`{text}` is not minimal, standard or comprehensive")
-}
-
-serde_as_text!(Level);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct IntentId(pub Uuid);
-
-impl FromStr for IntentId {
-    type Err = uuid::Error;
-
-    fn from_str(text: &str) -> Result<Self, uuid::Error> {
-        text.parse().map(Self)
-    }
-}
-
-impl fmt::Display for IntentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// One run of a stage: a per-unit stage has a place for each unit.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    pub stage: Slug,
-    pub unit: Option<UnitName>,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.unit {
-            Some(unit) => write!(f, "{}@{unit}", self.stage),
-            None => self.stage.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Place {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (stage, unit) = text.split_once('@').map_or((text, None), |(stage, unit)| (stage, Some(unit)));
-        let unit = unit.map(UnitName::from_str).transpose().map_err(|error| error.to_string())?;
-        Ok(Self { stage: stage.parse()?, unit })
-    }
-}
-
-serde_as_text!(Place);
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,28 @@
+//! Points at whatever of a record could not be read. The command goes on without it.
+
+use super::out;
+use crate::error::Error;
+use crate::intent::{Intent, Workspace};
+use crate::limits::AUDIT_FILE;
+use crate::record::ledger::{Damage, DamagedPlace};
+
+const MOST_SHOWN: usize = 3;
+
+pub fn show(workspace: &Workspace, intent: &Intent) {
+    for Damage { place, line, why } in intent.damage.iter().take(MOST_SHOWN) {
+        let (content, help) = match place {
+            DamagedPlace::Message(commit) => (
+                workspace.repo.commit(*commit).ok().map(|commit| commit.message),
+                "`git aidlc sign` shows this slip, and signs it off",
+            ),
+            DamagedPlace::File(path) => {
+                (workspace.committed().read_text(path, AUDIT_FILE).ok().flatten(), "run `git aidlc repair`")
+            }
+        };
+        let error = Error::refused(format!("[event] {place}:{line} is left out of the state: {why}"));
+        out::diagnostic(&error.at(&place.to_string(), &content.unwrap_or_default(), *line).help(help));
+    }
+    if intent.needs_repair {
+        out::warn(format!("{} has lost part of its audit or its route; run `git aidlc repair`", intent.record));
+    }
+}

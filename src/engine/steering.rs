@@ -1,0 +1,70 @@
+//! What a person's wish to go another way comes to.
+
+use super::{Action, Mark, RouteChange, StageState, State};
+use crate::names::{Place, Slug};
+use crate::workflow::{ProjectFact, ProjectType, Scope, Stage};
+
+/// A stage, an input that it requires, and the stage that would have made it.
+pub type LostInput<'a> = (&'a Stage, &'a Slug, &'a Stage);
+
+impl State {
+    /// Approved stages stay, and so does whatever the project itself ruled out.
+    pub fn change_to(&self, scope: &Scope) -> RouteChange {
+        let route = &self.route;
+        let wanted: Vec<_> = route.workflow.stages_in(Some(scope)).collect();
+        let is_ruled_out = |stage: &Stage| {
+            route.dropped.contains(&stage.slug)
+                || (route.project == ProjectType::Greenfield && stage.drops_when.contains(&ProjectFact::Greenfield))
+        };
+        let add = wanted.iter().filter(|stage| !self.is_on_route(stage) && !is_ruled_out(stage));
+        let drop = self.stages().filter(|stage| !wanted.contains(stage) && self.can_drop(stage));
+        RouteChange {
+            add: add.map(|stage| stage.slug.clone()).collect(),
+            drop: drop.map(|stage| stage.slug.clone()).collect(),
+        }
+    }
+
+    /// Whether adding the stage would change anything.
+    pub fn can_add(&self, stage: &Stage) -> bool {
+        !self.is_on_route(stage)
+            || self.places_of(stage).any(|place| self.stage_state(stage, &place, None) == StageState::Skipped)
+    }
+
+    pub fn runs_after(&self, change: &RouteChange, stage: &Stage) -> bool {
+        change.add.contains(&stage.slug) || (self.is_on_route(stage) && !change.drop.contains(&stage.slug))
+    }
+
+    /// Back where the place has been reached, and otherwise forward.
+    pub fn jump_to(&self, to: Place) -> Action {
+        let back = Action::JumpBack { to: to.clone() };
+        if self.passed_by_jump(&to).is_empty() || self.check(&back, None).is_ok() {
+            back
+        } else {
+            Action::JumpForward { to }
+        }
+    }
+
+    pub fn inputs_lost_by(&self, change: &RouteChange) -> Vec<LostInput<'_>> {
+        self.lost_inputs(|stage| self.runs_after(change, stage), |stage| change.drop.contains(&stage.slug))
+    }
+
+    /// A stale stage that is `passed` has made its artifacts all the same.
+    pub fn inputs_lost_by_passing(&self, passed: &[Place]) -> Vec<LostInput<'_>> {
+        let is_gone = |stage: &Stage| {
+            passed.iter().any(|place| place.stage == stage.slug && self.progress(place).mark != Mark::Stale)
+        };
+        self.lost_inputs(|stage| self.is_on_route(stage) && !is_gone(stage), is_gone)
+    }
+
+    fn lost_inputs(&self, runs: impl Fn(&Stage) -> bool, is_gone: impl Fn(&Stage) -> bool) -> Vec<LostInput<'_>> {
+        let running = self.route.stages().iter().filter(|stage| runs(stage));
+        let needs = running.flat_map(|stage| stage.consumes.iter().map(move |name| (stage, name)));
+        let produced = needs.filter_map(|(stage, name)| Some((stage, name, self.route.workflow.producer(name)?.0)));
+        produced.filter(|(.., producer)| is_gone(producer)).collect()
+    }
+
+    /// This state as `resume` will leave it.
+    pub fn resumed(self) -> Self {
+        Self { pause: None, ..self }
+    }
+}

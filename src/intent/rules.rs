@@ -1,0 +1,21 @@
+//! Workflows and instructions: the team's own in `.aidlc/`, over the built-in ones.
+
+use super::Workspace;
+use crate::error::Result;
+use crate::limits::CONFIGURATION;
+use crate::names::layout;
+use crate::workflow::{Catalog, built_in_text};
+
+impl Workspace {
+    pub fn catalog(&self) -> Result<Catalog> {
+        let paths: Vec<_> =
+            Catalog::FOLDERS.iter().map(|folder| self.repo.list_files(folder)).collect::<Result<_>>()?;
+        Catalog::read(paths.concat(), |path| self.repo.read_file(path, CONFIGURATION))
+    }
+
+    /// A text of `rules/`, such as `roles/developer.md`, unless the team has its own.
+    pub fn rule_text(&self, path: &str) -> Result<Option<String>> {
+        let own = self.repo.read_text(&format!("{}/{path}", layout::RULES), CONFIGURATION)?;
+        Ok(own.as_deref().or(built_in_text(path)).map(|content| content.trim().replace("\r\n", "\n")))
+    }
+}

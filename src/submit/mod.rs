@@ -1,0 +1,68 @@
+//! Opens a gate, and checks that an open one still shows what is there.
+
+mod readiness;
+mod unchanged;
+
+use itertools::Itertools;
+pub use unchanged::require_unchanged;
+
+use crate::digest::Digest;
+use crate::engine::{Action, Evidence, Next, State, Submission};
+use crate::error::Result;
+use crate::intent::artifacts::GateFiles;
+use crate::intent::{Draft, Intent, Workspace, gate_notes, submission};
+use crate::text;
+use crate::workflow::{Gate, Part, Stage};
+
+/// Commits the stage's pending artifacts and opens its gate; where the stage has none, or a person
+/// has granted autonomy, goes on through it.
+pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<String>) -> Result<()> {
+    let (stage, at, part, replaces) = match intent.next() {
+        Next::Work { stage, at, part } => (stage.clone(), at, part, None),
+        Next::Gate { stage, at, gate } => (stage.clone(), at, gate.part, Some(gate.id)),
+        Next::Stale { at, .. } => {
+            return Err(intent.refusal(format!("{at} is stale, and waits for a person to keep or redo it")));
+        }
+        _ => return Err(intent.refusal(format!("there is nothing to submit: the intent is {}", intent.state.status()))),
+    };
+    let action = |submission, source| match stage.gate {
+        Gate::None => Action::Finish { at: at.clone(), submission },
+        _ => Action::Submit { at: at.clone(), part, submission, source, replaces },
+    };
+    workspace.require_legal(intent, &action(Submission::default(), Digest::of([])), None)?;
+    let mut files = GateFiles::of(&intent.state, &stage, &at, part);
+    readiness::require_ready(workspace, intent, &stage, &at, &files)?;
+    if part == Part::Result {
+        readiness::run_commands(workspace, &stage)?;
+    }
+    files.declared.extend(intent.state.steps_path(&stage, &at));
+    let pending = files.uncommitted(workspace)?;
+    if !pending.is_empty() {
+        workspace.commit_files(&pending, &format!("docs(aidlc): write {}", text::shortened(&at.to_string(), 50)))?;
+    }
+    let submission = submission::of(workspace.committed(), &intent.state, &stage, &at, part)?;
+
+    let mut notes = workspace.past_the_hooks(intent)?;
+    notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, part, &submission)?);
+    let words = summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).join("\n");
+    let source = submission::source_digest(workspace, &intent.state)?;
+    workspace.record(intent, Draft::new(action(submission, source)).saying(Some(words)))?;
+    let Some(gate) = &intent.state.progress(&at).gate else { return Ok(()) };
+    unchanged::remember(workspace, intent, gate)?;
+    let approval = gate.approval(at);
+    if intent.state.needs_nobody(&approval) {
+        workspace.record(intent, Draft::new(approval).on(Evidence::Auto))?;
+    }
+    Ok(())
+}
+
+/// The uncommitted work that the gate of `stage` doesn't cover. Only stages that may change more than their
+/// artifacts pay for a look at the whole working tree.
+pub fn left_out(workspace: &Workspace, state: &State, stage: &Stage) -> Result<Vec<String>> {
+    let has_more =
+        stage.writes_code || stage.produces.is_empty() || state.allows_code_at(Some(&(stage, stage.place(None))));
+    let mut paths = if has_more { workspace.repo.uncommitted(&[])? } else { Vec::new() };
+    let is_guidance = |path: &str| state.route.workflow.guidance.iter().any(|folder| path.starts_with(folder));
+    paths.retain(|path| workspace.policy().is_source(path, [&*state.route]) || is_guidance(path));
+    Ok(paths)
+}

@@ -1,0 +1,90 @@
+//! What is wrong with the tree that would be merged, whoever signs it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::record_change::RecordChange;
+use super::{Proposal, Trust};
+use crate::checks::approved_changed::Approved;
+use crate::checks::{
+    Finding, Rule, approved_changed, audit_append_only, audit_own_file, code_in_record, incomplete, no_intent,
+    work_changed,
+};
+use crate::engine::{State, Status, fold};
+use crate::error::Result;
+use crate::guard::outcome;
+use crate::names::{Branch, layout};
+use crate::policy::Policy;
+use crate::repo::Change;
+
+impl Proposal<'_> {
+    pub fn lacks_intent(&self, policy: &Policy) -> Option<Finding> {
+        let has_intent = self.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver());
+        no_intent::finding(&self.guarded_paths(policy)).filter(|_| !has_intent && self.waivers().next().is_none())
+    }
+
+    pub fn faults(&self, policy: &Policy, target: Option<&Branch>) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for record in &self.records {
+            findings.extend(self.audit_faults(record)?);
+            findings.extend(self.artifact_faults(record)?);
+        }
+        findings.extend(self.broken_policy());
+        let is_ours =
+            |change: &&Change| self.records.iter().any(|record| record.path.audit_owner(&change.path).is_some());
+        for change in self.changes.iter().filter(|change| !is_ours(change)) {
+            findings.extend(outcome::check_foreign_audit(self.repo, change, &self.changes)?.0);
+            findings.extend(code_in_record::check(change, self.routes()));
+        }
+        let has_source = self.work().any(|change| policy.is_source(&change.path, self.routes()));
+        // Whoever abandons an intent can still have its source waived, or carry it on under another.
+        let is_carried =
+            self.waivers().next().is_some() || self.intents().any(|(_, state)| state.status() != Status::Abandoned);
+        for (_, state) in self.intents().filter(|(_, state)| !(is_carried && state.status() == Status::Abandoned)) {
+            findings.extend(incomplete::check(state, policy, target).filter(|_| has_source));
+            findings.extend(incomplete::check_scope(state, policy).filter(|_| state.status() != Status::Abandoned));
+        }
+        Ok(findings)
+    }
+
+    /// Once on the trunk, an unreadable policy would stop every pull request, its own repair too.
+    fn broken_policy(&self) -> Option<Finding> {
+        let changed = self.changes.iter().find(|change| layout::is_setting(&change.path))?;
+        let error = Trust::read(self.repo.snapshot(self.tree)).err()?;
+        let remedy = format!("git restore --source {} {}", self.base, layout::SETTINGS);
+        Some(Finding::new(Rule::Content, error.to_string(), remedy).in_file(&changed.path))
+    }
+
+    fn audit_faults(&self, record: &RecordChange) -> Result<Vec<Finding>> {
+        let path = &record.path;
+        if self.repo.lookup(self.tree, path.as_str())?.is_none() {
+            let is_waived = outcome::is_removal_waived(path, self.waivers().map(|(_, event)| event));
+            return Ok(Vec::from_iter((!is_waived).then(|| audit_append_only::removed(path))));
+        }
+        let owed = self.trail.owed(path, &[])?;
+        let mut findings = audit_append_only::check(&owed.ledger, &record.ledger);
+        let settled: HashSet<_> = record.settled.iter().map(|(_, filed)| filed.identity()).collect();
+        let new = record.ledger.iter().filter(|(_, filed)| !settled.contains(&filed.identity()));
+        findings.extend(new.filter_map(|(file, filed)| audit_own_file::check(path, file, filed)));
+        let is_same_route = |state: &State| owed.route.as_ref().is_none_or(|(route, _)| *route == state.route);
+        if !path.is_waiver() && !record.state.as_ref().is_some_and(is_same_route) {
+            findings.push(approved_changed::route_changed(path));
+        } else {
+            findings.extend(work_changed::check_audit(record.id(), &settled, &record.ledger));
+        }
+        Ok(findings)
+    }
+
+    /// Checks every changed path, and every artifact whose approval is new.
+    fn artifact_faults(&self, record: &RecordChange) -> Result<Vec<Finding>> {
+        let Some(state) = &record.state else { return Ok(Vec::new()) };
+        let view = record.path.view();
+        let before = fold(Arc::clone(&state.route), &record.settled.history()).state;
+        let (settled, now, approved) = (before.approved_artifacts(), state.approved_artifacts(), Approved::of(state));
+        let fresh = approved.paths().filter(|path| settled.get(*path) != now.get(*path)).map(String::as_str);
+        let own_view = before.started.is_none().then_some(view.as_str());
+        let paths: BTreeSet<_> =
+            self.changes.iter().map(|change| change.path.as_str()).chain(fresh).chain(own_view).collect();
+        outcome::check_paths(self.repo.snapshot(self.tree), &record.path, state, paths)
+    }
+}

@@ -1,0 +1,134 @@
+//! Whether a signature covers the pull request as it now stands.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Proposal;
+use super::record_change::RecordChange;
+use crate::checks::unproven::Proof;
+use crate::checks::{Finding, unproven, work_changed};
+use crate::digest::Digest;
+use crate::engine::{Action, Event, EventId, Seal};
+use crate::error::Result;
+use crate::intent::filed;
+use crate::names::layout::SPACES;
+use crate::names::{ObjectId, RecordPath};
+use crate::proof::work;
+
+/// One that matches its event, by an approver, for this target.
+pub struct Signature<'a> {
+    pub record: &'a RecordChange,
+    pub id: EventId,
+    pub event: &'a Event,
+    pub seal: &'a Seal,
+    pub proof: Proof,
+}
+
+/// Remembers its answers, since the signatures of one branch mostly ask the same.
+pub struct Assessor<'a> {
+    proposal: &'a Proposal<'a>,
+    is_ancestor: HashMap<ObjectId, bool>,
+    is_same_work: HashMap<(ObjectId, Digest), bool>,
+}
+
+impl<'a> Assessor<'a> {
+    pub fn new(proposal: &'a Proposal<'a>) -> Self {
+        Self { proposal, is_ancestor: HashMap::new(), is_same_work: HashMap::new() }
+    }
+
+    pub fn is_on_base(&mut self, signed_base: ObjectId) -> Result<bool> {
+        if let Some(known) = self.is_ancestor.get(&signed_base) {
+            return Ok(*known);
+        }
+        let repo = self.proposal.repo;
+        let answer = repo.has_commit(signed_base) && repo.is_ancestor(signed_base, self.proposal.base)?;
+        Ok(*self.is_ancestor.entry(signed_base).or_insert(answer))
+    }
+
+    fn is_same_work(&mut self, seal: &Seal) -> Result<bool> {
+        if let Some(known) = self.is_same_work.get(&(seal.base, seal.work)) {
+            return Ok(*known);
+        }
+        let proposal = self.proposal;
+        let answer = match seal.base == proposal.base {
+            true => work::digest(proposal.work()) == seal.work,
+            false => work::is_signed(proposal.repo, seal, proposal.base_tree, proposal.work_tree()?)?,
+        };
+        Ok(*self.is_same_work.entry((seal.base, seal.work)).or_insert(answer))
+    }
+
+    /// Whether the base has held any of these events since the signature was made. A reverted change
+    /// could otherwise come back on its old signature, or on a spare one that was held back.
+    fn was_merged(&self, signature: &Signature<'_>) -> Result<bool> {
+        let proposal = self.proposal;
+        if signature.seal.base == proposal.base {
+            return Ok(false);
+        }
+        let added: HashSet<_> = proposal.events().map(|(_, id, _)| id).collect();
+        let (mut spaces_seen, mut audits_seen) = (HashSet::new(), HashSet::new());
+        for commit in proposal.repo.commits_between(&[signature.seal.base], proposal.base)? {
+            if !spaces_seen.insert(proposal.repo.subtree(commit.tree, SPACES)?) {
+                continue;
+            }
+            for record in self.namesakes(commit.tree)? {
+                if audits_seen.insert(proposal.repo.subtree(commit.tree, &record.audit_folder())?)
+                    && filed::ledger(proposal.repo.snapshot(commit.tree), &record)?
+                        .events()
+                        .any(|(id, _)| added.contains(&id))
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The pull request's records in each space of `tree`: nothing ties a waiver to one space.
+    fn namesakes(&self, tree: ObjectId) -> Result<Vec<RecordPath>> {
+        let spaces = self.proposal.repo.folders(tree, SPACES)?;
+        let records = self.proposal.records.iter();
+        Ok(records.flat_map(|record| spaces.iter().filter_map(|(space, _)| record.path.in_space(space))).collect())
+    }
+
+    /// Only a record's last real event, or one that just signs after it, can cover all the others.
+    pub fn fresh<'c>(&mut self, signatures: &'c [Signature<'c>]) -> Result<Vec<&'c Signature<'c>>> {
+        let mut fresh = Vec::new();
+        for group in signatures.chunk_by(|a, b| a.record.path == b.record.path) {
+            let last = group[0].record.added().rfind(|(_, event)| event.action != Action::Sign).map(|(id, _)| id);
+            let all = self.proposal.events_digest(None);
+            let mut other_work: Vec<EventId> = Vec::new();
+            for signature in group.iter().rev() {
+                let covers = match signature.event.action {
+                    Action::Sign => signature.seal.events == all,
+                    _ => {
+                        Some(signature.id) == last
+                            && signature.seal.events == self.proposal.events_digest(Some(signature.id))
+                    }
+                };
+                if covers && !self.is_same_work(signature.seal)? {
+                    other_work.push(signature.id);
+                } else if covers {
+                    // Going back to work that was signed before takes a new signature: the later one may have been a fix.
+                    let is_superseded =
+                        other_work.iter().any(|later| signature.record.history.follows(*later, signature.id));
+                    fresh.extend((!is_superseded && !self.was_merged(signature)?).then_some(signature));
+                }
+            }
+        }
+        fresh.reverse();
+        Ok(fresh)
+    }
+
+    pub fn why_stale(&mut self, latest: &Signature<'_>) -> Result<Vec<Finding>> {
+        let name = latest.proof.person.name();
+        let mut findings =
+            Vec::from_iter((!self.is_same_work(latest.seal)?).then(|| work_changed::since_signature(name)));
+        if latest.seal.events != self.proposal.events_digest(Some(latest.id)) {
+            findings.push(unproven::finding(format!("the branch's events are not the ones that {name} signed")));
+        } else if self.was_merged(latest)? {
+            findings.push(unproven::finding(format!(
+                "what {name} signed was merged before, and the signature can't be used again"
+            )));
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,92 @@
+//! Questions about a definition, whatever the intent.
+
+use super::{Artifact, Gate, Part, Phase, Stage, Workflow};
+use crate::documents::units::UnitKind;
+use crate::error::{Error, Result};
+use crate::names::{Place, Slug, UnitName};
+use crate::text;
+
+impl Workflow {
+    pub fn stage(&self, slug: &Slug) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.slug == *slug)
+    }
+
+    pub fn position(&self, slug: &Slug) -> Option<usize> {
+        self.stages.iter().position(|stage| stage.slug == *slug)
+    }
+
+    pub fn phase_of(&self, stage: &Stage) -> Option<&Phase> {
+        self.phases.iter().find(|phase| phase.slug == stage.phase)
+    }
+
+    /// The stage that a person means by a slug, alias, number or name, or else the first stage
+    /// of the phase so named that `on_route` accepts.
+    pub fn find(&self, name: &str, on_route: impl Fn(&Stage) -> bool) -> Result<&Stage> {
+        let wanted = name.trim().to_lowercase();
+        let is = |slug: &Slug| slug.as_str() == wanted.replace(' ', "-");
+        let named = |stage: &&Stage| {
+            is(&stage.slug)
+                || stage.aliases.iter().any(is)
+                || stage.number == wanted
+                || stage.name.to_lowercase() == wanted
+        };
+        if let Some(stage) = self.stages.iter().find(named) {
+            return Ok(stage);
+        }
+        let usable = || self.stages.iter().filter(|stage| on_route(stage) && !stage.is_automatic());
+        let phase =
+            self.phases.iter().find(|phase| is(&phase.slug) || phase.number.is_some_and(|n| n.to_string() == wanted));
+        let problem = match phase {
+            Some(phase) => match usable().find(|stage| stage.phase == phase.slug) {
+                Some(stage) => return Ok(stage),
+                None => format!("the route has no stage to work on in {}", phase.name),
+            },
+            None => format!("{} has no stage or phase `{name}`", self.title),
+        };
+        let choices = text::listed(usable().map(|stage| format!("{} {}", stage.number, stage.slug)));
+        Err(Error::refused(problem).help(format!("the route has {choices}")))
+    }
+
+    /// The stage that produces the artifact called `name`.
+    pub fn producer(&self, name: &Slug) -> Option<(&Stage, &Artifact)> {
+        self.stages.iter().find_map(|stage| Some((stage, stage.artifacts().find(|artifact| artifact.name == *name)?)))
+    }
+}
+
+impl Stage {
+    pub fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.plan.iter().chain(&self.produces)
+    }
+
+    /// What the gate covers: the result's gate covers the plan too.
+    pub fn artifacts_of(&self, part: Part) -> impl Iterator<Item = &Artifact> {
+        self.plan.iter().chain(self.produces.iter().filter(move |_| part == Part::Result))
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Slug> {
+        self.consumes.iter().chain(&self.may_consume)
+    }
+
+    /// Nothing to do and nobody to ask: it is done as soon as it is reached.
+    pub fn is_automatic(&self) -> bool {
+        self.gate == Gate::None && self.artifacts().next().is_none() && !self.writes_code && self.commands.is_empty()
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.execute_if.is_some() || self.skip_if.is_some()
+    }
+
+    pub fn place(&self, unit: Option<&UnitName>) -> Place {
+        Place { stage: self.slug.clone(), unit: unit.filter(|_| self.per_unit).cloned() }
+    }
+}
+
+impl Artifact {
+    pub fn is_owed_by(&self, kind: Option<UnitKind>) -> bool {
+        !self.optional && self.suits(kind)
+    }
+
+    pub fn suits(&self, kind: Option<UnitKind>) -> bool {
+        kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
+    }
+}
