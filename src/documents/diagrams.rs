@@ -2,12 +2,12 @@
 
 use merman_core::{Error, SemanticParser};
 
-use super::Problem;
 use super::markdown::{Document, Fence, words};
+use super::{Problem, markdown};
 use crate::text;
 
 pub fn problems(text: &str) -> Vec<Problem> {
-    Document::parse(text).fences.iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
+    markdown::fences(text).iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
 }
 
 /// Only a syntax error counts. A type or a feature that the parser was built without passes.

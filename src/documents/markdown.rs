@@ -37,7 +37,7 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut prose: Vec<Line> = lines(text).collect();
-        if !["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener)) {
+        if !may_have_fences(text) && !text.contains("<!--") {
             return Self { prose, fences: Vec::new() };
         }
         // The parser doesn't end a fence's line at a lone CR. Both ends are one byte, so offsets hold.
@@ -54,6 +54,15 @@ impl<'a> Document<'a> {
     pub fn headings(&self) -> impl Iterator<Item = (usize, &'a str)> {
         self.prose.iter().filter_map(Line::heading)
     }
+}
+
+/// Quick where there are none, as in most documents.
+pub fn fences(text: &str) -> Vec<Fence> {
+    if may_have_fences(text) { Document::parse(text).fences } else { Vec::new() }
+}
+
+fn may_have_fences(text: &str) -> bool {
+    text.contains("```") || text.contains("~~~")
 }
 
 fn fences_and_hidden_ranges(text: &str, lines: &[Line]) -> (Vec<Fence>, Vec<Range<usize>>) {

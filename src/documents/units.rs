@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
-use super::markdown::{Document, Fence};
+use super::markdown::Fence;
+use super::{Problem, markdown};
 use crate::names::UnitName;
 use crate::{limits, text, yaml};
 
@@ -36,7 +36,7 @@ struct Graph {
 
 /// The units in dependency order; none where the document has no such block.
 pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
-    let fences = Document::parse(text).fences;
+    let fences = markdown::fences(text);
     let Some(fence) = fences.iter().find(|fence| holds_graph(fence)) else { return Ok(Vec::new()) };
     if !yaml::is_cheap_to_read(&fence.content) {
         return Err(Problem::new(fence.line, "the units block is too large, or has too many aliases or nested lists"));

@@ -1,9 +1,10 @@
 //! A commit under judgement, whether it exists yet or not.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use bstr::BString;
+use derive_more::Deref;
 
+use super::difference::Difference;
 use crate::error::Result;
 use crate::intent::filed;
 use crate::limits::AUDIT_FILE;
@@ -12,16 +13,11 @@ use crate::record::audit::AuditFile;
 use crate::record::ledger::Filed;
 use crate::repo::{Change, Commit, File, Repo, Snapshot};
 
+#[derive(Deref)]
 pub struct Candidate<'a> {
     pub repo: &'a Repo,
-    /// The parents' trees; the empty tree for a first commit.
-    pub parents: Vec<ObjectId>,
-    /// For a merge, the tree of its parents' merge base.
-    pub common: ObjectId,
-    /// Against the first parent.
-    pub changes: Vec<Change>,
-    /// Without what a merge brings in from the other side.
-    pub own: Vec<Change>,
+    #[deref]
+    pub difference: Difference,
 }
 
 /// What a commit adds to one record's audit files.
@@ -34,31 +30,11 @@ pub struct Additions {
 
 impl<'a> Candidate<'a> {
     pub fn of_commit(repo: &'a Repo, commit: &Commit) -> Result<Self> {
-        Self::new(repo, &commit.parents, |parent| repo.diff(parent, commit.tree))
+        Ok(Self { repo, difference: Difference::of_commit(repo, commit, &HashMap::new())? })
     }
 
     pub fn of_index(repo: &'a Repo, parents: &[ObjectId]) -> Result<Self> {
-        Self::new(repo, parents, |parent| repo.staged_changes(parent))
-    }
-
-    fn new(
-        repo: &'a Repo,
-        parents: &[ObjectId],
-        changes_from: impl Fn(ObjectId) -> Result<Vec<Change>>,
-    ) -> Result<Self> {
-        let common = match parents {
-            [first, others @ ..] if !others.is_empty() => repo.merge_bases(*first, others)?.first().copied(),
-            _ => None,
-        };
-        let common = common.map_or(Ok(repo.empty_tree()), |base| repo.tree_of(base))?;
-        let mut parents = parents.iter().map(|parent| repo.tree_of(*parent)).collect::<Result<Vec<_>>>()?;
-        if parents.is_empty() {
-            parents.push(repo.empty_tree());
-        }
-        let changes = changes_from(parents[0])?;
-        let brought_in = if parents.len() > 1 { brought_in(repo, common, &parents)? } else { HashSet::new() };
-        let own = changes.iter().filter(|change| !brought_in.contains(&change.raw_path)).cloned().collect();
-        Ok(Self { repo, parents, common, changes, own })
+        Ok(Self { repo, difference: Difference::of_index(repo, parents)? })
     }
 
     /// Those of `source` that don't just return a path to the version in one of the `bases`, which
@@ -80,15 +56,6 @@ impl<'a> Candidate<'a> {
 
     pub fn after(&self) -> Snapshot<'_> {
         self.before().with(&self.changes)
-    }
-
-    pub fn is_merge(&self) -> bool {
-        self.parents.len() > 1
-    }
-
-    /// The records that it changes, other tools' too.
-    pub fn records(&self) -> BTreeSet<RecordPath> {
-        self.changes.iter().filter_map(|change| Some(RecordPath::containing(&change.path)?.0)).collect()
     }
 
     /// A record with no route on either side is another tool's.
@@ -125,18 +92,4 @@ impl<'a> Candidate<'a> {
         }
         Ok(additions)
     }
-}
-
-/// The paths that the other sides of a merge have changed.
-fn brought_in(repo: &Repo, common: ObjectId, parents: &[ObjectId]) -> Result<HashSet<BString>> {
-    let mut paths = HashSet::new();
-    for other in &parents[1..] {
-        paths.extend(repo.diff(common, *other)?.into_iter().map(|change| change.raw_path));
-    }
-    // If we renamed a file that they edited, their edit lands under one of our new names.
-    let ours = repo.diff(common, parents[0])?;
-    if ours.iter().any(|change| change.new.is_none() && paths.contains(&change.raw_path)) {
-        paths.extend(ours.into_iter().filter(|change| change.old.is_none()).map(|change| change.raw_path));
-    }
-    Ok(paths)
 }

@@ -3,6 +3,7 @@
 
 mod audits;
 mod candidate;
+mod difference;
 pub mod hooks;
 pub mod outcome;
 mod passage;

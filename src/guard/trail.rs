@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::candidate::{Additions, Candidate};
+use super::difference::Difference;
 use crate::checks::audit_append_only::Past;
 use crate::error::Result;
 use crate::intent::{Workspace, filed};
@@ -36,23 +37,15 @@ pub struct Owed {
 impl<'a> Trail<'a> {
     /// The commits that `heads` have and `bases` haven't. The first base is the settled one.
     pub fn walk(repo: &'a Repo, bases: &[ObjectId], heads: &[ObjectId]) -> Result<Self> {
-        let mut steps = Vec::new();
-        // Newest first: a pack stores a file's older versions as deltas of its newer ones.
-        for (index, head) in heads.iter().enumerate().rev() {
-            for commit in repo.commits_between(&[bases, &heads[..index]].concat(), *head)?.into_iter().rev() {
-                let candidate = Candidate::of_commit(repo, &commit)?;
-                let mut additions = BTreeMap::new();
-                for record in candidate.records() {
-                    let is_known = steps.last().is_some_and(|last: &Step<'_>| last.additions.contains_key(&record));
-                    if is_known || candidate.is_ours(&record)? {
-                        additions.insert(record.clone(), candidate.additions(&record)?);
-                    }
-                }
-                steps.push(Step { commit, candidate, additions });
-            }
+        let mut commits = Vec::new();
+        for (index, head) in heads.iter().enumerate() {
+            commits.extend(repo.commits_between(&[bases, &heads[..index]].concat(), *head)?);
         }
-        steps.reverse();
-        Ok(Self { repo, base: bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?, steps })
+        let read = repo.in_batches(&commits, read_batch)?;
+        let step =
+            |(commit, (difference, additions))| Step { commit, candidate: Candidate { repo, difference }, additions };
+        let base = bases.first().map_or(Ok(repo.empty_tree()), |base| repo.tree_of(*base))?;
+        Ok(Self { repo, base, steps: commits.into_iter().zip(read).map(step).collect() })
     }
 
     /// The commits of `heads` since the workspace's branch left the trunk.
@@ -98,4 +91,25 @@ impl<'a> Trail<'a> {
             .transpose()?;
         Ok(Owed { ledger: past.required(record, &history, route.as_ref().map(|(route, _)| route)), route })
     }
+}
+
+type ByRecord = BTreeMap<RecordPath, Additions>;
+
+fn read_batch(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Difference, ByRecord)>> {
+    let trees = commits.iter().map(|commit| (commit.id, commit.tree)).collect();
+    let mut read: Vec<(_, ByRecord)> = Vec::new();
+    // Newest first: a pack stores a file's older versions as deltas of its newer ones.
+    for commit in commits.iter().rev() {
+        let candidate = Candidate { repo, difference: Difference::of_commit(repo, commit, &trees)? };
+        let mut additions = BTreeMap::new();
+        for record in candidate.records() {
+            let is_known = read.last().is_some_and(|(_, later)| later.contains_key(&record));
+            if is_known || candidate.is_ours(&record)? {
+                additions.insert(record.clone(), candidate.additions(&record)?);
+            }
+        }
+        read.push((candidate.difference, additions));
+    }
+    read.reverse();
+    Ok(read)
 }

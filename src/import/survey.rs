@@ -31,9 +31,9 @@ impl Survey {
         let inner = repo.entries(tree)?.into_iter().filter(|(_, file)| file.is_folder()).take(MOST_FOLDERS);
         let mut folders = Vec::new();
         for (prefix, folder) in inner.map(|(name, file)| (format!("{name}/"), file.id)).chain([(String::new(), tree)]) {
-            let present =
-                repo.subtrees(folder, &["aidlc-docs", ".kiro"])?.into_iter().zip(["aidlc-docs", ".kiro/specs"]);
-            folders.extend(present.filter_map(|(found, name)| found.map(|_| format!("{prefix}{name}"))));
+            for name in ["aidlc-docs", ".kiro/specs"] {
+                folders.extend(repo.subtree(folder, name)?.map(|_| format!("{prefix}{name}")));
+            }
         }
         for (space, folder) in repo.folders(tree, SPACES)? {
             // Only v2 writes a registry, so a space without one holds only this tool's intents.

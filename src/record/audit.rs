@@ -26,7 +26,11 @@ impl Default for AuditFile {
 impl AuditFile {
     pub fn new(bytes: &[u8]) -> Self {
         let text = text::decode(bytes);
-        Self(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() })
+        Self(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+            text.replace("\r\n", "\n")
+        } else {
+            text.into_owned()
+        })
     }
 
     pub fn of_blocks<B: AsRef<str>>(blocks: impl IntoIterator<Item = B>) -> Self {
@@ -52,7 +56,7 @@ impl AuditFile {
     pub fn blocks_after(&self, earlier: &Self) -> Option<Vec<Block<'_>>> {
         let is_closed = earlier.0.ends_with("\n---\n");
         let tail = self.0.strip_prefix(&earlier.0).filter(|_| is_closed)?;
-        Some(split(tail, earlier.0.bytes().filter(|b| *b == b'\n').count()))
+        Some(split(tail, memchr::memchr_iter(b'\n', earlier.0.as_bytes()).count()))
     }
 }
 

@@ -1,17 +1,10 @@
 //! Questions about ancestry.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::{Commit, File, Git, Repo, git};
 use crate::error::{Context, Result};
 use crate::names::ObjectId;
-
-/// A commit, without what only people read.
-pub struct Lineage {
-    pub id: ObjectId,
-    pub tree: ObjectId,
-    pub parent_trees: Vec<ObjectId>,
-}
 
 impl Repo {
     /// Whether `ancestor` is a parent of one of the latest commits on `tip`'s first-parent line. That
@@ -61,27 +54,27 @@ impl Repo {
     /// The commits of `head` that none of `bases` has, parents first.
     pub fn commits_between(&self, bases: &[ObjectId], head: ObjectId) -> Result<Vec<Commit>> {
         let listed = self.rev_list(head, &["--not"]).args(bases.iter().map(ObjectId::to_string)).ids()?;
-        let wanted: HashSet<_> = listed.into_iter().collect();
-        parents_first(head, |id| {
-            let commit = wanted.contains(&id).then(|| self.commit(id)).transpose()?;
-            Ok(commit.map(|commit| (commit.parents.clone(), commit)))
-        })
+        let mut unread: HashSet<_> = listed.into_iter().collect();
+        // Depth first, so that each line of history stays together. A commit comes up again once its parents are in.
+        let (mut ordered, mut stack) = (Vec::new(), vec![(head, None)]);
+        while let Some((id, read)) = stack.pop() {
+            if let Some(commit) = read {
+                ordered.push(commit);
+            } else if unread.remove(&id) {
+                let commit = self.commit(id)?;
+                let parents = commit.parents.clone();
+                stack.push((id, Some(commit)));
+                stack.extend(parents.into_iter().rev().map(|parent| (parent, None)));
+            }
+        }
+        Ok(ordered)
     }
 
-    /// Every commit that `tip` has, parents first.
-    pub fn lineage(&self, tip: ObjectId) -> Result<Vec<Lineage>> {
-        let mut trees = HashMap::new();
-        let ordered = parents_first(tip, |id| {
-            let Commit { tree, parents, .. } = self.commit(id)?;
-            trees.insert(id, tree);
-            Ok(Some((parents.clone(), (id, parents))))
-        })?;
-        let with_trees = |(id, parents): (_, Vec<_>)| Lineage {
-            id,
-            tree: trees[&id],
-            parent_trees: parents.iter().map(|parent| trees[parent]).collect(),
-        };
-        Ok(ordered.into_iter().map(with_trees).collect())
+    /// The commits up to `tip` that differ from any parent in these folders, children first. Unlike
+    /// `git log -- PATH`, it has the merges that drop a side. The commit graph is trusted, for speed.
+    pub fn changes_to(&self, tip: ObjectId, folders: &[String]) -> Result<Vec<ObjectId>> {
+        let git = self.git(["--no-replace-objects", "rev-list", "--full-history", "--date-order", &tip.to_string()]);
+        git.paths(folders).ids()
     }
 
     /// What `path` held in each commit up to `tip` that changed it, on any side, parents first.
@@ -108,28 +101,4 @@ impl Repo {
         let paths = self.git(["log"]).args(options).args([&tip.to_string(), "--", pattern]).run()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
     }
-}
-
-/// Goes depth first from `tip`. `read` gives a commit's parents and what to keep of it, or None to stop there.
-fn parents_first<T>(
-    tip: ObjectId,
-    mut read: impl FnMut(ObjectId) -> Result<Option<(Vec<ObjectId>, T)>>,
-) -> Result<Vec<T>> {
-    enum Visit<T> {
-        Enter(ObjectId),
-        Leave(T),
-    }
-    let (mut ordered, mut entered, mut stack) = (Vec::new(), HashSet::new(), vec![Visit::Enter(tip)]);
-    while let Some(visit) = stack.pop() {
-        match visit {
-            Visit::Leave(kept) => ordered.push(kept),
-            Visit::Enter(id) if entered.insert(id) => {
-                let Some((parents, kept)) = read(id)? else { continue };
-                stack.push(Visit::Leave(kept));
-                stack.extend(parents.into_iter().rev().map(Visit::Enter));
-            }
-            Visit::Enter(_) => {}
-        }
-    }
-    Ok(ordered)
 }

@@ -1,6 +1,7 @@
 //! The only door to git. gix reads and writes objects; git itself runs for what gix lacks and for
 //! whatever touches refs, the index or the working tree.
 
+mod batches;
 mod checkout;
 mod commit;
 mod config;
@@ -28,7 +29,6 @@ pub use commit::Commit;
 pub use diff::Change;
 pub use edit::Edit;
 use git::Git;
-pub use history::Lineage;
 pub use hunks::{ChangeTag, Hunk};
 pub use refs::BranchRef;
 pub use remote::Remote;

@@ -31,6 +31,10 @@ impl Objects {
         Self { database, in_memory: RefCell::default(), cat_file: RefCell::default() }
     }
 
+    pub(super) fn keep_latest(&mut self, bytes: usize) {
+        self.database.object_cache_size(bytes);
+    }
+
     /// For the results of merges that only a verdict needs.
     pub(super) fn remember(&self, kind: Kind, bytes: &[u8]) -> gix::Result<ObjectId> {
         let id = gix::objs::compute_hash(self.database.object_hash(), kind, bytes).or_error()?;
@@ -168,6 +172,6 @@ impl Repo {
 
     /// For commands that read the same trees and commits many times.
     pub fn cache_objects(&mut self) {
-        self.objects.database.object_cache_size(16 << 20);
+        self.objects.keep_latest(16 << 20);
     }
 }

@@ -72,17 +72,6 @@ impl Repo {
         Ok(self.lookup(tree, path)?.filter(File::is_folder).map(|folder| folder.id))
     }
 
-    /// The folder of each of these names in `tree`, which is read once.
-    pub fn subtrees(&self, tree: ObjectId, names: &[&str]) -> Result<Vec<Option<ObjectId>>> {
-        let mut found = vec![None; names.len()];
-        for entry in self.parse_tree(&self.tree_bytes(Some(tree))?) {
-            let (name, file) = entry?;
-            let wanted = names.iter().zip(&mut found).filter(|(wanted, _)| file.is_folder() && name == **wanted);
-            wanted.for_each(|(_, slot)| *slot = Some(file.id));
-        }
-        Ok(found)
-    }
-
     /// The folders directly inside `path`, with their trees.
     pub fn folders(&self, tree: ObjectId, path: &str) -> Result<Vec<(String, ObjectId)>> {
         let entries = self.subtree(tree, path)?.map(|folder| self.entries(folder)).transpose()?.unwrap_or_default();

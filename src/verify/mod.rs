@@ -29,6 +29,7 @@ pub use trust::Trust;
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
 use crate::names::{Branch, ObjectId};
+use crate::proof::signature;
 use crate::repo::Repo;
 
 pub struct Request {
@@ -84,9 +85,14 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let policy = &trust.policy;
     let authors = request.forge.authors.iter().cloned().chain(proposal.authors()).collect();
     let standard = Standard { policy, authors: &authors };
-    let proofs = proofs::assess(proposal, trust, request)?;
-    let mut findings = proposal.faults(policy, request.target.as_ref())?;
-    let mut slips = proposal.slips(policy)?;
+    // Signatures need no repository, so the other cores check them while this one reads it.
+    let (events, mut signed) = (proposal.events().map(|(_, _, event)| event).collect::<Vec<_>>(), Vec::new());
+    let (findings, slips) = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| signed = signature::check_all(&events));
+        (proposal.faults(policy, request.target.as_ref()), proposal.slips(policy))
+    });
+    let (mut findings, mut slips) = (findings?, slips?);
+    let proofs = proofs::assess(proposal, signed, trust, request)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
     let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
     let guarded = proposal.guarded_paths(policy);

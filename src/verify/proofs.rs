@@ -12,7 +12,6 @@ use crate::checks::{Finding, SIGN, bad_signature};
 use crate::engine::{Action, EventId, Seal};
 use crate::error::Result;
 use crate::proof::approvers::Person;
-use crate::proof::signature;
 use crate::proof::signature::Signed;
 use crate::text;
 
@@ -29,11 +28,16 @@ pub struct Proofs {
     pub bad_signatures: Vec<Finding>,
 }
 
-pub fn assess(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Proofs> {
+/// `checked` has the outcome for each of the proposal's events.
+pub fn assess(
+    proposal: &Proposal<'_>,
+    checked: Vec<Option<Signed>>,
+    trust: &Trust,
+    request: &Request,
+) -> Result<Proofs> {
     let mut assessor = Assessor::new(proposal);
     let mut proofs = Proofs { fresh: request.forge.proofs.clone(), ..Proofs::default() };
     let mut signatures = Vec::new();
-    let checked = signature::check_all(&proposal.events().map(|(_, _, event)| event).collect::<Vec<_>>());
     for ((record, id, event), signed) in proposal.events().zip(checked) {
         let mismatch = bad_signature::check(event, signed.as_ref());
         proofs.bad_signatures.extend(mismatch.map(|finding| finding.in_file(record.path.audit_folder())));

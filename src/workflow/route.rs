@@ -137,12 +137,18 @@ impl Route {
     }
 
     pub fn path(&self, stage: &Stage, artifact: &Artifact, unit: Option<&UnitName>) -> String {
-        let folder = || self.folder(stage, unit);
+        let file = self.file(artifact, unit);
+        match artifact.file.as_ref().is_some_and(|file| file.starts_with("{root}")) {
+            true => file,
+            false => format!("{}/{file}", self.folder(stage, unit)),
+        }
+    }
+
+    fn file(&self, artifact: &Artifact, unit: Option<&UnitName>) -> String {
         match (&artifact.file, artifact.kind) {
-            (Some(file), _) if file.starts_with("{root}") => self.fill(file, unit),
-            (Some(file), _) => format!("{}/{}", folder(), self.fill(file, unit)),
-            (None, ArtifactKind::Traceability) => format!("{}/{}.json", folder(), artifact.name),
-            (None, _) => format!("{}/{}.md", folder(), artifact.name),
+            (Some(file), _) => self.fill(file, unit),
+            (None, ArtifactKind::Traceability) => format!("{}.json", artifact.name),
+            (None, _) => format!("{}.md", artifact.name),
         }
     }
 
@@ -170,9 +176,11 @@ impl Route {
     /// What kind of artifact a file of this name is, in whichever unit's folder.
     pub fn kind_of(&self, path: &str) -> ArtifactKind {
         let special = self.stages().iter().flat_map(|stage| stage.artifacts().map(move |artifact| (stage, artifact)));
-        let mut special = special.filter(|(_, artifact)| artifact.kind != ArtifactKind::Document);
+        // This runs for each path of each commit, so most artifacts are ruled out before any name is built.
+        let may_fit = |artifact: &Artifact| artifact.file.is_some() || path.contains(artifact.name.as_str());
+        let mut special = special.filter(|(_, artifact)| artifact.kind != ArtifactKind::Document && may_fit(artifact));
         let is_named = |(stage, artifact): &(&Stage, &Artifact)| {
-            let declared = self.path(stage, artifact, None);
+            let declared = self.file(artifact, None);
             let name = paths::name(&declared);
             path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/') || (stage.per_unit && rest.ends_with('-')))
         };

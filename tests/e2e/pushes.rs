@@ -1,6 +1,6 @@
 //! The pre-push and pre-receive hooks, with real pushes.
 
-use crate::room::{Printed, Project, SOURCE, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_says, items, text};
 
 #[track_caller]
 fn push(p: &Project, args: &[&str]) -> String {
@@ -161,4 +161,25 @@ fn a_server_needs_an_approver_first_and_can_start_by_only_reporting() {
     p.append(SOURCE, "extra = True\n");
     p.commit("Straight in");
     assert_says(&push(&p, &["main"]), "remote: [no-intent]");
+}
+
+#[test]
+fn a_branch_long_enough_to_be_read_on_several_cores_is_judged_whole() {
+    let (p, _server) = with_server();
+    p.start();
+    let mut early = Vec::new();
+    for line in ["first = True\n", "second = True\n"] {
+        p.append(SOURCE, line);
+        p.commit_past_hooks("Early code");
+        early.push(p.head());
+        let filler = format!("commit refs/heads/{}\ncommitter A <a@example.com> 0 +0000\ndata 7\nFiller\n", p.branch());
+        let import = format!("{filler}from {}\n{}", p.head(), filler.repeat(550));
+        p.command("git").args(["fast-import", "--quiet"]).write_stdin(import).assert().success();
+    }
+    p.advance();
+    p.try_git(&["push", "origin", "HEAD:main"]).failure();
+    p.sign();
+    let report = p.json(&["verify", "--base", "main"]);
+    assert_eq!(items(&report["notes"]).iter().map(|note| text(&note["commit"])).collect::<Vec<_>>(), early);
+    p.git(&["push", "origin", "HEAD:main"]);
 }

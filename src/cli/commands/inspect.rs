@@ -34,7 +34,8 @@ struct Report {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let repo = Repo::discover()?;
+        let mut repo = Repo::discover()?;
+        repo.cache_objects();
         let tip = self.revision.as_deref().map_or_else(|| repo.head(), |revision| repo.require(revision).map(Some))?;
         let mut report = Report { shallow: repo.is_shallow(), ..Report::default() };
         if let Some(tip) = tip {
@@ -63,7 +64,7 @@ fn show(Report { records, history, shallow }: &Report) {
         out::line("No record of AI-DLC v1 or v2, cc-sdd or Kiro is committed here.\n");
     }
     let extent = if *shallow { ", in a shallow clone; `git fetch --unshallow` gets the rest" } else { "" };
-    out::field("History", format!("{}{extent}", text::counted(history.commits, "commit")));
+    out::field("History", format!("{} changed records{extent}", text::counted(history.commits, "commit")));
     if history.audit_losses.is_empty() {
         out::row(&[(out::GOOD, &"None of them lost an audit entry.")]);
     }

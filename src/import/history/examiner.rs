@@ -10,7 +10,7 @@ use crate::import::{Files, Reading, Site, logs};
 use crate::limits::{AUDIT_FILE, TEXT_ARTIFACT};
 use crate::names::{ObjectId, RecordPath};
 use crate::record::content;
-use crate::repo::{Change, File, Lineage, Repo};
+use crate::repo::{Change, Commit, File, Repo};
 use crate::text;
 
 pub enum Finding {
@@ -34,29 +34,26 @@ pub struct Examiner<'a> {
     /// A second handle, so that trees don't push the logs' versions out of the cache.
     logs: &'a Repo,
     folders: &'a [String],
-    /// The first part of each folder's path.
-    tops: Vec<&'a str>,
+
     sites: &'a [Site],
-    /// The last tree and log read: one commit's parent is usually the next to be examined.
-    last_tops: Option<(ObjectId, Vec<Option<ObjectId>>)>,
+    /// One commit's parent is usually the next to be examined.
     last_log: Option<(File, Vec<u8>)>,
     readings: HashMap<ObjectId, Rc<Reading>>,
 }
 
 impl<'a> Examiner<'a> {
     pub fn new(repo: &'a Repo, logs: &'a Repo, folders: &'a [String], sites: &'a [Site]) -> Self {
-        let tops = folders.iter().filter_map(|folder| folder.split('/').next()).collect();
-        Self { repo, logs, folders, tops, sites, last_tops: None, last_log: None, readings: HashMap::new() }
+        Self { repo, logs, folders, sites, last_log: None, readings: HashMap::new() }
     }
 
-    pub fn examine(&mut self, commit: &Lineage) -> Result<Vec<Finding>> {
-        let (mut findings, here) = (Vec::new(), self.tops_of(commit.tree)?);
-        for &parent in &commit.parent_trees {
-            let there = self.tops_of(parent)?;
-            for change in self.changes(&there, &here)?.into_iter().filter(|change| change.old.is_some()) {
+    pub fn examine(&mut self, commit: &Commit) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for parent in &commit.parents {
+            let parent = self.repo.tree_of(*parent)?;
+            for change in self.changes(parent, commit.tree)?.into_iter().filter(|change| change.old.is_some()) {
                 if foreign_audit::is_audit_path(&change.path) {
                     self.examine_log(commit, parent, change, &mut findings)?;
-                } else if commit.parent_trees.len() == 1 {
+                } else if commit.parents.len() == 1 {
                     findings.extend(self.examine_artifact([parent, commit.tree], change)?);
                 }
             }
@@ -64,21 +61,11 @@ impl<'a> Examiner<'a> {
         Ok(findings)
     }
 
-    fn tops_of(&mut self, tree: ObjectId) -> Result<Vec<Option<ObjectId>>> {
-        let known = self.last_tops.take().filter(|(last, _)| *last == tree);
-        let tops = known.map_or_else(|| self.repo.subtrees(tree, &self.tops), |(_, tops)| Ok(tops))?;
-        self.last_tops = Some((tree, tops.clone()));
-        Ok(tops)
-    }
-
-    fn changes(&self, old: &[Option<ObjectId>], new: &[Option<ObjectId>]) -> Result<Vec<Change>> {
+    fn changes(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
-        for (folder, (old, new)) in self.folders.iter().zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new) {
-            let inside = |top: Option<ObjectId>| match (top, folder.split_once('/')) {
-                (Some(top), Some((_, rest))) => self.repo.subtree(top, rest),
-                _ => Ok(top),
-            };
-            self.repo.compare(format!("{folder}/").into(), inside(*old)?, inside(*new)?, &mut changes)?;
+        for folder in self.folders {
+            let (old, new) = (self.repo.subtree(old, folder)?, self.repo.subtree(new, folder)?);
+            self.repo.compare(format!("{folder}/").into(), old, new, &mut changes)?;
         }
         Ok(changes)
     }
@@ -93,7 +80,7 @@ impl<'a> Examiner<'a> {
 
     fn examine_log(
         &mut self,
-        commit: &Lineage,
+        commit: &Commit,
         parent: ObjectId,
         change: Change,
         found: &mut Vec<Finding>,
@@ -108,7 +95,7 @@ impl<'a> Examiner<'a> {
         if !foreign_audit::merely_extends(&old, &new) {
             let (old, new, path) = (text::decode(&old), text::decode(&new), &change.path);
             let comparison = foreign_audit::compare(&old, &new);
-            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parent_trees[..]) {
+            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parents[..]) {
                 found.push(Finding::Misplaced { path: path.clone(), message: first.message });
             }
             if !comparison.lost.is_empty() {

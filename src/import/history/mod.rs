@@ -3,9 +3,9 @@
 mod examiner;
 
 use std::collections::{BTreeSet, HashSet};
+use std::iter::repeat;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
@@ -13,11 +13,12 @@ use self::examiner::{Examiner, Finding};
 use super::Site;
 use crate::error::Result;
 use crate::names::ObjectId;
-use crate::repo::{Lineage, Repo};
+use crate::repo::Repo;
 
 /// Each list has the newest commit first.
 #[derive(Debug, Default, Serialize)]
 pub struct History {
+    /// Those that changed a folder of records.
     pub commits: usize,
     /// Entries edited or removed.
     pub audit_losses: Vec<Incident>,
@@ -39,18 +40,25 @@ pub struct Incident {
 /// Told how many commits have been examined, of how many.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
-/// Every commit is examined, side branches too: `git log -- PATH` hides the merges that drop a side.
+/// Side branches are examined too.
 pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) -> Result<History> {
-    let mut commits = repo.lineage(tip)?;
-    // Packs hold older versions as deltas against newer ones, so this order is the cheap one.
-    commits.reverse();
     let folders = watched_folders(repo, tip, sites)?;
-    let mut findings = examine_in_parallel(repo, &commits, &folders, sites, progress)?;
-    findings.sort_by_key(|(position, _)| std::cmp::Reverse(*position));
+    // Packs hold older versions as deltas against newer ones, so this order is the cheap one.
+    let commits = repo.changes_to(tip, &folders)?;
+    let done = AtomicUsize::new(0);
+    let findings = repo.in_batches(&commits, |repo, batch| {
+        let logs = Repo::at(repo.git_dir())?;
+        let mut examiner = Examiner::new(repo, &logs, &folders, sites);
+        progress(done.fetch_add(batch.len(), Ordering::Relaxed), commits.len());
+        let examine = |id: &ObjectId| {
+            let commit = repo.commit(*id)?;
+            Ok(((commit.id, commit.parents.len() > 1), examiner.examine(&commit)?))
+        };
+        batch.iter().map(examine).collect()
+    })?;
     let mut history = History { commits: commits.len(), ..History::default() };
     let mut already_lost = HashSet::new();
-    for (position, finding) in findings {
-        let (commit, merge) = (commits[position].id, commits[position].parent_trees.len() > 1);
+    for ((commit, merge), finding) in findings.into_iter().rev().flat_map(|(commit, found)| repeat(commit).zip(found)) {
         let incident = |path, message| Incident { commit, merge, path, message };
         match finding {
             Finding::Lost { path, mut entries } => {
@@ -79,28 +87,4 @@ fn watched_folders(repo: &Repo, tip: ObjectId, sites: &[Site]) -> Result<Vec<Str
     }
     let is_outermost = |folder: &&String| !folder.match_indices('/').any(|(end, _)| folders.contains(&folder[..end]));
     Ok(folders.iter().filter(is_outermost).cloned().collect())
-}
-
-/// The findings, each with the position of its commit.
-fn examine_in_parallel(
-    repo: &Repo,
-    commits: &[Lineage],
-    folders: &[String],
-    sites: &[Site],
-    progress: Progress<'_>,
-) -> Result<Vec<(usize, Finding)>> {
-    const BATCH: usize = 512;
-    let (done, git_dir) = (AtomicUsize::new(0), repo.git_dir());
-    // A repository's handle stays on one thread.
-    let examine = |(number, batch): (usize, &[Lineage])| -> Result<Vec<_>> {
-        let (repo, logs) = (Repo::at(git_dir)?, Repo::at(git_dir)?);
-        let (mut examiner, mut findings) = (Examiner::new(&repo, &logs, folders, sites), Vec::new());
-        for (position, commit) in (number * BATCH..).zip(batch) {
-            findings.extend(examiner.examine(commit)?.into_iter().map(|finding| (position, finding)));
-        }
-        progress(done.fetch_add(batch.len(), Ordering::Relaxed), commits.len());
-        Ok(findings)
-    };
-    let batches: Vec<_> = commits.par_chunks(BATCH).enumerate().map(examine).collect::<Result<_>>()?;
-    Ok(batches.into_iter().flatten().collect())
 }
