@@ -10,13 +10,21 @@ pub fn problems(text: &str) -> Vec<Problem> {
     markdown::fences(text).iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
 }
 
-/// Only a syntax error counts. A type or a feature that the parser was built without passes.
+/// A type or a feature that the parser was built without passes.
 fn broken(fence: &Fence) -> Option<Problem> {
     if fence.content.trim().is_empty() {
         return Some(Problem::new(fence.line, "this Mermaid diagram is empty"));
     }
-    let Err(Error::DiagramParse { diagnostic, .. }) = SemanticParser::new().parse_diagram_sync(&fence.content) else {
-        return None;
+    let diagnostic = match SemanticParser::new().parse_diagram_sync(&fence.content) {
+        Err(Error::DiagramParse { diagnostic, .. }) => diagnostic,
+        // Mermaid gives each new type this ending, so one that is newer than our parser passes.
+        Err(Error::DetectType(_)) if !fence.content.contains("-beta") => {
+            return Some(Problem::new(
+                fence.line + 1,
+                "this Mermaid diagram doesn't begin with a type, such as `flowchart TD`",
+            ));
+        }
+        _ => return None,
     };
     // How many edges a diagram may have is a setting of the viewer.
     if diagnostic.message().contains("maxEdges") {
@@ -87,7 +95,23 @@ mod tests {
             ("---\ntitle: x\n---\nflowchart LR\n  a & b --> c@{ shape: rect }", &[]),
             ("sequenceDiagram\n  A->>+B: (hi\n  Note over A: [x", &[]),
             ("erDiagram\n  A ||--o{ B : has", &[]),
-            ("someFutureDiagram\n  ((", &[]),
+            (
+                "erDiagram\n  A {\n    string id PK \"the key\"\n    decimal(10,2) price\n  }\n  A }o..o| 在庫 : \"is in\"",
+                &[],
+            ),
+            ("erDiagram\n  A ||--o{ B", &[3]),
+            ("classDiagram\n  class A~T~ {\n    <<interface>>\n    +add(a: int) List~int~\n  }\n  A <|-- B : is", &[]),
+            ("classDiagram\n  class A {\n    +add()", &[4]),
+            ("stateDiagram-v2\n  [*] --> Open\n  Open --> Shut: close (x)\n  state Shut {\n    a --> b\n  }", &[]),
+            ("stateDiagram-v2\n  [*] -->", &[3]),
+            ("%% a remark\npie title Pets\n  \"Dogs\" : 3", &[]),
+            ("gantt\n  title A", &[]),
+            ("mindmap\n  root((a))", &[]),
+            ("C4Context\n  title A", &[]),
+            ("zenuml\n  A->B: hi", &[]),
+            ("flowchat TD\n  A --> B", &[2]),
+            ("A --> B", &[2]),
+            ("someFutureDiagram-beta\n  ((", &[]),
             (&many_edges, &[]),
         ] {
             for text in as_saved(&format!("```mermaid\n{diagram}\n```\n")) {
