@@ -33,3 +33,8 @@ pub fn is_signed(repo: &Repo, seal: &Seal, base: ObjectId, result: ObjectId) -> 
     Ok(digest(&repo.diff(signed_base, carried_back)?) == seal.work
         && repo.merge_trees(signed_base, base, carried_back)? == Some(result))
 }
+
+/// Whether `commit` has the base that a signature names, which may be no commit of this clone at all.
+pub fn is_based_on(repo: &Repo, signed_base: ObjectId, commit: ObjectId) -> Result<bool> {
+    Ok(repo.has_commit(signed_base) && repo.is_ancestor(signed_base, commit)?)
+}

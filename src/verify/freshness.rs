@@ -39,8 +39,7 @@ impl<'a> Assessor<'a> {
         if let Some(known) = self.is_ancestor.get(&signed_base) {
             return Ok(*known);
         }
-        let repo = self.proposal.repo;
-        let answer = repo.has_commit(signed_base) && repo.is_ancestor(signed_base, self.proposal.base)?;
+        let answer = work::is_based_on(self.proposal.repo, signed_base, self.proposal.base)?;
         Ok(*self.is_ancestor.entry(signed_base).or_insert(answer))
     }
 
@@ -107,7 +106,7 @@ impl<'a> Assessor<'a> {
                 if covers && !self.is_same_work(signature.seal)? {
                     other_work.push(signature.id);
                 } else if covers {
-                    // Going back to work that was signed before takes a new signature: the later one may have been a fix.
+                    // Going back to earlier work takes a new signature: the later one may have been a fix.
                     let is_superseded =
                         other_work.iter().any(|later| signature.record.history.follows(*later, signature.id));
                     fresh.extend((!is_superseded && !self.was_merged(signature)?).then_some(signature));

@@ -37,6 +37,11 @@ fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
             Match::Nothing => {}
         }
     }
+    if let [_, trunk] = tip.parents[..]
+        && is_signed_on(repo, tip, trunk)?
+    {
+        return repo.commit(trunk).map(Some);
+    }
     Ok(Some(fallback.or(unsigned_base(repo, tip)?).unwrap_or(parent)))
 }
 
@@ -72,13 +77,8 @@ enum Match {
 }
 
 fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Result<Match> {
-    let follows_signed_base =
-        |commit| -> Result<bool> { Ok(repo.has_commit(seal.base) && repo.is_ancestor(seal.base, commit)?) };
-    let is_whole = |base: ObjectId| -> Result<bool> {
-        let proposal = Proposal::new(repo, base, base, tip.tree)?;
-        Ok(proposal.events_digest(Some(signed)) == seal.events
-            && work::is_signed(repo, seal, proposal.base_tree, proposal.work_tree()?)?)
-    };
+    let follows_signed_base = |commit| work::is_based_on(repo, seal.base, commit);
+    let is_whole = |base| is_whole(repo, tip, base, signed, seal);
     let (mut at, mut covered, mut found) = (tip.clone(), HashSet::new(), Match::Nothing);
     while let Some(parent) = repo.first_parent(&at)?.filter(|_| at.id != seal.base) {
         // A branch that merged the trunk in, and then landed by a fast-forward.
@@ -103,6 +103,23 @@ fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Resul
         at = parent;
     }
     Ok(found)
+}
+
+/// Whether the merge `tip` is a signed branch that took in `trunk` last, and landed by a fast-forward.
+fn is_signed_on(repo: &Repo, tip: &Commit, trunk: ObjectId) -> Result<bool> {
+    for (id, seal) in Added::by(repo, &Commit { parents: vec![trunk], ..tip.clone() })?.signatures.iter().rev() {
+        if work::is_based_on(repo, seal.base, trunk)? && is_whole(repo, tip, trunk, *id, seal)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether `tip` adds to `base` exactly the events and the work that were signed.
+fn is_whole(repo: &Repo, tip: &Commit, base: ObjectId, signed: EventId, seal: &Seal) -> Result<bool> {
+    let proposal = Proposal::new(repo, base, base, tip.tree)?;
+    Ok(proposal.events_digest(Some(signed)) == seal.events
+        && work::is_signed(repo, seal, proposal.base_tree, proposal.work_tree()?)?)
 }
 
 /// Keeps the commits of an intent that landed unsigned together, so that it is reported once.

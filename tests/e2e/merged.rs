@@ -91,15 +91,26 @@ fn a_rebased_landing_may_begin_with_an_exempt_commit_and_end_with_two_signatures
 
 #[test]
 fn a_branch_that_merged_the_trunk_can_land_by_a_fast_forward() {
-    let p = Project::new();
-    p.edit_on("topic", 30);
-    land_waived(&p, 1, Button::Squash);
-    land_waived(&p, 10, Button::Squash);
-    p.git(&["switch", "topic"]);
-    p.git(&["merge", "--no-edit", "main"]);
-    p.waive();
-    p.on_main(|| drop(p.git(&["merge", "--ff-only", "topic"])));
-    assert_landings(&p, &[true, true, true]);
+    for (signs_last, slips_in_an_edit) in [(true, false), (false, false), (false, true)] {
+        let p = Project::new();
+        p.edit_on("topic", 30);
+        if !signs_last {
+            p.waive();
+        }
+        land_waived(&p, 1, Button::Squash);
+        land_waived(&p, 10, Button::Squash);
+        p.git(&["switch", "topic"]);
+        p.git(&["merge", "--no-commit", "main"]);
+        if slips_in_an_edit {
+            p.write("unsigned.py", "unsigned = True\n");
+        }
+        p.commit("Merge the trunk");
+        if signs_last {
+            p.waive();
+        }
+        p.on_main(|| drop(p.git(&["merge", "--ff-only", "topic"])));
+        assert_landings(&p, if slips_in_an_edit { &[true, false] } else { &[true, true, true] });
+    }
 }
 
 #[test]
