@@ -74,7 +74,8 @@ fn open_gate(page: &mut Page<'_>, state: &State, stage: &Stage, at: &Place, gate
     }
     if state.progress(at).rejections > 0 && !state.corrections.is_empty() {
         page.paragraph(
-            "Once they have approved, `git aidlc learn` lists their corrections: offer to keep any that should always apply.",
+            "Once they have approved, `git aidlc learn` lists their corrections: offer to keep any that should \
+             always apply.",
         );
     }
 }
@@ -93,10 +94,7 @@ pub fn composer(workspace: &Workspace, state: &State) -> Result<String> {
         format!("{} {}: now {choice}{}", stage.number, stage.slug, condition.unwrap_or_default())
     };
     let is_open = |stage: &&Stage| state.can_drop(stage) && !state.overall_state(stage, None).is_passed();
-    page.list(
-        state.route.stages().iter().filter(is_open).map(row),
-        page.room(100),
-        "route.yaml in the intent's record",
-    );
+    let rows = state.route.stages().iter().filter(is_open).map(row);
+    page.list(rows, page.room(100), "route.yaml in the intent's record");
     Ok(page.text)
 }

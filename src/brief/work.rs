@@ -87,7 +87,8 @@ impl<'a> Work<'a> {
             .filter_map(|(start, condition)| Some(format!("{start} {}. ", condition.as_ref()?.trim_end_matches('.'))))
             .collect();
         self.page.paragraph(format!(
-            "First decide whether this stage applies. {sentences}To skip, run `git aidlc skip \"REASON\"` and tell the person."
+            "First decide whether this stage applies. {sentences}To skip, run `git aidlc skip \"REASON\"` and tell \
+             the person."
         ));
     }
 

@@ -96,12 +96,8 @@ pub fn check(required: &Ledger, now: &Ledger) -> Vec<Finding> {
 /// A whole record is gone, and no waiver says so.
 pub fn removed(record: &RecordPath) -> Finding {
     let remedy = format!("git aidlc waive --remove {} \"REASON\"", text::shell_word(record.as_str()));
-    Finding::new(
-        Rule::AuditAppendOnly,
-        "the record was removed, which takes a waiver; `git aidlc repair` puts it back",
-        remedy,
-    )
-    .in_file(record)
+    let message = "the record was removed, which takes a waiver; `git aidlc repair` puts it back";
+    Finding::new(Rule::AuditAppendOnly, message, remedy).in_file(record)
 }
 
 /// For another tool's audit file: what it lost, and what is only misplaced and so only warns.

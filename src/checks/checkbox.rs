@@ -88,7 +88,8 @@ pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding
         plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
     if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {
         let message = format!(
-            "this source change names no step; tick the one that it finishes and commit the plan too, or commit with --trailer \"{}: {} wip\"",
+            "this source change names no step; tick the one that it finishes and commit the plan too, or \
+             commit with --trailer \"{}: {} wip\"",
             trailers::STEP,
             step.id
         );
@@ -103,16 +104,10 @@ fn has_children(plan: &Plan, step: &Step) -> bool {
 
 fn check_named(named: &Named<'_>, plans: &[PlanChange]) -> Option<Finding> {
     let found: Vec<_> = plans.iter().filter_map(|plan| Some((&plan.path, plan.after.find(named.step)?))).collect();
-    match found.first() {
-        None => Some(
-            Finding::new(Rule::Checkbox, format!("the plan has no step {}", named.step), "git aidlc next")
-                .in_file(&plans.first()?.path),
-        ),
-        Some(_) if named.is_wip || found.iter().any(|(_, step)| step.done) => None,
-        Some((path, step)) => Some(tick_it(
-            path,
-            step,
-            format!("step {} is named as done but isn't ticked; tick it, or add `wip` to the trailer", step.id),
-        )),
-    }
+    let Some((path, step)) = found.first() else {
+        let message = format!("the plan has no step {}", named.step);
+        return Some(Finding::new(Rule::Checkbox, message, "git aidlc next").in_file(&plans.first()?.path));
+    };
+    let message = format!("step {} is named as done but isn't ticked; tick it, or add `wip` to the trailer", step.id);
+    (!named.is_wip && found.iter().all(|(_, step)| !step.done)).then(|| tick_it(path, step, message))
 }

@@ -48,12 +48,6 @@ pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&str])
         Some((_, Some((stage, _)))) => (format!("during {}, which allows no code", stage.name), unstage()),
         _ => ("before the intent started".into(), unstage()),
     };
-    Some(
-        Finding::new(
-            Rule::CodeBeforeGate,
-            format!("{} changed {when}", text::counted(source.len(), "source file")),
-            remedy,
-        )
-        .in_file(first),
-    )
+    let message = format!("{} changed {when}", text::counted(source.len(), "source file"));
+    Some(Finding::new(Rule::CodeBeforeGate, message, remedy).in_file(first))
 }

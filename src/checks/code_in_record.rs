@@ -7,9 +7,9 @@ use crate::text;
 use crate::workflow::Route;
 
 /// Schemas, contracts, data and static mockups are documents, so they aren't here.
-const CODE_EXTENSIONS: &str = "asm bash bat c cc cjs class clj cmd cpp cs cts cxx dart dll dylib el erl ex exe exs fs go gradle \
-    groovy h hpp hs ipynb jar java jl js jsx kt kts lua m mjs mk ml mm mts nim php pl pm ps1 py pyc r rb rs scala sh so sol \
-    svelte swift tf ts tsx vb vue wasm zig zsh";
+const CODE_EXTENSIONS: &str = "asm bash bat c cc cjs class clj cmd cpp cs cts cxx dart dll dylib el erl ex exe exs fs \
+    go gradle groovy h hpp hs ipynb jar java jl js jsx kt kts lua m mjs mk ml mm mts nim php pl pm ps1 py pyc r rb rs \
+    scala sh so sol svelte swift tf ts tsx vb vue wasm zig zsh";
 const CODE_NAMES: [&str; 7] =
     ["makefile", "dockerfile", "package.json", "cargo.toml", "go.mod", "pom.xml", "pyproject.toml"];
 

@@ -23,10 +23,6 @@ pub fn check(path: &str, kind: ArtifactKind, content: &str) -> Vec<Finding> {
 }
 
 pub fn finding(path: &str, message: impl std::fmt::Display) -> Finding {
-    Finding::new(
-        Rule::Content,
-        format!("{message}; correct the file and stage it again"),
-        format!("git add {}", text::shell_path(path)),
-    )
-    .in_file(path)
+    let remedy = format!("git add {}", text::shell_path(path));
+    Finding::new(Rule::Content, format!("{message}; correct the file and stage it again"), remedy).in_file(path)
 }

@@ -26,11 +26,8 @@ pub fn check(state: &State, policy: &Policy, target: Option<&Branch>) -> Option<
         true => half_built_unit(state),
         false => state.unfinished_through(point),
     };
-    Some(finding(
-        state,
-        format!("source can't merge before {} is approved", open?),
-        state.next_command(&state.next(None)),
-    ))
+    let message = format!("source can't merge before {} is approved", open?);
+    Some(finding(state, message, state.next_command(&state.next(None))))
 }
 
 /// Finished units may merge while the others haven't begun to write code.
@@ -42,10 +39,7 @@ fn half_built_unit(state: &State) -> Option<Place> {
             None => state.stages().take_while(|earlier| !earlier.per_unit).any(|earlier| earlier == *stage),
         }
     };
-    state.places().filter(has_begun).map(|(_, place)| place).find(|place| {
-        !matches!(state.progress(place).mark, Mark::Done | Mark::Skipped)
-            && !state.route.stage(&place.stage).is_some_and(|stage| stage.is_automatic())
-    })
+    state.places().filter(has_begun).find(|(stage, place)| !state.is_finished(stage, place)).map(|(_, place)| place)
 }
 
 pub fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
@@ -80,7 +74,6 @@ pub fn check_required_stage(state: &State, rule: &PathRule, path: &str) -> Optio
         Some(stage) if state.overall_state(stage, None).is_passed() => format!("git aidlc jump {slug}"),
         Some(_) => state.next_command(&state.next(None)),
     };
-    Some(
-        finding(state, format!("a change to {} needs a person's approval of {slug}", rule.paths), remedy).in_file(path),
-    )
+    let message = format!("a change to {} needs a person's approval of {slug}", rule.paths);
+    Some(finding(state, message, remedy).in_file(path))
 }

@@ -8,10 +8,8 @@ use crate::text;
 /// cc-sdd's `spec.json` is a view too, though its own tools may rewrite it.
 pub fn check_spec(state: &State, path: &str, content: &[u8]) -> Option<Finding> {
     let stage = spec_json::unearned_approval(state, &text::decode(content))?;
-    Some(
-        Finding::new(Rule::StateFile, format!("{stage} is marked approved, but history doesn't show it done"), REPAIR)
-            .in_file(path),
-    )
+    let message = format!("{stage} is marked approved, but history doesn't show it done");
+    Some(Finding::new(Rule::StateFile, message, REPAIR).in_file(path))
 }
 
 /// `content` is absent where the view was deleted, or is no longer a plain file.

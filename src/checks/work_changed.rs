@@ -32,22 +32,16 @@ pub fn check_audit(intent: Option<IntentId>, settled: &HashSet<Digest>, ledger: 
             }
             Ok(_) => continue,
         };
-        findings.push(
-            Finding::new(Rule::WorkChanged, format!("no signature covers this text, which {flaw}"), remedy)
-                .in_file(path)
-                .on_line(filed.line),
-        );
+        let message = format!("no signature covers this text, which {flaw}");
+        findings.push(Finding::new(Rule::WorkChanged, message, remedy).in_file(path).on_line(filed.line));
     }
     for (path, filed) in ledger.iter().filter(|(_, filed)| !settled.contains(&filed.identity())) {
         let mut notes = filed.event().into_iter().flat_map(|(_, event)| &event.notes);
         if let Some(lost) = notes.find(|id| !present.contains(id) && !redacted.contains(id)) {
             let message =
                 "an entry that this event names is gone; `git aidlc repair` restores it if history still has it";
-            findings.push(
-                Finding::new(Rule::AuditAppendOnly, message, format!("git aidlc redact {}", lost.short()))
-                    .in_file(path)
-                    .on_line(filed.line),
-            );
+            let remedy = format!("git aidlc redact {}", lost.short());
+            findings.push(Finding::new(Rule::AuditAppendOnly, message, remedy).in_file(path).on_line(filed.line));
         }
     }
     findings

@@ -22,7 +22,7 @@ pub fn show(workspace: &Workspace, intent: &Intent) {
         let error = Error::refused(format!("[event] {place}:{line} is left out of the state: {why}"));
         out::diagnostic(&error.at(&place.to_string(), &content.unwrap_or_default(), *line).help(help));
     }
-    if intent.needs_repair {
-        out::warn(format!("{} has lost part of its audit or its route; run `git aidlc repair`", intent.record));
+    if let Some(loss) = intent.loss() {
+        out::warn(format!("{loss}; run `git aidlc repair`"));
     }
 }

@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use miette::{GraphicalReportHandler, GraphicalTheme};
@@ -48,6 +49,12 @@ pub fn field(label: &str, value: impl Display) {
 
 pub fn next_command(command: impl Display) {
     row(&[(DIM, &format!("{:<10}", "Next")), (COMMAND, &command)]);
+}
+
+/// For work that may go on in another working tree.
+pub fn next_command_in(folder: Option<&Path>, command: impl Display) {
+    let enter = folder.map(|folder| format!("cd {} && ", text::shell_word(&folder.to_string_lossy())));
+    next_command(format_args!("{}{command}", enter.unwrap_or_default()));
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {

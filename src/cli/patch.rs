@@ -16,17 +16,10 @@ pub fn show(repo: &Repo, change: &Change) -> Result<()> {
     };
     let mut page = out::styled(out::BOLD, format!("\n=== {}{remark}\n", text::printable(&change.path)));
     let Some(hunks) = repo.hunks(change)? else {
-        let size = change
-            .new
-            .map(|file| repo.size(file.id).map(|size| format!("{size} bytes, blob {}", file.id)))
-            .transpose()?;
-        out::raw(
-            &(page
-                + &out::styled(
-                    out::NOTICE,
-                    format!("not shown, as it is binary or very large: {}\n", size.unwrap_or_default()),
-                )),
-        );
+        let size = |file: File| repo.size(file.id).map(|size| format!("{size} bytes, blob {}", file.id));
+        let size = change.new.map(size).transpose()?.unwrap_or_default();
+        page += &out::styled(out::NOTICE, format!("not shown, as it is binary or very large: {size}\n"));
+        out::raw(&page);
         return Ok(());
     };
     for hunk in hunks {

@@ -133,14 +133,8 @@ fn show_route(state: &State) {
         (out::PLAIN, &format!(": {}", text::printable(&text::shortened(&state.description, 300)))),
     ]);
     let scope = state.scope.as_ref().map(|scope| format!(", scope {scope}")).unwrap_or_default();
-    out::field(
-        "Workflow",
-        format!(
-            "{}{scope}{}",
-            route.workflow.title,
-            if route.adopted { "; adopted, so code came before its gates" } else { "" }
-        ),
-    );
+    let adopted = if route.adopted { "; adopted, so code came before its gates" } else { "" };
+    out::field("Workflow", format!("{}{scope}{adopted}", route.workflow.title));
     let stages = state.stages().filter(|stage| !stage.is_automatic()).map(|stage| {
         let gate = if stage.gate == Gate::None { ", no gate" } else { "" };
         format!("{} ({}{gate})", stage.slug, state.overall_state(stage, None))

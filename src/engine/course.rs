@@ -30,7 +30,7 @@ impl State {
             .map(move |stage| (stage, stage.place(unit)))
     }
 
-    pub(super) fn is_finished(&self, stage: &Stage, place: &Place) -> bool {
+    pub fn is_finished(&self, stage: &Stage, place: &Place) -> bool {
         stage.is_automatic() || matches!(self.progress(place).mark, Mark::Done | Mark::Skipped)
     }
 

@@ -5,6 +5,7 @@ mod apply;
 mod course;
 mod event;
 mod fold;
+mod history;
 mod legality;
 mod next;
 mod state;
@@ -15,7 +16,8 @@ pub mod words;
 
 pub use action::*;
 pub use event::*;
-pub use fold::{Fold, History, Ignored, fold, fold_showing};
+pub use fold::{Fold, Ignored, fold, fold_showing};
+pub use history::History;
 pub use legality::Illegal;
 pub use next::{GateOption, Next};
 pub use state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};

@@ -142,7 +142,9 @@ impl Page<'_> {
                         @else { span.tag.good { "proof: " (shown(&text::listed(&decision.who))) } }
                     } @else { (shown(&line.what())) }
                     @if let Some(remark) = &line.remark { " " span.tag.loud { (shown(remark)) } }
-                    @if let Some(words) = line.words() { blockquote.words { (shown(&text::shortened(words, LONGEST_WORDS))) } }
+                    @if let Some(words) = line.words() {
+                        blockquote.words { (shown(&text::shortened(words, LONGEST_WORDS))) }
+                    }
                 }
             }
         }
@@ -212,7 +214,9 @@ fn change(path: &str, hunks: Option<&[Hunk]>) -> Markup {
                 pre {
                     span.quiet { "line " (hunk.first_line) }
                     @for (tag, line) in &hunk.lines {
-                        span.good[*tag == ChangeTag::Insert].bad[*tag == ChangeTag::Delete] { (tag) " " (text::printable(line)) }
+                        span.good[*tag == ChangeTag::Insert].bad[*tag == ChangeTag::Delete] {
+                            (tag) " " (text::printable(line))
+                        }
                     }
                 }
             }

@@ -34,7 +34,8 @@ pub fn route(state: &State) -> Markup {
         }
     }
     html! {
-        svg viewBox={ "0 0 " (PER_ROW * STATION_WIDTH) " " (top) } role="img" aria-label="The route and each stage's state" {
+        svg viewBox={ "0 0 " (PER_ROW * STATION_WIDTH) " " (top) } role="img"
+            aria-label="The route and each stage's state" {
             @for band in bands { (band) }
         }
     }

@@ -42,10 +42,8 @@ impl Pending<'_> {
             let record = RecordPath::containing(&change.path).map(|(record, _)| record);
             match record {
                 Some(record) if record.audit_owner(&change.path).is_some() && candidate.is_ours(&record)? => {
-                    let (before, after) = (
-                        candidate.read_audit(&change.path, change.old)?,
-                        candidate.read_audit(&change.path, change.new)?,
-                    );
+                    let before = candidate.read_audit(&change.path, change.old)?;
+                    let after = candidate.read_audit(&change.path, change.new)?;
                     doubtful.extend(after.blocks_after(&before).is_none().then_some(record));
                 }
                 Some(record) if change.path == record.route() => drop(doubtful.insert(record)),
@@ -69,10 +67,8 @@ impl Pending<'_> {
             let committed = registry::records(repo, self.workspace.head.tree)?.into_iter().map(|(other, _)| other);
             let waivers = committed.chain(self.candidate.records()).filter(RecordPath::is_waiver);
             let waivers = waivers.map(|waiver| filed::ledger(after, &waiver)).collect::<Result<Vec<_>>>()?;
-            let is_waived = outcome::is_removal_waived(
-                record,
-                waivers.iter().flat_map(|ledger| ledger.events()).map(|(_, event)| event),
-            );
+            let events = waivers.iter().flat_map(|ledger| ledger.events()).map(|(_, event)| event);
+            let is_waived = outcome::is_removal_waived(record, events);
             return Ok(Vec::from_iter((!is_waived).then(|| audit_append_only::removed(record))));
         }
         let owed = Trail::since_trunk(self.workspace, &self.parents)?.owed(record, &self.candidate.parents)?;

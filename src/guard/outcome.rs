@@ -29,15 +29,11 @@ pub fn check_paths<'p>(
         if path == view {
             findings.extend(state_file::check(state, path, snapshot.read(path, TEXT_ARTIFACT)?.as_deref()));
         } else if spec_json::path(state).is_some_and(|spec| spec == path) {
-            findings.extend(state_file::check_spec(
-                state,
-                path,
-                &snapshot.read(path, TEXT_ARTIFACT)?.unwrap_or_default(),
-            ));
+            let content = snapshot.read(path, TEXT_ARTIFACT)?.unwrap_or_default();
+            findings.extend(state_file::check_spec(state, path, &content));
         } else if approved.place_of(path).is_some() {
-            findings.extend(
-                approved.check(path, snapshot.file(path)?.map(|file| digest_of(snapshot.repo, file)).transpose()?),
-            );
+            let content = snapshot.file(path)?.map(|file| digest_of(snapshot.repo, file)).transpose()?;
+            findings.extend(approved.check(path, content));
         }
     }
     Ok(findings)

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::candidate::Additions;
 use super::passage::{
     filed_state, {self},
@@ -24,11 +26,7 @@ impl Trail<'_> {
         intents: &[(&RecordPath, &Arc<Route>)],
         records: &[&RecordPath],
     ) -> Result<Vec<Finding>> {
-        let mut children: HashMap<ObjectId, usize> = HashMap::new();
-        self.steps
-            .iter()
-            .filter_map(|step| step.commit.parents.first())
-            .for_each(|parent| *children.entry(*parent).or_default() += 1);
+        let mut children = self.steps.iter().filter_map(|step| step.commit.parents.first()).counts();
         let mut states_after: HashMap<ObjectId, Vec<State>> = HashMap::new();
         let mut slips = Vec::new();
         let bases = self.base_trees()?;
@@ -48,12 +46,8 @@ impl Trail<'_> {
                 || intents.iter().map(|(record, route)| filed_state(step.candidate.before(), record, route)).collect();
             let mut states = inherited.map_or_else(load, Ok)?;
             let found = judge(step, policy, intents, records, &bases, &mut states)?;
-            slips.extend(
-                found
-                    .into_iter()
-                    .chain(content.into_iter().flatten())
-                    .map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }),
-            );
+            let found = found.into_iter().chain(content.into_iter().flatten());
+            slips.extend(found.map(|slip| Finding { remedy: SIGN.into(), ..slip.in_commit(step.commit.id) }));
             states_after.insert(step.commit.id, states);
         }
         Ok(slips)
@@ -71,9 +65,8 @@ fn judge(
 ) -> Result<Vec<Finding>> {
     let Step { commit, candidate, additions } = step;
     let mut findings: Vec<_> = additions.values().flat_map(passage::check_entries).collect();
-    findings.extend(
-        candidate.check_trailers(&commit.message, records.iter().map(|record| (*record, additions.get(*record))))?,
-    );
+    let added = records.iter().map(|record| (*record, additions.get(*record)));
+    findings.extend(candidate.check_trailers(&commit.message, added)?);
     let is_source = |change: &&Change| policy.is_source(&change.path, intents.iter().map(|(_, route)| &***route));
     let source = candidate.new_work(&candidate.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
     let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
@@ -84,11 +77,8 @@ fn judge(
         findings.extend(candidate.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
     }
     if !intents.is_empty() {
-        findings.extend(code_before_gate::check(
-            states.iter().rfind(|state| state.started.is_some()),
-            &permits,
-            &source,
-        ));
+        let latest = states.iter().rfind(|state| state.started.is_some());
+        findings.extend(code_before_gate::check(latest, &permits, &source));
         let plans = candidate.plans(&permits, &states.iter().collect::<Vec<_>>())?;
         findings.extend(passage::check_steps(&commit.message, &plans, &permits, &source));
     }

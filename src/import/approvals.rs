@@ -50,12 +50,8 @@ fn in_freehand_log(entries: &[(&str, Entry)]) -> Vec<Quote> {
     for (path, entry) in entries {
         let (quotes_person, approval) = (entry.content.iter().any(|line| quotes_person(line)), approval_in(entry));
         if let Some(line) = approval.filter(|_| !quotes_person && !has_turn) {
-            found.push(Quote::of_text(
-                path,
-                entry.line,
-                line,
-                "this entry records an approval, but no words of a person",
-            ));
+            let message = "this entry records an approval, but no words of a person";
+            found.push(Quote::of_text(path, entry.line, line, message));
         }
         has_turn = quotes_person && approval.is_none();
     }

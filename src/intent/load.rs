@@ -57,6 +57,11 @@ impl Intent {
         self.state.next_command(&self.next())
     }
 
+    /// What `repair` would put right.
+    pub fn loss(&self) -> Option<String> {
+        self.needs_repair.then(|| format!("{} has lost part of its audit or its route", self.record))
+    }
+
     /// A refusal whose way out is whatever moves this intent on.
     pub fn refusal(&self, why: impl std::fmt::Display) -> Error {
         Error::refused(why).help(format!("run `{}`", self.next_command()))

@@ -119,11 +119,8 @@ impl Prepared {
             (parent, tree) = (repo.write_commit(carried, parent, &format!("docs(aidlc): {subject}\n"))?, carried);
         }
         let edits = self.edits(repo)?;
-        let commit = repo.write_commit(
-            repo.write_tree(tree, &edits)?,
-            parent,
-            &trailers::message(&self.event, &self.subject()),
-        )?;
+        let message = trailers::message(&self.event, &self.subject());
+        let commit = repo.write_commit(repo.write_tree(tree, &edits)?, parent, &message)?;
         Ok((commit, edits.into_iter().chain(self.carried_files.iter().cloned()).map(|(path, _)| path).collect()))
     }
 }

@@ -69,14 +69,9 @@ impl Workspace {
             let error = Error::refused(format!("{} is on another branch", intent.state.route.label));
             return Err(error.help(format!("run `git aidlc switch {}`", intent.record.name())));
         }
-        if intent.needs_repair {
-            return Err(Error::refused(format!(
-                "[audit-append-only] {} has lost part of its audit or its route",
-                intent.record
-            ))
-            .help("run `git aidlc repair`"));
-        }
-        Ok(())
+        intent.loss().map_or(Ok(()), |loss| {
+            Err(Error::refused(format!("[audit-append-only] {loss}")).help("run `git aidlc repair`"))
+        })
     }
 
     /// Differs per clone, working tree and branch, so that audit files never conflict.
@@ -110,11 +105,9 @@ impl Workspace {
 
     /// Without any check, and without the views.
     pub fn prepare_at(&self, to: Destination<'_>, draft: Draft) -> Prepared {
-        let kept = |salt, text: String| {
-            Prose::new(
-                salt,
-                if self.policy().prompts == Prompts::Digest { inbox::by_digest(salt, &text) } else { text },
-            )
+        let kept = |salt, text: String| match self.policy().prompts {
+            Prompts::Verbatim => Prose::new(salt, text),
+            Prompts::Digest => Prose::new(salt, inbox::by_digest(salt, &text)),
         };
         let taken = to.waiting.iter().map(|waiting| waiting.salt).collect();
         let note = |Waiting { salt, kind, time, text, .. }| {
@@ -190,10 +183,9 @@ impl Workspace {
         let record = own.unwrap_or(RecordPath::of_waiver(&self.space()?, intent));
         let prev = filed::ledger(self.committed(), &record)?.history().heads();
         let writer = self.writer(self.writable_branch()?)?;
-        Ok(self.prepare_at(
-            Destination { record: &record, intent, prev, parent: &self.head, writer, waiting: Vec::new() },
-            draft,
-        ))
+        let destination =
+            Destination { record: &record, intent, prev, parent: &self.head, writer, waiting: Vec::new() };
+        Ok(self.prepare_at(destination, draft))
     }
 }
 

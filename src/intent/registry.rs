@@ -18,11 +18,9 @@ pub fn records(repo: &Repo, tree: ObjectId) -> Result<Vec<(RecordPath, ObjectId)
     let mut records = Vec::new();
     for (space, space_tree) in repo.folders(tree, SPACES)? {
         for kind in ["intents", "waivers"] {
+            let record = |name| format!("{SPACES}/{space}/{kind}/{name}").parse().ok();
             let folders = repo.folders(space_tree, kind)?.into_iter();
-            records.extend(
-                folders
-                    .filter_map(|(name, tree)| Some((format!("{SPACES}/{space}/{kind}/{name}").parse().ok()?, tree))),
-            );
+            records.extend(folders.filter_map(|(name, tree)| Some((record(name)?, tree))));
         }
     }
     Ok(records)
@@ -85,9 +83,8 @@ pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
     if found.is_empty() && name.len() >= 8 {
         for sighting in &sightings {
             let route = route_head(&workspace.repo, sighting.tree)?;
-            found.extend(
-                route.filter(|route| route.intent.to_string().starts_with(&name.to_lowercase())).map(|_| sighting),
-            );
+            let is_meant = route.is_some_and(|route| route.intent.to_string().starts_with(&name.to_lowercase()));
+            found.extend(is_meant.then_some(sighting));
         }
     }
     let help = "`git aidlc intents` lists them";

@@ -46,10 +46,7 @@ impl Guarded {
             return Err(refusal("rewritten").help("run `git pull`, and undo a change with `git revert`"));
         }
         // A new branch is judged by what it adds to the default one.
-        let base = old.map_or_else(
-            || repo.merge_bases(new, &[self.tip]).map(|bases| bases.first().copied()),
-            |old| Ok(Some(old)),
-        )?;
+        let base = if old.is_some() { *old } else { repo.merge_bases(new, &[self.tip])?.first().copied() };
         if base == Some(new) {
             return Ok(Vec::new());
         }

@@ -150,13 +150,8 @@ impl Entry {
 
     /// Accepts only what [`Entry::render`] writes.
     pub fn parse(block: &str) -> Result<Self, Malformed> {
-        let all = Found(
-            block
-                .lines()
-                .filter_map(field)
-                .map(|(key, value)| (if key == "Timestamp" { "Time" } else { key }, value))
-                .collect(),
-        );
+        let fields = block.lines().filter_map(field);
+        let all = Found(fields.map(|(key, value)| (if key == "Timestamp" { "Time" } else { key }, value)).collect());
         if all.text("Format").is_none() {
             return Err(Malformed::Broken("git-aidlc didn't write it".into()));
         }

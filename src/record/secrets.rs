@@ -30,7 +30,12 @@ const PATTERNS: &[(&[&str], &str)] = &[
 const NAMES: [&str; 10] =
     ["passw", "passphrase", "pwd", "secret", "token", "key", "credential", "sig=", "パスワード", "トークン"];
 /// Group 1 is the name and what joins it to the value.
-const NAMED_VALUE: &str = r#"(?i)((?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|secret|private|account|auth)[ _-]?key|credentials?|\bsig|パスワード|トークン)["']?(?:[ \t]*(?:=|:|：|は)[ \t]*| is )|--(?:password|token|api-key) )("[^"\n]{4,}"|'[^'\n]{4,}'|[!#-&(-~]{6,})"#;
+const NAMED_VALUE: &str = concat!(
+    r"(?i)((?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|secret|private|account|auth)[ _-]?key",
+    r#"|credentials?|\bsig|パスワード|トークン)["']?(?:[ \t]*(?:=|:|：|は)[ \t]*| is )"#,
+    r"|--(?:password|token|api-key) )",
+    r#"("[^"\n]{4,}"|'[^'\n]{4,}'|[!#-&(-~]{6,})"#,
+);
 
 pub fn mask(text: &str) -> String {
     let lower = text.to_ascii_lowercase();

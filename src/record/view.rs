@@ -36,6 +36,8 @@ fn lines(state: &State) -> Vec<Line<'_>> {
     let (done, total) = state.stages_passed();
     let left_out = route.stages().iter().filter(|stage| !state.is_on_route(stage));
     let passed = |stage: &&Stage| state.overall_state(stage, at).is_passed();
+    let left_out = text::listed(left_out.map(|stage| format!("{} ({})", stage.number, stage.slug)));
+    let upcoming = state.stages().find(|other| !passed(other) && Some(*other) != stage);
     let current = || or_none(stage.map(|stage| &stage.slug));
     let mut lines = vec![
         Fixed("# AI-DLC State Tracking".into()),
@@ -49,10 +51,7 @@ fn lines(state: &State) -> Vec<Line<'_>> {
         Field("Active Agent", or_none(stage.map(|stage| &stage.lead))),
         Fixed("## Scope Configuration".into()),
         Field("Stages to Execute", text::listed(state.stages().map(|stage| &stage.number))),
-        Field(
-            "Stages to Skip",
-            or_none(Some(text::listed(left_out.map(|stage| format!("{} ({})", stage.number, stage.slug))))),
-        ),
+        Field("Stages to Skip", or_none(Some(left_out))),
         Field("Depth", capitalized(state.depth)),
         Field("Test Strategy", capitalized(state.test_strategy)),
         Fixed("## Workspace State".into()),
@@ -73,16 +72,7 @@ fn lines(state: &State) -> Vec<Line<'_>> {
         Fixed("## Current Status".into()),
         Field("Lifecycle Phase", or_none(stage.map(|stage| stage.phase.as_str().to_uppercase()))),
         Field("Current Stage", current()),
-        Field(
-            "Next Stage",
-            or_none(
-                state
-                    .stages()
-                    .filter(|other| !passed(other))
-                    .find(|other| Some(*other) != stage)
-                    .map(|next| &next.slug),
-            ),
-        ),
+        Field("Next Stage", or_none(upcoming.map(|next| &next.slug))),
         Field("Status", capitalized(state.status())),
         Field("Construction Autonomy Mode", state.autonomy.to_string()),
         Field("Last Updated", or_none(state.updated)),
@@ -119,12 +109,8 @@ pub fn render(state: &State) -> String {
             Line::Fixed(text) => text,
             Line::Field(key, value) => format!("- **{key}**: {value}"),
             Line::Row(stage, mark) => {
-                format!(
-                    "- [{}] {} — {}",
-                    mark_of(mark),
-                    stage.slug,
-                    if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" }
-                )
+                let choice = if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" };
+                format!("- [{}] {} — {choice}", mark_of(mark), stage.slug)
             }
         };
         view.extend([line.as_str(), "\n"]);

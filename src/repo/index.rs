@@ -55,12 +55,8 @@ impl Repo {
     ) -> Result<()> {
         let listed = folder.committed.map(|tree| self.entries(tree)).transpose()?.unwrap_or_default();
         let key = |(name, file): (BString, File)| {
-            (
-                BString::from(
-                    [folder.prefix.as_slice(), name.as_slice(), if file.is_folder() { b"/" } else { b"" }].concat(),
-                ),
-                file,
-            )
+            let ending = if file.is_folder() { "/" } else { "" };
+            (BString::from([&folder.prefix, &name[..], ending.as_bytes()].concat()), file)
         };
         let mut committed: BTreeMap<_, _> = listed.into_iter().map(key).collect();
         let cached: BTreeMap<_, _> =

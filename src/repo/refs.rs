@@ -93,12 +93,10 @@ impl Repo {
 
     /// A branch that was fetched but never checked out is found too.
     pub fn require(&self, revision: &str) -> Result<ObjectId> {
-        self.resolve(revision)?.map_or_else(|| self.newest_tip(&Branch::new(revision)), |id| Ok(Some(id)))?.ok_or_else(
-            || {
-                Error::cannot_run(format!("there is no commit `{revision}` here"))
-                    .help("check the name, or run `git fetch`")
-            },
-        )
+        let found =
+            self.resolve(revision)?.map_or_else(|| self.newest_tip(&Branch::new(revision)), |id| Ok(Some(id)))?;
+        let unknown = || Error::cannot_run(format!("there is no commit `{revision}` here"));
+        found.ok_or_else(|| unknown().help("check the name, or run `git fetch`"))
     }
 
     /// The branch that a revision such as `main` or `origin/main` names.

@@ -29,19 +29,20 @@ impl FromStr for Verifier {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let shape = r"^https://([\w.:-]+)/([\w.-]+(?:/[\w.-]+?)+)(?:\.git)?/?@(v\d+\.\d+\.\d+[\w.+-]*|[0-9a-f]{40})$";
-        let parts = Regex::new(shape).expect("a valid pattern").captures(text).ok_or(
-            "expected the repository's https URL, then @ and a release tag such as v1.2.3 or a full commit id",
-        )?;
+        let expected =
+            "expected the repository's https URL, then @ and a release tag such as v1.2.3 or a full commit id";
+        let parts = Regex::new(shape).expect("a valid pattern").captures(text).ok_or(expected)?;
         Ok(Self { host: parts[1].into(), path: parts[2].into(), revision: parts[3].into() })
     }
 }
 
 impl Verifier {
     fn of_this_build() -> Result<Self> {
-        concat!(env!("CARGO_PKG_REPOSITORY"), "@v", env!("CARGO_PKG_VERSION")).parse().map_err(|_| {
-            Error::cannot_run("this build of git-aidlc doesn't know where its source is published, so a job can't fetch it")
-                .help("name a repository that holds its source, and a release tag or a full commit id there: add --verifier https://HOST/OWNER/git-aidlc@REVISION")
-        })
+        let cause = "this build of git-aidlc doesn't know where its source is published, so a job can't fetch it";
+        let help = "name a repository that holds its source, and a release tag or a full commit id there: add \
+                --verifier https://HOST/OWNER/git-aidlc@REVISION";
+        let release = concat!(env!("CARGO_PKG_REPOSITORY"), "@v", env!("CARGO_PKG_VERSION"));
+        release.parse().map_err(|_| Error::cannot_run(cause).help(help))
     }
 }
 

@@ -114,11 +114,6 @@ fn is_in_agent(key: &PublicKey) -> bool {
 }
 
 fn intent(workspace: &Workspace) -> Result<Option<Diagnosis>> {
-    let damaged = workspace.find_intent(None)?.filter(|intent| intent.needs_repair);
-    Ok(damaged.map(|intent| {
-        Diagnosis::problem(
-            format!("{} has lost part of its audit or its route", intent.record),
-            "run `git aidlc repair`",
-        )
-    }))
+    let loss = workspace.find_intent(None)?.and_then(|intent| intent.loss());
+    Ok(loss.map(|loss| Diagnosis::problem(loss, "run `git aidlc repair`")))
 }

@@ -19,10 +19,8 @@ use crate::text;
 /// Judges what `tip` has and `since` hasn't, from the first policy that names an approver or a reviewer.
 pub fn audit(repo: &Repo, since: Option<ObjectId>, tip: ObjectId, target: Option<&Branch>) -> Result<Report> {
     let Some(first) = first_policy(repo, tip)? else {
-        return Err(Error::cannot_run(
-            "this history never had a policy with an approver, so there is nothing to audit",
-        )
-        .help("an administrator runs `git aidlc init` and `git aidlc keys add` on the trunk"));
+        let error = Error::cannot_run("this history never had a policy with an approver, so there is nothing to audit");
+        return Err(error.help("an administrator runs `git aidlc init` and `git aidlc keys add` on the trunk"));
     };
     let settled: Vec<_> = since.into_iter().chain([first]).collect();
     let due: HashSet<_> = repo.commits_between(&settled, tip)?.into_iter().map(|commit| commit.id).collect();

@@ -30,11 +30,8 @@ pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, 
     }
     for (record, state) in proposal.intents() {
         for (slug, needed) in policy.stages.iter().filter(|(slug, _)| decides(record, state, slug)) {
-            signers.extend(standard.check(
-                &format!("the stage {slug}"),
-                needed,
-                proofs.fresh.iter().chain(gate_proofs(state, slug, proofs)),
-            ));
+            let counted = proofs.fresh.iter().chain(gate_proofs(state, slug, proofs));
+            signers.extend(standard.check(&format!("the stage {slug}"), needed, counted));
         }
     }
     findings.extend(signers);

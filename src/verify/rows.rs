@@ -19,10 +19,11 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
     let events = proposal.events().filter(|(record, _, event)| !record.path.is_waiver() && is_shown(&event.action));
     let rows = events.map(|(record, id, event)| {
         let own = proofs.by_event.get(&id);
-        let claimed = event.evidence.map_or_else(
-            || "none".into(),
-            |evidence| if event.seal.is_some() { "unproven key".into() } else { evidence.to_string() },
-        );
+        let claimed = match (event.evidence, &event.seal) {
+            (None, _) => "none".into(),
+            (Some(_), Some(_)) => "unproven key".into(),
+            (Some(evidence), None) => evidence.to_string(),
+        };
         DecisionRow {
             event: id,
             intent: record.path.label().into(),

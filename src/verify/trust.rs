@@ -42,9 +42,8 @@ impl Trust {
     pub fn with_approvers(self, name: &str) -> Result<Self> {
         if self.approvers.0.is_empty() {
             let error = Error::cannot_run(format!("{name} has no approver, so nothing can be signed"));
-            return Err(
-                error.help(format!("an administrator runs `git aidlc keys add` on {name}, and pushes the result"))
-            );
+            let help = format!("an administrator runs `git aidlc keys add` on {name}, and pushes the result");
+            return Err(error.help(help));
         }
         Ok(self)
     }

@@ -38,9 +38,8 @@ struct Desk<'a> {
 pub fn list(workspace: &Workspace, sightings: &[Sighting], intents: &[(Sighting, Summary)]) -> Result<Vec<Wait>> {
     let mut merged = HashSet::new();
     for tip in workspace.trunk_tips()? {
-        merged.extend(
-            registry::records(&workspace.repo, workspace.repo.tree_of(*tip)?)?.into_iter().map(|(_, tree)| tree),
-        );
+        let records = registry::records(&workspace.repo, workspace.repo.tree_of(*tip)?)?;
+        merged.extend(records.into_iter().map(|(_, tree)| tree));
     }
     let is_over = |seen: &Sighting, summary: &Summary| {
         summary.status.is_paused() || (merged.contains(&seen.tree) && !summary.awaiting)

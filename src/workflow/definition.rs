@@ -6,6 +6,11 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use crate::documents::units::UnitKind;
 use crate::names::Slug;
 
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    Vec => #[serde(default, skip_serializing_if = "is_default")],
+    bool => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
@@ -15,21 +20,18 @@ pub struct Workflow {
     #[serde(default = "record_root")]
     pub root: String,
     /// Folders of standing advice: offered in every brief, and not source.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guidance: Vec<String>,
     /// From this stage on, source may change at any time.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code_from: Option<Slug>,
     /// The stage that source must be approved through before it merges; by default the last one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub merge_point: Option<Slug>,
     /// Set on a workflow that has scopes: the one proposed when no keyword matches.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default_scope: Option<Slug>,
     /// Keeps a cc-sdd `spec.json` up to date in `root`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub spec_json: bool,
+    #[serde_with(skip_apply)]
     pub phases: Vec<Phase>,
+    #[serde_with(skip_apply)]
     pub stages: Vec<Stage>,
 }
 
@@ -41,19 +43,26 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    bool => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Phase {
     pub slug: Slug,
     pub name: String,
     /// What `--phase` accepts besides the slug.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<u8>,
     /// Its gates may offer to add a stage that the route leaves out.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub offers_stages: bool,
 }
 
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    Vec => #[serde(default, skip_serializing_if = "is_default")],
+    bool => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stage {
@@ -61,66 +70,47 @@ pub struct Stage {
     pub number: String,
     pub name: String,
     pub phase: Slug,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<Slug>,
     /// The role that does the work: a file in `rules/roles/`.
     pub lead: Slug,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supports: Vec<Slug>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reviewer: Option<Slug>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub mode: Mode,
     /// A file in `rules/stages/`, without `.md`; by default `<workflow>/<slug>`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instructions: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gate: Gate,
     /// Makes the stage conditional: the agent may skip it, with a reason, where this doesn't hold.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub execute_if: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skip_if: Option<String>,
     /// Facts about the project that take the stage off the route at the start.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drops_when: Vec<ProjectFact>,
     /// Off the route until a person adds it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
     /// Runs once for each unit. Such stages stand next to each other.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub per_unit: bool,
     /// By default `{root}/<phase>/<slug>`, or `{root}/<phase>/{unit}/<slug>` per unit. May use
     /// `{root}`, `{record}`, `{codekb}` and `{unit}`. Without units, `{unit}/` and `{unit}-` vanish.
     /// Any file in a folder that no other stage uses counts as an artifact of this one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     /// What the first of two gates requires. One of them has the kind `plan`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plan: Vec<Artifact>,
     /// What the stage's last gate requires.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub produces: Vec<Artifact>,
     /// Names of earlier stages' artifacts that this one needs.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub consumes: Vec<Slug>,
     /// Names of earlier stages' artifacts that this one reads where they exist.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub may_consume: Vec<Slug>,
     /// The earlier stage whose `plan` artifact holds this stage's steps.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steps_from: Option<Slug>,
     /// Source may change here, once the stage's own plan, if it has one, is approved.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub writes_code: bool,
     /// Stages that its gate offers to add where the route leaves them out.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Slug>,
     /// Shell commands that `submit` runs before the last gate opens.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub commands: Vec<String>,
     /// Its brief carries the test strategy.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tests: bool,
 }
 
@@ -156,6 +146,11 @@ pub enum ProjectFact {
     Scanned,
 }
 
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    Vec => #[serde(default, skip_serializing_if = "is_default")],
+    bool => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Artifact {
@@ -164,17 +159,12 @@ pub struct Artifact {
     pub kind: ArtifactKind,
     /// Relative to the stage's folder, unless it starts with `{root}`; may use `{unit}`.
     /// By default `<name>.md`, or `<name>.json` for traceability.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
     /// The kinds of unit that owe it; by default all.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub for_units: Vec<UnitKind>,
     /// Headings that it should have. Missing ones are shown at the gate.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sections: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<ArtifactUse>,
 }
 
@@ -209,6 +199,10 @@ pub enum ArtifactUse {
 }
 
 /// A named choice of stages, in `scopes/<name>.yaml`.
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    Vec => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scope {
@@ -217,12 +211,11 @@ pub struct Scope {
     pub description: String,
     pub depth: Level,
     /// By default the same as the depth.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test_strategy: Option<Level>,
     /// Words of a description that suggest this scope, in any language.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keywords: Vec<String>,
     /// Stages that finish by themselves are on every route and need not be listed.
+    #[serde_with(skip_apply)]
     pub stages: Vec<Slug>,
 }
 

@@ -21,11 +21,8 @@ pub struct Abandon {
 impl Abandon {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        self.decision.record(
-            &mut workspace,
-            &mut intent,
-            Draft::new(Action::Abandon).saying(Some(self.reason.join(" "))),
-        )?;
+        let draft = Draft::new(Action::Abandon).saying(Some(self.reason.join(" ")));
+        self.decision.record(&mut workspace, &mut intent, draft)?;
         out::line(format!("Abandoned {}. `git aidlc resume` would take it up again.", intent.state.route.label));
         Ok(())
     }

@@ -129,9 +129,8 @@ fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
     };
     let gone: Vec<_> = approvers.0.iter().filter(is_meant).map(|line| line.line).collect();
     if gone.is_empty() {
-        return Err(
-            Error::refused(format!("no approver or key is called {who}")).help("`git aidlc keys list` shows them")
-        );
+        let error = Error::refused(format!("no approver or key is called {who}"));
+        return Err(error.help("`git aidlc keys list` shows them"));
     }
     save(&mut workspace, &approvers::edited(&content, &gone, None), "remove an approver")?;
     out::line(format!(
@@ -159,7 +158,8 @@ fn say_how_it_lands(workspace: &Workspace, before: &Approvers) {
             format!("Committed. The first key counts once an administrator has put this commit on {trunk}.")
         }
         (false, false) => format!(
-            "Committed. It counts once it is on {trunk}: an approver signs this branch with `git aidlc waive \"REASON\"`."
+            "Committed. It counts once it is on {trunk}: an approver signs this branch with \
+             `git aidlc waive \"REASON\"`."
         ),
     });
 }

@@ -46,9 +46,18 @@ impl Log {
 
 fn as_json(line: &Line) -> serde_json::Value {
     let place = line.event().and_then(|event| event.action.place());
-    json!({"id": line.entry.id(), "time": line.time(), "event": line.name(), "what": line.what(), "stage": place.map(|at| &at.stage),
-           "unit": place.and_then(|at| at.unit.as_ref()), "evidence": line.event().and_then(|event| event.evidence), "text": line.words(),
-           "writer": line.entry.writer().as_str(), "remark": line.remark})
+    json!({
+        "id": line.entry.id(),
+        "time": line.time(),
+        "event": line.name(),
+        "what": line.what(),
+        "stage": place.map(|at| &at.stage),
+        "unit": place.and_then(|at| at.unit.as_ref()),
+        "evidence": line.event().and_then(|event| event.evidence),
+        "text": line.words(),
+        "writer": line.entry.writer().as_str(),
+        "remark": line.remark,
+    })
 }
 
 fn summary(line: &Line) -> String {
@@ -68,6 +77,7 @@ fn as_v1(line: &Line) -> String {
     let (input, response) = if line.entry.is_persons() { (words.as_str(), "") } else { ("", words.as_str()) };
     let (title, time, name) = (text::capitalized(line.what()), line.time(), line.name());
     format!(
-        "## {title}\n**Timestamp**: {time}\n**User Input**: \"{input}\"\n**AI Response**: \"{response}\"\n**Context**: {name}\n\n---\n\n"
+        "## {title}\n**Timestamp**: {time}\n**User Input**: \"{input}\"\n**AI Response**: \"{response}\"\n\
+         **Context**: {name}\n\n---\n\n"
     )
 }

@@ -34,7 +34,8 @@ impl Redact {
         ));
         self.decision.record(&mut workspace, &mut intent, draft)?;
         out::line(
-            "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before you push or merge it.",
+            "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before \
+             you push or merge it.",
         );
         Ok(())
     }

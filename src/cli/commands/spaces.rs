@@ -46,9 +46,8 @@ impl Spaces {
         let current = workspace.space()?;
         let spaces = workspace.spaces()?.into_iter().map(|name| (name == current.as_str(), name));
         if self.json {
-            return out::json(
-                &spaces.map(|(is_current, name)| json!({"name": name, "current": is_current})).collect::<Vec<_>>(),
-            );
+            let row = |(is_current, name)| json!({"name": name, "current": is_current});
+            return out::json(&spaces.map(row).collect::<Vec<_>>());
         }
         spaces.for_each(|(is_current, name)| out::line(format!("{} {name}", if is_current { '*' } else { ' ' })));
         Ok(())

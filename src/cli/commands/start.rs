@@ -101,10 +101,7 @@ impl Start {
             self.decision.commit(&mut workspace, &mut intent, draft)?;
         }
         welcome(&workspace, &intent)?;
-        out::next_command(folder.map_or_else(
-            || intent.next_command(),
-            |folder| format!("cd {} && git aidlc next", text::shell_word(&folder.to_string_lossy())),
-        ));
+        out::next_command_in(folder.as_deref(), intent.next_command());
         Ok(())
     }
 

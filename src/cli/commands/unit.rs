@@ -32,8 +32,7 @@ impl Unit {
         let checkout = if self.worktree { Checkout::NewWorktree } else { Checkout::ThisTree };
         let (branch, folder) = workspace.go_to_unit(&mut intent, &unit, checkout)?;
         out::line(format!("{unit} is built on {branch}. Merge that branch back when the unit is finished."));
-        let enter = folder.map(|folder| format!("cd {} && ", text::shell_word(&folder.to_string_lossy())));
-        out::next_command(enter.unwrap_or_default() + "git aidlc next");
+        out::next_command_in(folder.as_deref(), "git aidlc next");
         Ok(())
     }
 }

@@ -32,9 +32,8 @@ impl Waive {
             reason if !reason.trim().is_empty() => reason,
             _ if !removes.is_empty() => format!("Remove {}", text::listed(&removes)),
             _ => {
-                return Err(
-                    Error::refused("a waiver needs a reason").help("give one, as in `git aidlc waive \"only a typo\"`")
-                );
+                let error = Error::refused("a waiver needs a reason");
+                return Err(error.help("give one, as in `git aidlc waive \"only a typo\"`"));
             }
         };
         let carried_files = removes.iter().map(|record| (record.to_string(), None)).collect();

@@ -53,7 +53,8 @@ fn standing(intent: &Intent) -> String {
     let signed = if state.ends_signed { "ends in a signature" } else { "is not signed yet" };
     let workflow = &state.route.workflow.name;
     format!(
-        "Workflow {workflow}{scope}: {done} of {total} stages done. The record {signed}; `git aidlc verify` says what is proven."
+        "Workflow {workflow}{scope}: {done} of {total} stages done. The record {signed}; \
+         `git aidlc verify` says what is proven."
     )
 }
 

@@ -135,9 +135,8 @@ impl<'a> StateFile<'a> {
             return Claim::Phase(Phase::Inception);
         };
         self.doubt(&furthest.line, "no current stage is named; it is inferred from this, the furthest one reached");
-        Claim::Stage(
-            Stage::iter().find(|&stage| stage >= furthest.stage && !self.is_passed(stage)).unwrap_or(Stage::Operations),
-        )
+        let open = Stage::iter().find(|&stage| stage >= furthest.stage && !self.is_passed(stage));
+        Claim::Stage(open.unwrap_or(Stage::Operations))
     }
 
     fn is_passed(&self, stage: Stage) -> bool {

@@ -124,10 +124,10 @@ fn origin(workspace: &Workspace, site: &Site) -> Result<(Commit, Branch)> {
     let (repo, trunk) = (&workspace.repo, &workspace.trunk);
     match site {
         Site::Here => Ok((workspace.head.clone(), trunk.clone())),
-        Site::NewBranch { from: Some(revision), .. } => Ok((
-            repo.commit(repo.require(revision)?)?,
-            repo.branch_named_by(revision)?.unwrap_or_else(|| trunk.clone()),
-        )),
+        Site::NewBranch { from: Some(revision), .. } => {
+            let target = repo.branch_named_by(revision)?.unwrap_or_else(|| trunk.clone());
+            Ok((repo.commit(repo.require(revision)?)?, target))
+        }
         Site::NewBranch { from: None, .. } => Ok((repo.commit(workspace.trunk_tip()?)?, trunk.clone())),
     }
 }

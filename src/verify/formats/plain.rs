@@ -1,6 +1,7 @@
 //! For a terminal or a CI log. No line starts with the branch's text, where a runner would look for a command.
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 
 use super::remark::place;
 use crate::checks::Finding;
@@ -17,21 +18,16 @@ const QUIET: Style = Style::new().dimmed();
 pub fn render(report: &Report) -> String {
     let (label, style) = if report.report_only { ("warning", LOUD) } else { ("error", BAD) };
     let verdict = if report.ok { GOOD } else { style };
-    let mut blocks: Vec<String> = vec![match report.landings[..] {
+    let history = match report.landings[..] {
         [] => report.decisions.iter().map(decision).collect(),
         _ => report.landings.iter().map(landing).collect(),
-    }];
-    blocks.extend(report.notes.iter().map(|note| heading("note", NOTE, note)));
-    blocks.extend(
-        report.findings.iter().map(|it| format!("{}  fix: {}\n", heading(label, style, it), printable(&it.remedy))),
-    );
-    blocks.push(
-        report.waivers.iter().map(|it| format!("{LOUD}WAIVER{LOUD:#} {}\n", printable(&it.sentence()))).collect(),
-    );
-    blocks
-        .push(report.proofs.iter().map(proof).chain([format!("{verdict}{}{verdict:#}\n", report.verdict())]).collect());
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n")
+    };
+    let notes = report.notes.iter().map(|note| heading("note", NOTE, note));
+    let finding = |it: &Finding| format!("{}  fix: {}\n", heading(label, style, it), printable(&it.remedy));
+    let waivers = report.waivers.iter().map(|it| format!("{LOUD}WAIVER{LOUD:#} {}\n", printable(&it.sentence())));
+    let ending = report.proofs.iter().map(proof).chain([format!("{verdict}{}{verdict:#}\n", report.verdict())]);
+    let blocks = [history].into_iter().chain(notes).chain(report.findings.iter().map(finding));
+    blocks.chain([waivers.collect(), ending.collect()]).filter(|block: &String| !block.is_empty()).join("\n")
 }
 
 fn heading(label: &str, style: Style, finding: &Finding) -> String {

@@ -1,0 +1,73 @@
+//! The form that scripts rely on.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::brief::plan_steps;
+use crate::engine::{StageState, State};
+use crate::error::Result;
+use crate::import::Record;
+use crate::intent::{Intent, Workspace};
+use crate::names::Place;
+use crate::workflow::Stage;
+
+pub fn without_intent(unproven: &[Record]) -> Value {
+    json!({
+        "intent": null, "status": null, "phase": null, "stage": null, "unit": null,
+        "done": 0, "total": 0, "stages": [], "unproven_records": unproven,
+    })
+}
+
+pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Value> {
+    let (state, route) = (&intent.state, &intent.state.route);
+    let (stage, at) = intent.cursor().unzip();
+    let plan = stage.zip(at.as_ref()).map(|(stage, at)| workspace.steps(state, stage, at)).transpose()?.flatten();
+    let (done, total) = state.stages_passed();
+    Ok(json!({
+        "intent": {
+            "id": route.intent,
+            "label": route.label,
+            "record": intent.record,
+            "workflow": route.workflow.name,
+            "scope": state.scope,
+            "depth": state.depth,
+            "test_strategy": state.test_strategy,
+            "description": state.description,
+            "project": route.project,
+            "target": route.target,
+            "adopted": route.adopted,
+            "imported_from": route.imported.then_some(&route.root),
+        },
+        "status": state.status(),
+        "phase": stage.map(|stage| &stage.phase),
+        "stage": stage.map(|stage| &stage.slug),
+        "unit": at.as_ref().and_then(|at| at.unit.as_ref()),
+        "done": done,
+        "total": total,
+        "stages": stages(state, at.as_ref()),
+        "units": state.units,
+        "autonomy": state.autonomy,
+        "missing": workspace.missing_artifacts(intent),
+        "steps": plan.map(|(_, plan)| plan_steps(&plan)).unwrap_or_default(),
+        "unsigned": state.unsigned,
+        "next": intent.next_command(),
+    }))
+}
+
+/// In working order. A stage that has left the route shows as skipped, where it stood.
+fn stages(state: &State, cursor: Option<&Place>) -> Value {
+    let route = &state.route;
+    let on_route = state.places().map(|(stage, place)| (stage, state.stage_state(stage, &place, cursor), place));
+    let was_due = |stage: &&Stage| route.dropped.contains(&stage.slug) || route.execute.contains(&stage.slug);
+    let dropped = route.stages().iter().filter(|stage| !state.is_on_route(stage)).filter(was_due);
+    let dropped = dropped.map(|stage| (stage, StageState::Skipped, stage.place(None)));
+    let position = |stage: &Stage| route.workflow.position(&stage.slug);
+    let rows = on_route.merge_by(dropped, |(kept, ..), (dropped, ..)| position(kept) < position(dropped));
+    let row = |(stage, mark, place): (&Stage, _, Place)| {
+        json!({
+            "number": stage.number, "slug": stage.slug, "name": stage.name, "phase": stage.phase,
+            "unit": place.unit, "rejections": state.progress(&place).rejections, "state": mark,
+        })
+    };
+    rows.map(row).collect()
+}
