@@ -10,7 +10,7 @@ use crate::guard::hooks;
 use crate::guard::hooks::Verdict;
 use crate::intent::Workspace;
 use crate::push::{Outcome, client, server};
-use crate::record::trailers::Draft;
+use crate::record::trailers::RawMessage;
 use crate::repo::Repo;
 use crate::setup::{
     Hook, {self},
@@ -47,7 +47,7 @@ fn commit_msg(workspace: &Workspace, file: &Path) -> Result<Verdict> {
     let text: String = bytes.iter().map(|byte| if byte.is_ascii() { char::from(*byte) } else { '_' }).collect();
     let text = str::from_utf8(&bytes).unwrap_or(&text);
     let comment = workspace.repo.comment_marker(text);
-    let draft = Draft::new(text, comment.as_deref());
+    let draft = RawMessage::new(text, comment.as_deref());
     let verdict = hooks::with_message(workspace, &draft.message())?;
     if let Some((offset, added)) = draft.insertion(&verdict.trailers).filter(|_| verdict.refusals.is_empty()) {
         fs_err::write(file, [&bytes[..offset], added.as_bytes(), &bytes[offset..]].concat())?;

@@ -20,7 +20,7 @@ use crate::verify::{
     Request, Trust, merged, {self},
 };
 
-struct Evidence<'a> {
+struct Dossier<'a> {
     state: &'a State,
     commit: ObjectId,
     target: Branch,
@@ -48,7 +48,7 @@ pub fn page(workspace: &Workspace, intent: &Intent) -> Result<String> {
     // What follows the last event is not committed yet.
     timeline.truncate(timeline.iter().rposition(|line| line.event().is_some()).map_or(0, |last| last + 1));
     let commits = Commits::of(repo, intent)?;
-    let evidence = Evidence {
+    let evidence = Dossier {
         state: &intent.state,
         commit: intent.commit,
         landed: merged::audit_record(repo, base, &target, &intent.record)?,

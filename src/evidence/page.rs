@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::commits::Steps;
 use super::gates::{Gate, Round};
-use super::{Evidence, picture};
+use super::{Dossier, picture};
 use crate::checks::Finding;
 use crate::engine::EventId;
 use crate::intent::log::Line;
@@ -21,12 +21,12 @@ use crate::workflow::Part;
 const LONGEST_WORDS: usize = 4000;
 
 struct Page<'a> {
-    evidence: &'a Evidence<'a>,
+    evidence: &'a Dossier<'a>,
     reports: Vec<&'a Report>,
     decisions: HashMap<EventId, &'a DecisionRow>,
 }
 
-pub fn render(evidence: &Evidence<'_>) -> Markup {
+pub fn render(evidence: &Dossier<'_>) -> Markup {
     let reports: Vec<_> = [&evidence.landed].into_iter().chain(evidence.pending.iter().flatten()).collect();
     let decisions = reports.iter().flat_map(|report| &report.decisions).map(|row| (row.event, row)).collect();
     let page = Page { evidence, reports, decisions };
@@ -47,7 +47,7 @@ pub fn render(evidence: &Evidence<'_>) -> Markup {
 
 impl Page<'_> {
     fn body(&self) -> Markup {
-        let Evidence { state, gates, plans, timeline, commit, .. } = self.evidence;
+        let Dossier { state, gates, plans, timeline, commit, .. } = self.evidence;
         let (done, total) = state.stages_passed();
         html! {
             h1 { (state.route.label) }
@@ -76,7 +76,7 @@ impl Page<'_> {
     }
 
     fn proof(&self) -> Markup {
-        let Evidence { landed, pending, target, .. } = self.evidence;
+        let Dossier { landed, pending, target, .. } = self.evidence;
         let target = shown(target);
         html! {
             @for landing in &landed.landings {

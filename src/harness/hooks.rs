@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::guard::{
-    Denial, Place, {self},
+    Denial, WorkingFolder, {self},
 };
 use super::payload::Payload;
 use super::turn::{
@@ -121,7 +121,7 @@ impl Call {
         }
         let folder = self.folder()?;
         let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&folder);
-        let mut place = Place::new(&root.to_string_lossy(), &folder.to_string_lossy());
+        let mut place = WorkingFolder::new(&root.to_string_lossy(), &folder.to_string_lossy());
         place.enter(self.payload.tool_folder().unwrap_or_default());
         let denial = self.payload.actions().into_iter().find_map(|action| guard::check(action, &place).err());
         match denial {

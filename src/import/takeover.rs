@@ -10,7 +10,7 @@ use crate::intent::registry::{
     Sighting, {self},
 };
 use crate::intent::start::{
-    Request, Site, {self},
+    Branching, Request, {self},
 };
 use crate::intent::{Draft, Intent, Workspace, submission};
 use crate::names::{IntentId, Place, RecordPath, Slug};
@@ -30,7 +30,7 @@ pub fn holder(workspace: &Workspace, root: &str) -> Result<Option<Sighting>> {
 }
 
 /// Writes nothing.
-pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> Result<start::Plan> {
+pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> Result<start::Outset> {
     let (catalog, settings) = (workspace.catalog()?, &source.reading.settings);
     let mut workflow = catalog.workflow(&Slug::label_for(source.site.workflow()))?;
     // The original's folder is not one that `start` should make way for.
@@ -51,7 +51,7 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
         space: space.map_or_else(|| workspace.space(), Ok)?,
         stage: None,
         rescan: false,
-        site: branch_for(workspace, source)?,
+        branching: branch_for(workspace, source)?,
     };
     let mut plan = start::plan(workspace, request)?;
     plan.route.intent = source.reading.id.map_or(plan.route.intent, IntentId);
@@ -61,13 +61,13 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
 }
 
 /// A topic branch is adopted as it is. The trunk, and a branch that has an intent, get a new one.
-fn branch_for(workspace: &Workspace, source: &Source<'_>) -> Result<Site> {
+fn branch_for(workspace: &Workspace, source: &Source<'_>) -> Result<Branching> {
     if workspace.branch.is_some() && !workspace.is_on(&workspace.trunk) && workspace.current_record()?.is_none() {
-        return Ok(Site::Here);
+        return Ok(Branching::Here);
     }
     let record_in = |commit| workspace.repo.snapshot_at(commit)?.folder(&source.site.root);
     let is_on_trunk = record_in(workspace.trunk_tip()?)? == record_in(workspace.head.id)?;
-    Ok(Site::NewBranch { from: (!is_on_trunk).then(|| "HEAD".into()), checkout: Checkout::ThisTree })
+    Ok(Branching::NewBranch { from: (!is_on_trunk).then(|| "HEAD".into()), checkout: Checkout::ThisTree })
 }
 
 /// Whether nothing but the import has happened to the intent, so that it can be taken up again.

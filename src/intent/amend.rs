@@ -101,12 +101,19 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
 
 fn approved_version(workspace: &Workspace, path: &str, content: Option<&Digest>) -> Result<Option<File>> {
     let (repo, Some(content)) = (&workspace.repo, content) else { return Ok(None) };
-    for file in repo.versions_of(workspace.head.id, path)?.into_iter().rev().flatten() {
-        if artifacts::digest_of(repo, file)? == *content {
-            return Ok(Some(file));
+    let latest_approved = |versions: Vec<Option<File>>| -> Result<_> {
+        for file in versions.into_iter().rev().flatten() {
+            if artifacts::digest_of(repo, file)? == *content {
+                return Ok(Some(file));
+            }
         }
+        Ok(None)
+    };
+    // Unless the correction is already committed, there is no need to search the history.
+    match latest_approved(vec![workspace.committed().file(path)?])? {
+        None => latest_approved(repo.versions_of(workspace.head.id, path)?),
+        found => Ok(found),
     }
-    Ok(None)
 }
 
 /// A tick belongs to the commit that does the step's work, so one that is still waiting for it is left out.

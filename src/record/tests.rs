@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::audit::AuditFile;
 use super::trailers::{
-    Draft, Trailer, {self},
+    RawMessage, Trailer, {self},
 };
 use super::{Entry, Malformed, Note, NoteKind, content, fields};
 use crate::digest::Digest;
@@ -137,7 +137,7 @@ fn trailers_go_after_the_message_and_before_gits_comments() {
         ),
         ("\n# only comments\n", Some("#"), "\n# only comments\n"),
     ] {
-        let (offset, text) = Draft::new(before, comment).insertion(&added).unwrap_or_default();
+        let (offset, text) = RawMessage::new(before, comment).insertion(&added).unwrap_or_default();
         assert_eq!([&before[..offset], &text, &before[offset..]].concat(), after);
     }
 }

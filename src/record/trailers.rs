@@ -98,13 +98,13 @@ pub fn message(event: &Event, subject: &str) -> String {
 }
 
 /// A message as git hands it to the commit-msg hook.
-pub struct Draft<'a> {
+pub struct RawMessage<'a> {
     text: &'a str,
     /// Absent where git will keep comment lines, as it does when no editor ran.
     comment: Option<&'a str>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> RawMessage<'a> {
     const SCISSORS: &'static str = " ------------------------ >8 ------------------------";
 
     pub fn new(text: &'a str, comment: Option<&'a str>) -> Self {

@@ -37,6 +37,7 @@ mod runner;
 mod signatures;
 mod steering;
 mod team;
+mod terminal;
 mod trailers;
 mod unapproved;
 mod walk;

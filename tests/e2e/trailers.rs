@@ -1,6 +1,6 @@
 //! The trailer reader and writer, held against git's own.
 
-use git_aidlc::record::trailers::{Draft, Trailer, parse};
+use git_aidlc::record::trailers::{RawMessage, Trailer, parse};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -64,7 +64,7 @@ fn reading_and_adding_agree_with_git() {
     proptest!(config, |(mut message in messages())| {
         let mut expected = by_git(&room, &message);
         prop_assert_eq!(&parse(&message), &expected);
-        let (offset, text) = Draft::new(&message, None).insertion(std::slice::from_ref(&added)).unwrap();
+        let (offset, text) = RawMessage::new(&message, None).insertion(std::slice::from_ref(&added)).unwrap();
         message.insert_str(offset, &text);
         expected.push(added.clone());
         prop_assert_eq!(by_git(&room, &message), expected);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::cli::{foreign, out, progress};
 use crate::error::Result;
 use crate::import::history::{
-    History, Incident, {self},
+    Incident, Incidents, {self},
 };
 use crate::import::{Record, Survey};
 use crate::names::short_id;
@@ -27,7 +27,7 @@ pub struct Inspect {
 struct Report {
     records: Vec<Record>,
     #[serde(flatten)]
-    history: History,
+    history: Incidents,
     /// The clone lacks earlier commits, so there may be more to find.
     shallow: bool,
 }

@@ -10,7 +10,7 @@ use crate::engine::{Action, Autonomy, Evidence, words};
 use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
 use crate::intent::start::{
-    Request, Site, {self},
+    Branching, Request, {self},
 };
 use crate::intent::{Draft, Intent, Workspace};
 use crate::names::Slug;
@@ -90,7 +90,7 @@ impl Start {
             space: self.space.clone().map_or_else(|| workspace.space(), Ok)?,
             stage: self.stage.clone(),
             rescan: self.rescan,
-            site: self.site(&workspace)?,
+            branching: self.branching(&workspace)?,
         };
         let plan = start::plan(&workspace, request)?;
         let (mut intent, folder) = start::begin(&mut workspace, plan)?;
@@ -106,13 +106,13 @@ impl Start {
     }
 
     /// Another intent's uncommitted work stays where it is.
-    fn site(&self, workspace: &Workspace) -> Result<Site> {
+    fn branching(&self, workspace: &Workspace) -> Result<Branching> {
         if self.here {
-            return Ok(Site::Here);
+            return Ok(Branching::Here);
         }
         let is_busy = workspace.current_record()?.is_some() && !workspace.repo.uncommitted(&[])?.is_empty();
         let checkout = if self.worktree || is_busy { Checkout::NewWorktree } else { Checkout::ThisTree };
-        Ok(Site::NewBranch { from: self.from.clone(), checkout })
+        Ok(Branching::NewBranch { from: self.from.clone(), checkout })
     }
 
     /// Checked before anything is written, since the prompt that grants it goes into the first event.

@@ -1,13 +1,13 @@
 //! The guard's view of `git` and `git aidlc` command lines.
 
-use super::{Denial, Place, forbid, operands};
+use super::{Denial, WorkingFolder, forbid, operands};
 
 /// Options before the subcommand that take the next word.
 const GLOBAL_VALUES: &[&str] = &["--git-dir", "--work-tree", "--namespace", "--attr-source"];
 /// Long options whose value is the next word, and may be any text.
 const TEXT_OPTIONS: &[&str] = &["--message", "--file", "--trailer", "--author", "--push-option", "--summary"];
 
-pub(super) fn check_git(mut words: &[&str], place: &Place) -> Result<(), Denial> {
+pub(super) fn check_git(mut words: &[&str], place: &WorkingFolder) -> Result<(), Denial> {
     let mut place = place.clone();
     loop {
         words = match words {
@@ -32,7 +32,7 @@ pub(super) fn names_hooks(setting: &str) -> bool {
     setting.to_lowercase().contains("core.hookspath")
 }
 
-fn check_subcommand(subcommand: &str, words: &[&str], place: &Place) -> Result<(), Denial> {
+fn check_subcommand(subcommand: &str, words: &[&str], place: &WorkingFolder) -> Result<(), Denial> {
     match subcommand {
         "aidlc" => check_aidlc(words),
         "commit" | "am" | "merge" | "pull" | "push" | "rebase" => {

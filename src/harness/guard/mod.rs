@@ -5,7 +5,7 @@ mod git;
 mod paths;
 mod shell;
 
-pub use paths::Place;
+pub use paths::WorkingFolder;
 use shell::{Command, Step};
 
 use super::payload::patched_paths;
@@ -68,7 +68,7 @@ impl Denial {
     }
 }
 
-pub fn check(action: Action, place: &Place) -> Result<(), Denial> {
+pub fn check(action: Action, place: &WorkingFolder) -> Result<(), Denial> {
     match action {
         Action::Run(script) => check_script(script, place, 0),
         Action::Write(path) => place.check_write(path),
@@ -83,7 +83,7 @@ fn operands<'a>(words: &[&'a str]) -> impl DoubleEndedIterator<Item = &'a str> {
     words.iter().copied().filter(|word| !word.starts_with('-'))
 }
 
-fn check_script(script: &str, place: &Place, depth: usize) -> Result<(), Denial> {
+fn check_script(script: &str, place: &WorkingFolder, depth: usize) -> Result<(), Denial> {
     if depth > DEEPEST {
         return Ok(());
     }
@@ -98,7 +98,7 @@ fn check_script(script: &str, place: &Place, depth: usize) -> Result<(), Denial>
     Ok(())
 }
 
-fn check_command(command: &Command, place: &mut Place, depth: usize) -> Result<(), Denial> {
+fn check_command(command: &Command, place: &mut WorkingFolder, depth: usize) -> Result<(), Denial> {
     command.outputs.iter().try_for_each(|path| place.check_write(path))?;
     let words: Vec<&str> = command.words.iter().map(String::as_str).collect();
     let [program, words @ ..] = unwrapped(&words)? else { return Ok(()) };
@@ -165,7 +165,7 @@ fn has_letter(word: &str, letter: char) -> bool {
     word.strip_prefix('-').filter(is_cluster).is_some_and(|rest| rest.contains(letter))
 }
 
-fn check_file_command(program: &str, words: &[&str], place: &Place) -> Result<(), Denial> {
+fn check_file_command(program: &str, words: &[&str], place: &WorkingFolder) -> Result<(), Denial> {
     let write = |path| place.check_write(path);
     let remove = |path| place.check_removal(path);
     let in_place = || words.iter().any(|word| has_letter(word, 'i') || word.starts_with("--in-place"));

@@ -4,7 +4,7 @@ use super::Denial;
 
 /// Where a tool call runs. Paths are kept as lower-case components, since many file systems ignore case.
 #[derive(Debug, Clone)]
-pub struct Place {
+pub struct WorkingFolder {
     root: Vec<String>,
     folder: Vec<String>,
 }
@@ -12,7 +12,7 @@ pub struct Place {
 /// No file system takes a longer path, and the bound keeps a script of `cd`s cheap to follow.
 const MOST_COMPONENTS: usize = 256;
 
-impl Place {
+impl WorkingFolder {
     pub fn new(root: &str, folder: &str) -> Self {
         let nowhere = Self { root: Vec::new(), folder: Vec::new() };
         Self { root: nowhere.resolve(root), folder: nowhere.resolve(folder) }

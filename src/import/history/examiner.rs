@@ -13,7 +13,7 @@ use crate::record::content;
 use crate::repo::{Change, Commit, File, Repo};
 use crate::text;
 
-pub enum Finding {
+pub enum Observation {
     Lost { path: String, entries: Vec<LostEntry> },
     Misplaced { path: String, message: String },
     Changed { path: String, message: String },
@@ -46,7 +46,7 @@ impl<'a> Examiner<'a> {
         Self { repo, logs, folders, sites, last_log: None, readings: HashMap::new() }
     }
 
-    pub fn examine(&mut self, commit: &Commit) -> Result<Vec<Finding>> {
+    pub fn examine(&mut self, commit: &Commit) -> Result<Vec<Observation>> {
         let mut findings = Vec::new();
         for parent in &commit.parents {
             let parent = self.repo.tree_of(*parent)?;
@@ -83,7 +83,7 @@ impl<'a> Examiner<'a> {
         commit: &Commit,
         parent: ObjectId,
         change: Change,
-        found: &mut Vec<Finding>,
+        found: &mut Vec<Observation>,
     ) -> Result<()> {
         // This tool's own logs have rules of their own, which `verify` checks.
         if let Some((record, _)) = RecordPath::containing(&change.path)
@@ -96,14 +96,14 @@ impl<'a> Examiner<'a> {
             let (old, new, path) = (text::decode(&old), text::decode(&new), &change.path);
             let comparison = foreign_audit::compare(&old, &new);
             if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parents[..]) {
-                found.push(Finding::Misplaced { path: path.clone(), message: first.message });
+                found.push(Observation::Misplaced { path: path.clone(), message: first.message });
             }
             if !comparison.lost.is_empty() {
                 let elsewhere = logs::written_beside(self.repo, path, &self.repo.diff(parent, commit.tree)?)?;
                 let lost = foreign_audit::lost(&old, &new, &elsewhere).into_iter();
                 let entries =
                     lost.map(|entry| LostEntry { digest: Digest::of(entry.content.join("\n")), title: entry.title() });
-                found.push(Finding::Lost { path: path.clone(), entries: entries.collect() });
+                found.push(Observation::Lost { path: path.clone(), entries: entries.collect() });
             }
         }
         self.last_log = change.old.map(|file| (file, old));
@@ -111,7 +111,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// The state must show the stage as passed on both sides: otherwise it was being worked on.
-    fn examine_artifact(&mut self, trees: [ObjectId; 2], change: Change) -> Result<Option<Finding>> {
+    fn examine_artifact(&mut self, trees: [ObjectId; 2], change: Change) -> Result<Option<Observation>> {
         let mut sites = self.sites.iter();
         let Some((site, stage)) = sites.find_map(|site| Some((site, site.stage_of(&change.path)?))) else {
             return Ok(None);
@@ -135,7 +135,7 @@ impl<'a> Examiner<'a> {
         };
         let message =
             format!("{} after {stage} was shown as done", if change.new.is_some() { "changed" } else { "removed" });
-        Ok((digest(change.old)? != digest(change.new)?).then_some(Finding::Changed { path: change.path, message }))
+        Ok((digest(change.old)? != digest(change.new)?).then_some(Observation::Changed { path: change.path, message }))
     }
 
     fn reading(&mut self, site: &Site, tree: ObjectId) -> Result<Option<Rc<Reading>>> {

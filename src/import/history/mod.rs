@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
-use self::examiner::{Examiner, Finding};
+use self::examiner::{Examiner, Observation};
 use super::Site;
 use crate::error::Result;
 use crate::names::ObjectId;
@@ -17,7 +17,7 @@ use crate::repo::Repo;
 
 /// Each list has the newest commit first.
 #[derive(Debug, Default, Serialize)]
-pub struct History {
+pub struct Incidents {
     /// Those that changed a folder of records.
     pub commits: usize,
     /// Entries edited or removed.
@@ -41,7 +41,7 @@ pub struct Incident {
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Side branches are examined too.
-pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) -> Result<History> {
+pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) -> Result<Incidents> {
     let folders = watched_folders(repo, tip, sites)?;
     // Packs hold older versions as deltas against newer ones, so this order is the cheap one.
     let commits = repo.changes_to(tip, &folders)?;
@@ -56,18 +56,18 @@ pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) 
         };
         batch.iter().map(examine).collect()
     })?;
-    let mut history = History { commits: commits.len(), ..History::default() };
+    let mut history = Incidents { commits: commits.len(), ..Incidents::default() };
     let mut already_lost = HashSet::new();
     for ((commit, merge), finding) in findings.into_iter().rev().flat_map(|(commit, found)| repeat(commit).zip(found)) {
         let incident = |path, message| Incident { commit, merge, path, message };
         match finding {
-            Finding::Lost { path, mut entries } => {
+            Observation::Lost { path, mut entries } => {
                 // A merge that only carries a side's loss along is not to blame for it.
                 entries.retain(|entry| already_lost.insert(entry.digest) || !merge);
                 history.audit_losses.extend(examiner::describe(&entries).map(|message| incident(path, message)));
             }
-            Finding::Misplaced { path, message } => history.audit_misplacements.push(incident(path, message)),
-            Finding::Changed { path, message } => history.changed_after_approval.push(incident(path, message)),
+            Observation::Misplaced { path, message } => history.audit_misplacements.push(incident(path, message)),
+            Observation::Changed { path, message } => history.changed_after_approval.push(incident(path, message)),
         }
     }
     for list in [&mut history.audit_losses, &mut history.audit_misplacements, &mut history.changed_after_approval] {

@@ -32,10 +32,10 @@ pub struct Request {
     pub stage: Option<String>,
     /// Scan the code even if the space has a scan.
     pub rescan: bool,
-    pub site: Site,
+    pub branching: Branching,
 }
 
-pub enum Site {
+pub enum Branching {
     /// On the current branch.
     Here,
     /// On a new branch, cut from the trunk unless a revision is given.
@@ -43,7 +43,7 @@ pub enum Site {
 }
 
 /// An intent that is ready to start. Its route may still be adjusted.
-pub struct Plan {
+pub struct Outset {
     pub route: Route,
     pub description: String,
     pub parent: Commit,
@@ -60,8 +60,8 @@ pub fn commit_settings(workspace: &mut Workspace) -> Result<()> {
     Ok(())
 }
 
-pub fn plan(workspace: &Workspace, request: Request) -> Result<Plan> {
-    let (parent, target) = origin(workspace, &request.site)?;
+pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
+    let (parent, target) = origin(workspace, &request.branching)?;
     let date = chrono::Utc::now().format("%y%m%d").to_string();
     let (label, root) = names::free(workspace, &request, &parent, &date)?;
     let record = RecordPath::of_intent(&request.space, &date, &label);
@@ -104,14 +104,14 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Plan> {
         units: Vec::new(),
         workflow: request.workflow.clone(),
     };
-    let new_branch = match request.site {
-        Site::NewBranch { checkout, .. } => Some((record.branch(), checkout)),
-        Site::Here => {
+    let new_branch = match request.branching {
+        Branching::NewBranch { checkout, .. } => Some((record.branch(), checkout)),
+        Branching::Here => {
             route.adopted = holds_source(workspace, &route)?;
             None
         }
     };
-    Ok(Plan { route, description: request.description, parent, new_branch })
+    Ok(Outset { route, description: request.description, parent, new_branch })
 }
 
 /// Whether this branch has changed source since it left the trunk.
@@ -120,20 +120,20 @@ pub fn holds_source(workspace: &Workspace, route: &Route) -> Result<bool> {
 }
 
 /// The commit to start from, and the branch that the work is meant for.
-fn origin(workspace: &Workspace, site: &Site) -> Result<(Commit, Branch)> {
+fn origin(workspace: &Workspace, branching: &Branching) -> Result<(Commit, Branch)> {
     let (repo, trunk) = (&workspace.repo, &workspace.trunk);
-    match site {
-        Site::Here => Ok((workspace.head.clone(), trunk.clone())),
-        Site::NewBranch { from: Some(revision), .. } => {
+    match branching {
+        Branching::Here => Ok((workspace.head.clone(), trunk.clone())),
+        Branching::NewBranch { from: Some(revision), .. } => {
             let target = repo.branch_named_by(revision)?.unwrap_or_else(|| trunk.clone());
             Ok((repo.commit(repo.require(revision)?)?, target))
         }
-        Site::NewBranch { from: None, .. } => Ok((repo.commit(workspace.trunk_tip()?)?, trunk.clone())),
+        Branching::NewBranch { from: None, .. } => Ok((repo.commit(workspace.trunk_tip()?)?, trunk.clone())),
     }
 }
 
 /// Returns the folder of the new working tree, if one was made.
-pub fn begin(workspace: &mut Workspace, plan: Plan) -> Result<(Intent, Option<PathBuf>)> {
+pub fn begin(workspace: &mut Workspace, plan: Outset) -> Result<(Intent, Option<PathBuf>)> {
     let yaml = plan.route.to_yaml()?;
     let route = Arc::new(Route::parse("the new route", yaml.as_bytes())?);
     let record = route.record.clone();

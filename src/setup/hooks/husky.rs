@@ -46,9 +46,10 @@ pub fn hands_over(site: &Site, scripts: &str, hook: Hook) -> Result<bool> {
 
 /// A committed line stays, since other clones rely on it.
 pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
+    let folder = fs_err::canonicalize(site.root.join(scripts))?;
     let (committed, mut note) = (site.repo.committed()?, None);
     for hook in hooks {
-        let script = site.repo.relative_path(&site.root.join(scripts).join(hook.to_string()))?;
+        let script = site.repo.relative_path(&folder.join(hook.to_string()))?;
         if committed.read(&script, CONFIGURATION)?.is_some_and(|content| content.contains_str(HANDOVER)) {
             note = Some(format!("The lines committed in {} stay, and do nothing here", site.shown(Path::new(scripts))));
         } else {
