@@ -16,7 +16,7 @@ pub mod state_file;
 pub mod unproven;
 pub mod work_changed;
 
-pub use finding::{Finding, Rule};
+pub use self::finding::{Finding, Rule};
 
 pub const REPAIR: &str = "git aidlc repair";
 pub const SIGN: &str = "git aidlc sign";

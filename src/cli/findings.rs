@@ -2,9 +2,7 @@
 
 use anstyle::Style;
 
-use super::out::{
-    COMMAND, DIM, styled, {self},
-};
+use super::out::{self, COMMAND, DIM, styled};
 use crate::checks::Finding;
 use crate::names::short_id;
 use crate::text;

@@ -12,9 +12,7 @@ use crate::intent::Workspace;
 use crate::push::{Outcome, client, server};
 use crate::record::trailers::RawMessage;
 use crate::repo::Repo;
-use crate::setup::{
-    Hook, {self},
-};
+use crate::setup::{self, Hook};
 use crate::text;
 
 pub fn run(name: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {

@@ -17,8 +17,8 @@ mod sealing;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use commands::*;
 
+use self::commands::*;
 use crate::error::{ErrorKind, Result};
 use crate::intent::{Intent, Workspace};
 use crate::setup;

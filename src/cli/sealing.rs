@@ -13,9 +13,7 @@ use crate::intent::{Intent, Workspace};
 use crate::names::Branch;
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
-use crate::verify::signing::{
-    Enrolment, Signing, {self},
-};
+use crate::verify::signing::{self, Enrolment, Signing};
 use crate::workflow::{Catalog, Gate};
 
 #[derive(Args, Default, Clone)]

@@ -3,13 +3,11 @@
 mod scratch;
 
 use itertools::Itertools;
-use scratch::Actor::{
-    Agent, Ci, Person, {self},
-};
-use scratch::Scratch;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use self::scratch::Actor::{self, Agent, Ci, Person};
+use self::scratch::Scratch;
 use crate::error::{Context, Result};
 use crate::text;
 

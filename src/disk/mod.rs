@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use itertools::Itertools;
-pub use lock::{lock, try_lock};
-pub use platform::{is_executable, mirror, write_script};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::lock::{lock, try_lock};
+pub use self::platform::{is_executable, mirror, write_script};
 use crate::error::{Context, Error, Result};
 use crate::limits::SizeLimit;
 use crate::text;

@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::markdown::{
-    Document, Line, {self},
-};
+use super::markdown::{self, Document, Line};
 
 #[derive(Debug, Clone)]
 pub struct Checkbox<'a> {

@@ -8,9 +8,7 @@ use std::collections::{HashMap, VecDeque};
 use itertools::Itertools;
 
 use super::Problem;
-use super::markdown::{
-    Line, {self},
-};
+use super::markdown::{self, Line};
 use crate::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

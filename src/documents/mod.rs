@@ -15,8 +15,9 @@ pub mod sections;
 pub mod traceability;
 pub mod units;
 
-pub use checkbox::without_ticks;
 use serde::Serialize;
+
+pub use self::checkbox::without_ticks;
 
 /// Something wrong with a document, or worth a second look.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

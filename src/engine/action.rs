@@ -10,7 +10,7 @@ use super::event::EventId;
 use crate::digest::Digest;
 use crate::documents::units::Unit;
 use crate::names::{Branch, Place, RecordPath, Slug, UnitName};
-use crate::text::{self};
+use crate::text;
 use crate::workflow::{Level, Part};
 
 /// The content digest of each artifact, by its path: relative to the stage's folder, or with a

@@ -14,10 +14,10 @@ mod steering;
 pub(crate) mod tests;
 pub mod words;
 
-pub use action::*;
-pub use event::*;
-pub use fold::{Fold, Ignored, fold, fold_showing};
-pub use history::History;
-pub use legality::Illegal;
-pub use next::{GateOption, Next};
-pub use state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};
+pub use self::action::*;
+pub use self::event::*;
+pub use self::fold::{Fold, Ignored, fold, fold_showing};
+pub use self::history::History;
+pub use self::legality::Illegal;
+pub use self::next::{GateOption, Next};
+pub use self::state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};

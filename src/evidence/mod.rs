@@ -5,20 +5,15 @@ mod gates;
 mod page;
 mod picture;
 
-use commits::{Commits, Steps};
-use gates::Gate;
-
+use self::commits::{Commits, Steps};
+use self::gates::Gate;
 use crate::engine::State;
 use crate::error::Result;
-use crate::intent::log::{
-    Line, {self},
-};
+use crate::intent::log::{self, Line};
 use crate::intent::{Intent, Workspace};
 use crate::names::{Branch, ObjectId};
 use crate::verify::report::Report;
-use crate::verify::{
-    Request, Trust, merged, {self},
-};
+use crate::verify::{self, Request, Trust, merged};
 
 struct Dossier<'a> {
     state: &'a State,

@@ -12,9 +12,7 @@ use crate::engine::EventId;
 use crate::intent::log::Line;
 use crate::names::{ObjectId, short_id};
 use crate::repo::{ChangeTag, Hunk};
-use crate::text::{
-    printable_block as shown, {self},
-};
+use crate::text::{self, printable_block as shown};
 use crate::verify::report::{DecisionRow, Report};
 use crate::workflow::Part;
 

@@ -6,17 +6,14 @@ use super::candidate::Candidate;
 use super::passage;
 use super::pending::{Advanced, Pending};
 use crate::checks::checkbox::PlanChange;
-use crate::checks::code_before_gate::{self};
-use crate::checks::{Finding, audit_own_file, checkbox, code_in_record};
+use crate::checks::{Finding, audit_own_file, checkbox, code_before_gate, code_in_record};
 use crate::error::Result;
 use crate::intent::Workspace;
 use crate::limits::CONFIGURATION;
 use crate::names::layout::{APPROVERS, CONFIG};
 use crate::policy::Policy;
 use crate::proof::approvers::Approvers;
-use crate::record::trailers::{
-    Trailer, {self},
-};
+use crate::record::trailers::{self, Trailer};
 use crate::repo::Change;
 
 #[derive(Default)]

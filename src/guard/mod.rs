@@ -13,4 +13,4 @@ mod slips;
 pub mod trail;
 mod unseen;
 
-pub use candidate::Candidate;
+pub use self::candidate::Candidate;

@@ -4,9 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::candidate::{Additions, Candidate};
-use crate::checks::checkbox::{
-    Naming, PlanChange, {self},
-};
+use crate::checks::checkbox::{self, Naming, PlanChange};
 use crate::checks::code_before_gate::Permit;
 use crate::checks::{Finding, content, event};
 use crate::documents::plan::Plan;

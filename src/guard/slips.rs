@@ -6,9 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::candidate::Additions;
-use super::passage::{
-    filed_state, {self},
-};
+use super::passage::{self, filed_state};
 use super::trail::{Step, Trail};
 use crate::checks::{Finding, SIGN, code_before_gate};
 use crate::engine::State;

@@ -1,8 +1,6 @@
 //! What `doctor` says about the coding agents.
 
-use super::install::{
-    Installer, {self},
-};
+use super::install::{self, Installer};
 use crate::error::Result;
 use crate::repo::Repo;
 use crate::setup::{Diagnosis, Health};

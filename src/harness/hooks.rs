@@ -8,13 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::{
-    Denial, WorkingFolder, {self},
-};
+use super::guard::{self, Denial, WorkingFolder};
 use super::payload::Payload;
-use super::turn::{
-    Surroundings, {self},
-};
+use super::turn::{self, Surroundings};
 use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::intent::inbox::Inbox;

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::files::{
-    HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX, {self},
-};
+use super::files::{self, HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX};
 use super::settings::SettingsFile;
 use super::table::{Harness, Settings};
 use crate::error::{Context, Error, Result};

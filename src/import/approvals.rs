@@ -2,9 +2,7 @@
 
 use super::discover::Layout;
 use super::{Files, Quote, Site, fields};
-use crate::documents::foreign_audit::{
-    Entry, {self},
-};
+use crate::documents::foreign_audit::{self, Entry};
 use crate::documents::pattern;
 
 pub fn without_turn(site: &Site, files: &Files) -> Vec<Quote> {

@@ -21,9 +21,7 @@ use serde::Serialize;
 
 pub use self::discover::{Site, sites};
 pub use self::survey::Survey;
-use crate::documents::checkbox::{
-    Count, {self},
-};
+use crate::documents::checkbox::{self, Count};
 use crate::documents::markdown::{Document, Line};
 use crate::documents::{foreign_audit, questions};
 use crate::names::RecordPath;

@@ -6,12 +6,8 @@ use std::sync::Arc;
 use super::claims::{Claim, Outcome, Source};
 use crate::engine::{Action, Evidence, State, Submission};
 use crate::error::{Error, Result};
-use crate::intent::registry::{
-    Sighting, {self},
-};
-use crate::intent::start::{
-    Branching, Request, {self},
-};
+use crate::intent::registry::{self, Sighting};
+use crate::intent::start::{self, Branching, Request};
 use crate::intent::{Draft, Intent, Workspace, submission};
 use crate::names::{IntentId, Place, RecordPath, Slug};
 use crate::record::secrets;

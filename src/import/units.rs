@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use super::discover::Layout;
 use super::{Files, Site};
 use crate::documents::plan::Plan;
-use crate::documents::units::{
-    Unit, {self},
-};
+use crate::documents::units::{self, Unit};
 use crate::limits;
 use crate::names::UnitName;
 use crate::workflow::{ArtifactKind, Route, Stage};

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::artifacts::{
-    GateFiles, {self},
-};
+use super::artifacts::{self, GateFiles};
 use super::{Draft, Intent, Workspace, registry, submission};
+use crate::checks;
 use crate::checks::approved_changed::Approved;
-use crate::checks::{self};
 use crate::digest::Digest;
 use crate::documents::plan;
 use crate::documents::plan::StepId;
@@ -47,13 +45,14 @@ pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> 
     if let Some((record, _)) = RecordPath::containing(path) {
         return Ok(Some(record.to_string()));
     }
-    // The innermost folder first, since a later v1 intent lies inside the first one's.
+
     let mut owners = HashMap::new();
     for (record, tree) in registry::records(&workspace.repo, workspace.head.tree)? {
         let folders =
             registry::route_head(&workspace.repo, tree)?.into_iter().flat_map(|route| [route.root, route.codekb]);
         owners.extend(folders.map(|folder| (folder, record.clone())));
     }
+    // The innermost folder first, since a later v1 intent lies inside the first one's.
     Ok(path.rmatch_indices('/').find_map(|(end, _)| owners.get(&path[..end])).map(RecordPath::to_string))
 }
 

@@ -14,9 +14,7 @@ use crate::engine::{EventId, History, Ignored, Next, State, fold};
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::names::{ObjectId, Place, RecordPath, UnitName};
-use crate::record::ledger::{
-    Damage, {self},
-};
+use crate::record::ledger::{self, Damage};
 use crate::repo::{Commit, Repo, Snapshot};
 use crate::workflow::{Route, Stage};
 

@@ -30,6 +30,6 @@ mod units;
 mod walk;
 mod workspace;
 
-pub use load::Intent;
-pub use recording::Draft;
-pub use workspace::Workspace;
+pub use self::load::Intent;
+pub use self::recording::Draft;
+pub use self::workspace::Workspace;

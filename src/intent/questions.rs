@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use super::artifacts::GateFiles;
 use super::{Intent, Workspace};
-use crate::documents::questions::{
-    Question, {self},
-};
+use crate::documents::questions::{self, Question};
 use crate::error::{Error, Result};
 use crate::record::secrets;
 

@@ -2,9 +2,7 @@
 
 use uuid::Uuid;
 
-use super::inbox::{
-    Inbox, Waiting, {self},
-};
+use super::inbox::{self, Inbox, Waiting};
 use super::journal::Journal;
 use super::prepared::Prepared;
 use super::{Intent, Workspace, cache, filed};

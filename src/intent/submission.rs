@@ -4,9 +4,7 @@ use super::Workspace;
 use super::artifacts::{GateFiles, digest_of};
 use crate::checks;
 use crate::digest::Digest;
-use crate::documents::route::{
-    Choice, {self},
-};
+use crate::documents::route::{self, Choice};
 use crate::documents::units;
 use crate::engine::{RouteChange, State, Submission};
 use crate::error::{Error, Result};

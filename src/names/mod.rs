@@ -8,15 +8,16 @@ mod record;
 mod slug;
 mod writer;
 
-pub use branch::Branch;
 use derive_more::{Display, FromStr};
 pub use gix::ObjectId;
-pub use place::Place;
-pub use record::RecordPath;
 use serde::{Deserialize, Serialize};
-pub use slug::{Slug, UnitName};
 use uuid::Uuid;
-pub use writer::Writer;
+
+pub use self::branch::Branch;
+pub use self::place::Place;
+pub use self::record::RecordPath;
+pub use self::slug::{Slug, UnitName};
+pub use self::writer::Writer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromStr, Serialize, Deserialize)]
 pub struct IntentId(pub Uuid);

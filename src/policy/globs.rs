@@ -9,7 +9,7 @@ use gix::glob::wildmatch::Mode;
 use serde::Deserialize;
 use serde_with::DeserializeFromStr;
 
-use crate::text::{self};
+use crate::text;
 
 /// Patterns from the top of the repository. `*` stays within a folder and `**` doesn't; a pattern
 /// that matches a folder matches all that it holds.

@@ -5,14 +5,12 @@ mod globs;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-pub use globs::{Globs, fits};
 use serde::{Deserialize, Serialize};
 
+pub use self::globs::{Globs, fits};
 use crate::engine::words::APPROVING;
 use crate::error::{Error, Result};
-use crate::names::layout::{
-    CONFIG, {self},
-};
+use crate::names::layout::{self, CONFIG};
 use crate::names::{Branch, RecordPath, Slug, paths};
 use crate::workflow::Route;
 use crate::{text, yaml};

@@ -7,9 +7,7 @@ use std::process::{Command, Stdio};
 use fs_err as fs;
 use ssh_key::{PrivateKey, PublicKey};
 
-use super::signature::{
-    NAMESPACE, {self},
-};
+use super::signature::{self, NAMESPACE};
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 use crate::{disk, text};

@@ -1,17 +1,13 @@
 //! From fields as they were found back to an event.
 
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use percent_encoding::percent_decode_str;
 
 use super::fields::{Fields, SIGNATURE, encode};
 use crate::FORMAT;
-use crate::documents::units::{
-    Unit, {self},
-};
+use crate::documents::units::{self, Unit};
 use crate::engine::{Action, Artifacts, Event, Prose, RouteChange, Seal, Submission};
 use crate::names::{Branch, Place, paths};
 use crate::workflow::Part;

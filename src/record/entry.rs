@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decode::{Found, Malformed, decode};
 use super::escape;
-use super::fields::{
-    Fields, {self},
-};
+use super::fields::{self, Fields};
 use crate::FORMAT;
 use crate::digest::Digest;
 use crate::engine::{Event, EventId, Evidence, Prose, Time};

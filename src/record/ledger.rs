@@ -8,9 +8,7 @@ use serde_with::{DisplayFromStr, serde_as};
 
 use super::Malformed;
 use super::audit::{AuditFile, Block};
-use super::entry::{
-    Entry, {self},
-};
+use super::entry::{self, Entry};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, History};
 use crate::error::{Error, Result};

@@ -15,5 +15,5 @@ mod tests;
 pub mod trailers;
 pub mod view;
 
-pub use decode::Malformed;
-pub use entry::{Entry, Note, NoteKind};
+pub use self::decode::Malformed;
+pub use self::entry::{Entry, Note, NoteKind};

@@ -1,9 +1,7 @@
 use proptest::prelude::*;
 
 use super::audit::AuditFile;
-use super::trailers::{
-    RawMessage, Trailer, {self},
-};
+use super::trailers::{self, RawMessage, Trailer};
 use super::{Entry, Malformed, Note, NoteKind, content, fields};
 use crate::digest::Digest;
 use crate::engine::tests::{SimulatedClone, seeded};

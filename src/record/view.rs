@@ -8,9 +8,7 @@ use std::collections::HashSet;
 use crate::documents::Problem;
 use crate::engine::{StageState, State, Status, Time};
 use crate::names::Place;
-use crate::text::{
-    capitalized, {self},
-};
+use crate::text::{self, capitalized};
 use crate::workflow::{Phase, Stage};
 
 const NONE: &str = "none";

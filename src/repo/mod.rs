@@ -1,6 +1,7 @@
 //! The only door to git. gix reads and writes objects; git itself runs for what gix lacks and for
 //! whatever touches refs, the index or the working tree.
 
+mod ancestry;
 mod batches;
 mod checkout;
 mod commit;
@@ -11,30 +12,28 @@ mod git;
 mod history;
 mod hunks;
 mod index;
-mod operation;
-mod remote;
-mod snapshot;
-
 mod merge;
 mod objects;
+mod operation;
 mod refs;
+mod remote;
+mod snapshot;
 mod staging;
 mod tree;
 mod worktree;
 
 use std::path::{Path, PathBuf};
 
-pub use checkout::Checkout;
-pub use commit::Commit;
-pub use diff::Change;
-pub use edit::Edit;
-use git::Git;
-pub use hunks::{ChangeTag, Hunk};
-pub use refs::BranchRef;
-pub use remote::Remote;
-pub use snapshot::Snapshot;
-pub use tree::{File, Mode};
-
+pub use self::checkout::Checkout;
+pub use self::commit::Commit;
+pub use self::diff::Change;
+pub use self::edit::Edit;
+use self::git::Git;
+pub use self::hunks::{ChangeTag, Hunk};
+pub use self::refs::BranchRef;
+pub use self::remote::Remote;
+pub use self::snapshot::Snapshot;
+pub use self::tree::{File, Mode};
 use crate::error::{Context, Error, Result};
 use crate::names::ObjectId;
 

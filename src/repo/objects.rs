@@ -3,9 +3,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 
 use gix::error::ResultExt;

@@ -13,9 +13,7 @@ use crate::proof::signature;
 use crate::push::server::Guarded;
 use crate::repo::Repo;
 use crate::text;
-use crate::verify::{
-    Trust, {self},
-};
+use crate::verify::{self, Trust};
 
 pub fn examine(repo: Repo) -> Result<Vec<Diagnosis>> {
     let site = Site::of(&repo)?;

@@ -3,18 +3,16 @@
 pub mod ci;
 mod diagnosis;
 mod doctor;
-
 mod hooks;
 mod lines;
 mod merge_driver;
 mod settings;
 mod site;
 
-pub use diagnosis::{Diagnosis, Health};
-pub use doctor::examine;
-pub use hooks::Hook;
-use site::Site;
-
+pub use self::diagnosis::{Diagnosis, Health};
+pub use self::doctor::examine;
+pub use self::hooks::Hook;
+use self::site::Site;
 use crate::error::Result;
 use crate::intent::cache;
 use crate::push::server;

@@ -4,8 +4,8 @@ mod readiness;
 mod unchanged;
 
 use itertools::Itertools;
-pub use unchanged::require_unchanged;
 
+pub use self::unchanged::require_unchanged;
 use crate::digest::Digest;
 use crate::engine::{Action, Evidence, Next, State, Submission};
 use crate::error::Result;

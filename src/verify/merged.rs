@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
-use super::landings::{
-    Landing, {self},
-};
+use super::landings::{self, Landing};
 use super::report::{LandingRow, Report};
 use super::{Request, Trust};
 use crate::checks::{Finding, Rule};

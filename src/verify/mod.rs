@@ -19,13 +19,13 @@ pub mod signing;
 mod trust;
 pub mod waiting;
 
-pub use attested::Attested;
 use chrono::{DateTime, Utc};
-pub use named::Named;
-pub use proposal::Proposal;
-use report::{ProofRow, Report};
-pub use trust::Trust;
 
+pub use self::attested::Attested;
+pub use self::named::Named;
+pub use self::proposal::Proposal;
+use self::report::{ProofRow, Report};
+pub use self::trust::Trust;
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
 use crate::names::{Branch, ObjectId};

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use super::freshness::{Assessor, Signature};
 use super::proposal::Proposal;
 use super::{Request, Trust};
-use crate::checks::unproven::{
-    Proof, {self},
-};
+use crate::checks::unproven::{self, Proof};
 use crate::checks::{Finding, SIGN, bad_signature};
 use crate::engine::{Action, EventId, Seal};
 use crate::error::Result;

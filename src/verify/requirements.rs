@@ -4,9 +4,7 @@ use super::Attested;
 use super::proofs::Proofs;
 use super::proposal::Proposal;
 use super::record_change::RecordChange;
-use crate::checks::unproven::{
-    Proof, Standard, {self},
-};
+use crate::checks::unproven::{self, Proof, Standard};
 use crate::checks::{Finding, incomplete};
 use crate::engine::{State, Status};
 use crate::names::{Slug, layout};

@@ -9,9 +9,7 @@ use super::{Request, Trust};
 use crate::checks::Rule;
 use crate::engine::{History, State, Status};
 use crate::error::Result;
-use crate::intent::registry::{
-    Sighting, Summary, {self},
-};
+use crate::intent::registry::{self, Sighting, Summary};
 use crate::intent::{Intent, Workspace, filed};
 use crate::names::{Place, RecordPath};
 use crate::proof::approvers::Person;

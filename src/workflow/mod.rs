@@ -7,7 +7,7 @@ mod route;
 mod scopes;
 mod validate;
 
-pub use catalog::{Catalog, built_in_files, built_in_text, role_summary};
-pub use definition::*;
-pub use route::{Part, ProjectType, Route, RouteHead};
-pub use scopes::propose_scope;
+pub use self::catalog::{Catalog, built_in_files, built_in_text, role_summary};
+pub use self::definition::*;
+pub use self::route::{Part, ProjectType, Route, RouteHead};
+pub use self::scopes::propose_scope;

@@ -1,9 +1,7 @@
 use clap::Args;
 
 use crate::cli::out;
-use crate::demo::{
-    Shown, {self},
-};
+use crate::demo::{self, Shown};
 use crate::error::Result;
 
 /// Take a tour in a scratch repository, with a throwaway key; nothing of yours is touched

@@ -3,9 +3,7 @@ use serde_json::json;
 
 use crate::cli::{Which, out, patch};
 use crate::error::Result;
-use crate::intent::changes::{
-    Changes, {self},
-};
+use crate::intent::changes::{self, Changes};
 use crate::repo::Change;
 use crate::text;
 

@@ -7,9 +7,7 @@ use crate::cli::out;
 use crate::error::Result;
 use crate::harness::health;
 use crate::repo::Repo;
-use crate::setup::{
-    Diagnosis, Health, {self},
-};
+use crate::setup::{self, Diagnosis, Health};
 use crate::text;
 
 /// Check that the hooks run, the policy is sound, and the approval key needs a person

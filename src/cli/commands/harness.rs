@@ -6,9 +6,7 @@ use strum::IntoEnumIterator;
 use crate::cli::out;
 use crate::cli::person::Terminal;
 use crate::error::Result;
-use crate::harness::install::{
-    Installer, {self},
-};
+use crate::harness::install::{self, Installer};
 use crate::harness::table::Harness as Name;
 use crate::repo::Repo;
 use crate::text;

@@ -7,9 +7,7 @@ use crate::names::layout::APPROVERS;
 use crate::proof::forge::Forge;
 use crate::proof::keys::DEFAULT_KEY;
 use crate::repo::Repo;
-use crate::setup::{
-    ci, {self},
-};
+use crate::setup::{self, ci};
 
 /// Write .aidlc/ if it is absent, and install the git hooks; in a bare repository, the pre-receive hook
 #[derive(Args)]

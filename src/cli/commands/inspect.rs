@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use crate::cli::{foreign, out, progress};
 use crate::error::Result;
-use crate::import::history::{
-    Incident, Incidents, {self},
-};
+use crate::import::history::{self, Incident, Incidents};
 use crate::import::{Record, Survey};
 use crate::names::short_id;
 use crate::repo::Repo;

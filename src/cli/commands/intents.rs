@@ -4,14 +4,10 @@ use serde::Serialize;
 use crate::cli::out;
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::intent::registry::{
-    Summary, {self},
-};
+use crate::intent::registry::{self, Summary};
 use crate::names::Branch;
 use crate::repo::BranchRef;
-use crate::verify::waiting::{
-    Wait, {self},
-};
+use crate::verify::waiting::{self, Wait};
 
 /// List the intents on every local or fetched branch, and what waits for you there
 #[derive(Args)]

@@ -8,9 +8,7 @@ use crate::error::{Error, Result};
 use crate::intent::Workspace;
 use crate::limits::CONFIGURATION;
 use crate::names::layout::{APPROVERS, CONFIG};
-use crate::proof::approvers::{
-    Approver, Approvers, {self},
-};
+use crate::proof::approvers::{self, Approver, Approvers};
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
 

@@ -2,9 +2,7 @@ use clap::Args;
 
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::memory::{
-    Reach, {self},
-};
+use crate::intent::memory::{self, Reach};
 use crate::text;
 
 /// List the person's corrections, or keep one as a rule for every later brief

@@ -3,9 +3,7 @@ use serde_json::json;
 
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::log::{
-    Line, {self},
-};
+use crate::intent::log::{self, Line};
 use crate::text;
 
 /// Print the audit of every clone, merged into one order

@@ -3,9 +3,7 @@ use clap::Args;
 use crate::cli::person::Terminal;
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::questions::{
-    Asked, {self},
-};
+use crate::intent::questions::{self, Asked};
 
 /// List the stage's questions; at a terminal, ask the open ones
 #[derive(Args)]

@@ -3,9 +3,7 @@ use clap::Args;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out};
 use crate::error::Result;
-use crate::intent::redact::{
-    Target, {self},
-};
+use crate::intent::redact::{self, Target};
 use crate::text;
 
 /// Take a leaked secret out of the audit; links and signatures stay whole

@@ -6,9 +6,7 @@ use crate::cli::person::Terminal;
 use crate::cli::{Which, out, progress};
 use crate::engine::Autonomy;
 use crate::error::Result;
-use crate::harness::runner::{
-    Agent, Options, Stop, {self},
-};
+use crate::harness::runner::{self, Agent, Options, Stop};
 use crate::text;
 
 /// Drive a headless agent through the stages, as far as the next gate that needs a person

@@ -1,17 +1,13 @@
 use clap::Args;
 
-use crate::cli::axes::{
-    Axes, AxisChoice, {self},
-};
+use crate::cli::axes::{self, Axes, AxisChoice};
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
 use crate::cli::{out, progress};
 use crate::engine::{Action, Autonomy, Evidence, words};
 use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
-use crate::intent::start::{
-    Branching, Request, {self},
-};
+use crate::intent::start::{self, Branching, Request};
 use crate::intent::{Draft, Intent, Workspace};
 use crate::names::Slug;
 use crate::repo::{Checkout, Repo};

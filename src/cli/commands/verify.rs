@@ -7,13 +7,9 @@ use crate::disk;
 use crate::error::{Error, Result};
 use crate::names::Branch;
 use crate::repo::Repo;
-use crate::verify::formats::{
-    Format, {self},
-};
+use crate::verify::formats::{self, Format};
 use crate::verify::report::Report;
-use crate::verify::{
-    Named, {self},
-};
+use crate::verify::{self, Named};
 
 /// Check that a person approved exactly what would be merged; in CI it finds the refs itself
 #[derive(Args)]

@@ -10,9 +10,7 @@ use serde::Serialize;
 
 use self::syntax::Tag;
 use super::Problem;
-use super::markdown::{
-    Document, Line, plain, {self},
-};
+use super::markdown::{self, Document, Line, plain};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -5,9 +5,8 @@ mod git;
 mod paths;
 mod shell;
 
-pub use paths::WorkingFolder;
-use shell::{Command, Step};
-
+pub use self::paths::WorkingFolder;
+use self::shell::{Command, Step};
 use super::payload::patched_paths;
 use super::turn::UNATTENDED;
 

@@ -1,9 +1,7 @@
 //! A pull request's title and body, from the committed record.
 
 use crate::documents::markdown::{Document, plain};
-use crate::documents::questions::{
-    Question, {self},
-};
+use crate::documents::questions::{self, Question};
 use crate::engine::{Action, Event, Evidence};
 use crate::error::Result;
 use crate::intent::{Intent, Workspace, log};

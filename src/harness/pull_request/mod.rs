@@ -5,8 +5,7 @@ mod description;
 use std::io::{Seek, Write};
 use std::process::Command;
 
-pub use description::Description;
-
+pub use self::description::Description;
 use crate::error::{Context, Error, Result};
 use crate::names::Branch;
 use crate::repo::{Remote, Repo};

@@ -1,11 +1,7 @@
 //! One call of a headless agent: a fresh process, with a time limit, that stops when we are told to.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Seek, SeekFrom, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;

@@ -10,15 +10,15 @@ mod verdict;
 
 use std::time::Instant;
 
-pub use agent::Agent;
-use agent::Outcome;
-use checkpoint::{Checkpoint, Job, Kind, Phase};
 use fs_err::File;
 use itertools::Itertools;
-use scene::Scene;
-use verdict::Verdict;
 
+pub use self::agent::Agent;
+use self::agent::Outcome;
+use self::checkpoint::{Checkpoint, Job, Kind, Phase};
 use self::prompt::Task;
+use self::scene::Scene;
+use self::verdict::Verdict;
 use crate::error::{Error, ErrorKind, Result};
 use crate::intent::{Intent, Workspace};
 use crate::record::secrets;

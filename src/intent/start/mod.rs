@@ -12,9 +12,7 @@ use crate::error::Result;
 use crate::intent::inbox::Inbox;
 use crate::intent::recording::Destination;
 use crate::intent::{Draft, Intent, Workspace};
-use crate::names::layout::{
-    SETTINGS, {self},
-};
+use crate::names::layout::{self, SETTINGS};
 use crate::names::{Branch, IntentId, RecordPath, Slug};
 use crate::record::content;
 use crate::repo::{Checkout, Commit};

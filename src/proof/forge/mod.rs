@@ -7,10 +7,10 @@ mod pushes;
 mod reviews;
 
 use chrono::{DateTime, Utc};
-use http::Api;
-use pushes::Push;
-pub use reviews::{Approval, Reviews, Tally};
 
+use self::http::Api;
+use self::pushes::Push;
+pub use self::reviews::{Approval, Reviews, Tally};
 use crate::error::Result;
 use crate::names::Branch;
 

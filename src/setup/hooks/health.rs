@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shim::{
-    Hook, {self},
-};
+use super::shim::{self, Hook};
 use super::{Owner, husky, in_place, private_folder, redirect};
 use crate::error::Result;
 use crate::setup::diagnosis::Diagnosis;

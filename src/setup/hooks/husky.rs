@@ -8,9 +8,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::private_folder;
-use super::shim::{
-    Hook, Theirs, {self},
-};
+use super::shim::{self, Hook, Theirs};
 use crate::disk;
 use crate::error::Result;
 use crate::limits::CONFIGURATION;

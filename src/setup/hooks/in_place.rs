@@ -5,9 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shim::{
-    Hook, Theirs, {self},
-};
+use super::shim::{self, Hook, Theirs};
 use crate::error::Result;
 use crate::setup::site::Site;
 use crate::{disk, text};

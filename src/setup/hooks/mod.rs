@@ -8,10 +8,9 @@ mod shim;
 
 use std::path::PathBuf;
 
-pub use health::examine;
-pub use in_place::is_displaced;
-pub use shim::Hook;
-
+pub use self::health::examine;
+pub use self::in_place::is_displaced;
+pub use self::shim::Hook;
 use super::site::Site;
 use crate::error::Result;
 use crate::{disk, text};

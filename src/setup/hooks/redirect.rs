@@ -6,9 +6,7 @@
 use std::path::Path;
 
 use super::private_folder;
-use super::shim::{
-    Hook, Theirs, {self},
-};
+use super::shim::{self, Hook, Theirs};
 use crate::disk;
 use crate::error::Result;
 use crate::setup::site::Site;

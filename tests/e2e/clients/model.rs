@@ -1,9 +1,7 @@
 //! A model on loopback that follows a script, in each API that the clients speak.
 
 use std::collections::VecDeque;
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
