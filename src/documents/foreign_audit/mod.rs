@@ -3,10 +3,11 @@
 //! An entry runs from one heading to the next. Fences are not honoured: one stray fence in a quoted
 //! prompt would swallow every later entry. Blank lines, rules and line ends don't count.
 
-use std::collections::{HashMap, VecDeque};
+mod matching;
 
 use itertools::Itertools;
 
+use self::matching::{others, survivors};
 use super::Problem;
 use super::markdown::{self, Line};
 use crate::text;
@@ -34,12 +35,6 @@ impl Entry<'_> {
 
     pub fn problem(&self, what: &str) -> Problem {
         Problem::new(self.line, format!("the entry \"{}\" {what}", self.title()))
-    }
-
-    /// Whether `self` is `earlier` with lines added.
-    fn grew_from(&self, earlier: &Entry) -> bool {
-        let mut lines = self.content.iter();
-        earlier.content.iter().all(|wanted| lines.any(|line| line == wanted))
     }
 }
 
@@ -76,7 +71,9 @@ pub fn entries(text: &str) -> (&str, Vec<Entry<'_>>) {
         (line.item().is_some() || line.cells().is_some() || line.text.starts_with("**Timestamp"))
             && super::pattern!(r"\d{4}-\d\d-\d\d").is_match(line.text)
     };
-    let starts = |line: &Line| starts_entry(line) || (line.number <= first_heading && is_dated_item(line));
+    let starts = |line: &Line| {
+        starts_entry(line) || (line.number <= first_heading && is_dated_item(line) && says_something(&line))
+    };
     let first = lines.iter().position(starts).unwrap_or(lines.len());
     let start_of = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
     let entries = lines[first..].chunk_by(|_, next| !starts(next)).map(|entry| Entry {
@@ -85,34 +82,6 @@ pub fn entries(text: &str) -> (&str, Vec<Entry<'_>>) {
         raw: &text[entry[0].start..start_of(entry[0].number - 1 + entry.len())],
     });
     (&text[..start_of(first)], entries.collect())
-}
-
-/// For each old entry, the index of the new one that keeps all of it.
-fn survivors(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
-    // Bounds the work where many entries share a heading.
-    const CANDIDATES: usize = 16;
-    let mut unclaimed: HashMap<&[&str], VecDeque<usize>> = HashMap::new();
-    for (index, entry) in new.iter().enumerate() {
-        unclaimed.entry(&entry.content).or_default().push_back(index);
-    }
-    let mut found: Vec<_> = old.iter().map(|entry| unclaimed.get_mut(&entry.content[..])?.pop_front()).collect();
-    let mut by_heading: HashMap<&str, VecDeque<usize>> = HashMap::new();
-    for index in others(&found, new.len()) {
-        by_heading.entry(new[index].content[0]).or_default().push_back(index);
-    }
-    for (entry, found) in old.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
-        let Some(candidates) = by_heading.get_mut(entry.content[0]) else { continue };
-        let grown = candidates.iter().take(CANDIDATES).position(|&index| new[index].grew_from(entry));
-        *found = grown.and_then(|position| candidates.remove(position));
-    }
-    found
-}
-
-/// The indices below `count` that are no survivor's.
-fn others(survivors: &[Option<usize>], count: usize) -> impl Iterator<Item = usize> + use<> {
-    let mut is_other = vec![true; count];
-    survivors.iter().flatten().for_each(|&index| is_other[index] = false);
-    (0..count).filter(move |&index| is_other[index])
 }
 
 pub fn merely_extends(old: &[u8], new: &[u8]) -> bool {
@@ -220,6 +189,10 @@ mod tests {
     #[test]
     fn a_log_without_headings_is_guarded_too() {
         assert_eq!(compare("- 2026-01-05 a\n- 2026-01-06 b\n", "- 2026-01-06 b\n").lost.len(), 1);
+        assert_eq!(compare("## a\n## a\nb", "## a\nb\nc\n## a\nc").lost, []);
+        assert_eq!(compare("## a\nb\n## a\nb", "## a\nb\nc\n## a\nc").lost.len(), 1);
+        assert_eq!(compare(">>>>>>>- 2026-01-05\n", "## a\n"), Comparison::default());
+        assert_eq!(compare("## a\nb", &("## a\nc\n".repeat(100) + "## a\nb\nd")).lost, []);
         assert_eq!(compare("## a\nrejected", "## a\nrejected, not").lost.len(), 1);
     }
 
