@@ -35,6 +35,10 @@ impl Session {
             project = project.with_env(name, value);
         }
         let terminal = Terminal::open(&project, &format!("{} {}", client.program, client.options));
+        // The prompt can show for a moment before the question covers it.
+        if let Some(question) = client.consent {
+            terminal.answer(question);
+        }
         terminal.wait_for(client.ready);
         Self { client, project, model, terminal }
     }

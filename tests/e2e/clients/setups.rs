@@ -13,6 +13,8 @@ pub struct Client {
     pub options: &'static str,
     /// Options that take a prompt, where a hook can tell that nobody typed it.
     pub headless: Option<&'static [&'static str]>,
+    /// A question that it puts at the start, and that Enter answers.
+    pub consent: Option<&'static str>,
     /// On screen once it takes a prompt.
     pub ready: &'static str,
     pub shell: Tool,
@@ -43,6 +45,7 @@ pub const CLAUDE: Client = Client {
     invocation: "/aidlc",
     options: "--permission-mode default --allowedTools Bash",
     headless: Some(&["--allowedTools", "Bash", "-p"]),
+    consent: None,
     ready: "manual mode on",
     shell: ("Bash", described),
     picker: Some(("AskUserQuestion", question)),
@@ -63,6 +66,7 @@ pub const CODEX: Client = Client {
     invocation: "$aidlc",
     options: "-s workspace-write --dangerously-bypass-hook-trust",
     headless: Some(&["exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"]),
+    consent: None,
     ready: "for shortcuts",
     shell: ("exec_command", |command| json!({"cmd": command, "yield_time_ms": 30_000})),
     picker: None,
@@ -86,6 +90,7 @@ pub const COPILOT: Client = Client {
     invocation: "/aidlc",
     options: "--allow-all-tools",
     headless: None,
+    consent: None,
     ready: "? help",
     shell: ("bash", described),
     picker: Some(("ask_user", |text| {
@@ -108,6 +113,7 @@ pub const GEMINI: Client = Client {
     invocation: "/aidlc",
     options: "-m gemini-2.5-flash --yolo",
     headless: Some(&["-m", "gemini-2.5-flash", "--yolo", "-p"]),
+    consent: Some("Acknowledge and Enable"),
     ready: "Type your message",
     shell: ("run_shell_command", described),
     picker: Some(("ask_user", |text| {
@@ -131,6 +137,7 @@ pub const OPENCODE: Client = Client {
     invocation: "/aidlc",
     options: "",
     headless: Some(&["run"]),
+    consent: None,
     ready: "Ask anything",
     shell: ("bash", described),
     picker: Some(("question", question)),

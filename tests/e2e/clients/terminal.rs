@@ -30,6 +30,13 @@ impl Terminal {
         self.repeat_until(text, GLANCE, || self.screen().contains(text), || {});
     }
 
+    /// Takes the default of a question, once it shows.
+    #[track_caller]
+    pub fn answer(&self, question: &str) {
+        self.wait_for(question);
+        self.enter_until(|| !self.screen().contains(question));
+    }
+
     /// Types a line. A client that is still starting drops keys, so they are typed again until they show.
     #[track_caller]
     pub fn type_line(&self, line: &str) {
