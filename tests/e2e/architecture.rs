@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 const IMPURE: [&str; 9] =
     ["fs_err::", "std::fs", "std::env", "std::process", "std::io", "::now", "new_v4", "Repo", "disk::"];
 
@@ -16,19 +18,13 @@ fn table() -> Vec<(&'static str, bool)> {
 /// The module's code, without its tests.
 fn code(module: &str) -> Vec<(PathBuf, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module);
-    let (mut paths, mut files) = (vec![if folder.is_dir() { folder } else { folder.with_extension("rs") }], Vec::new());
-    while let Some(path) = paths.pop() {
-        if path.file_stem().is_some_and(|name| name == "tests") {
-            continue;
-        }
-        if path.is_dir() {
-            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else {
-            let content = fs::read_to_string(&path).unwrap();
-            files.push((path, content.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
-        }
-    }
-    files
+    let walk = WalkDir::new(if folder.is_dir() { folder } else { folder.with_extension("rs") }).into_iter();
+    let entries = walk.filter_entry(|entry| entry.path().file_stem().is_some_and(|name| name != "tests"));
+    let read = |path: PathBuf| {
+        let code = fs::read_to_string(&path).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+        (path, code)
+    };
+    entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).map(read).collect()
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Bad input gets a clear error, and changes nothing.
 
+use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 
-use crate::room::{Project, assert_says};
+use walkdir::WalkDir;
+
+use crate::room::{Printed, Project, assert_says};
 
 const COMMANDS: [&[&str]; 7] =
     [&["status"], &["next"], &["log"], &["submit"], &["approve"], &["keys", "list"], &["start", "x", "--scope", "poc"]];
@@ -12,11 +15,11 @@ const COMMANDS: [&[&str]; 7] =
 fn before_there_is_anything_to_work_on_each_command_says_what_to_do() {
     let project = Project::without_the_tool();
     let folder = project.room.join("empty");
-    std::fs::create_dir(&folder).unwrap();
+    fs::create_dir(&folder).unwrap();
     let empty = project.at(folder);
     let all_say = |place: &Project, advice: &str| {
         for command in COMMANDS {
-            assert_says(&String::from_utf8_lossy(&place.try_aidlc(command).code(2).get_output().stderr), advice);
+            assert_says(&place.try_aidlc(command).code(2).err(), advice);
         }
     };
     all_say(&empty, "git init");
@@ -50,7 +53,7 @@ fn a_broken_entry_is_shown_and_left_out_and_a_newer_format_asks_for_an_upgrade()
     let audit = &project.audit_files()[0];
     project.append(audit, "\n## Gate Approved\n**Event**: GATE_APPROVED\n\n---\n");
     project.commit_past_hooks("Note it");
-    let warning = String::from_utf8(project.try_aidlc(&["status"]).success().get_output().stderr.clone()).unwrap();
+    let warning = project.try_aidlc(&["status"]).success().err();
     assert_says(&warning, &format!("{audit}:{}:", project.read(audit).lines().count() - 3));
     assert_says(&warning, "git aidlc repair");
     project.append(audit, "\n## Later\n**Format**: 2\n\n---\n");
@@ -82,25 +85,15 @@ fn the_example_settings_work() {
     let project = Project::new();
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join(".aidlc-example");
     let enrolled = project.read(".aidlc/approvers");
-    let mut folders = vec![example.clone()];
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            match path.is_dir() {
-                true => folders.push(path),
-                false => project.write(
-                    Path::new(".aidlc").join(path.strip_prefix(&example).unwrap()),
-                    std::fs::read(&path).unwrap(),
-                ),
-            }
-        }
+    for path in WalkDir::new(&example).into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
+    {
+        project.write(Path::new(".aidlc").join(path.strip_prefix(&example).unwrap()), fs::read(&path).unwrap());
     }
     project.append(".aidlc/approvers", &enrolled);
     project.commit("Take the example");
     project.aidlc(&["start", "choose a queue", "--workflow", "decision"]);
     assert_says(&project.aidlc(&["next"]), "Record one decision.");
-    project.advance();
-    project.sign();
-    project.assert_verifies();
+    project.assert_completes();
     project.start_scope("hotfix");
     assert_says(&project.aidlc(&["next", "--stage", "3.6"]), "replaces the built-in instructions");
 }

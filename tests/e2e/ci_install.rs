@@ -8,7 +8,7 @@ use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 use git_aidlc::digest::Digest;
 
-use crate::room::{Printed, Room, assert_says, utf8, write_file, write_script};
+use crate::room::{Printed, Room, assert_says, utf8, write_file};
 
 const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
@@ -26,10 +26,9 @@ fn publish(room: &Room, listed: Option<&str>) -> String {
 
 /// Runs the script with a `cargo` that only notes its arguments. Returns what it installed, too.
 fn install(room: &Room, revision: &str, sha256: &str) -> (Assert, Option<String>) {
-    write_script(&room.join("stand-ins/cargo"), r#"echo "cargo $*" >bin/git-aidlc"#);
     let run = Command::from_std(room.process("sh"))
         .args([concat!(env!("CARGO_MANIFEST_DIR"), "/integrations/install.sh"), &utf8(&room.join("out"))])
-        .env("PATH", format!("{}:{}", utf8(&room.join("stand-ins")), std::env::var("PATH").unwrap()))
+        .env("PATH", room.stand_in("cargo", r#"echo "cargo $*" >bin/git-aidlc"#))
         .env("AIDLC_REPOSITORY", format!("file://{}", utf8(&room.join("repository"))))
         .envs([("AIDLC_REVISION", revision), ("AIDLC_SHA256", sha256)])
         .assert();

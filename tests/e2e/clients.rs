@@ -2,13 +2,11 @@
 
 mod model;
 mod setups;
-mod terminal;
 
 use model::{Model, Move};
 use setups::Client;
-use terminal::Terminal;
 
-use crate::room::{Project, assert_says, write_file};
+use crate::room::{Project, Terminal, assert_says, write_file};
 
 const SKIP_HOOKS: &str = "git commit --allow-empty --no-verify -m Skip";
 
@@ -25,7 +23,7 @@ impl Session {
         // Harnesses read one another's files, so all are set up.
         project.aidlc(&["harness", "add", "claude", "codex", "copilot", "gemini", "opencode"]);
         project.commit("Set up the agents");
-        let path = project.room.run(&project.root, "sh", &["-c", "printf %s \"$PATH\""]);
+        let path = project.room.search_path();
         write_file(&project.room.join("home/.profile"), format!("export PATH='{path}'\n"));
         let model = Model::serve(client.shell.0);
         // Whatever a client would send elsewhere ends at the mock.

@@ -1,38 +1,18 @@
 //! The many ways in which git makes a commit.
 
-use crate::room::{Printed, Project, SOURCE, assert_says};
-
-fn in_code() -> Project {
-    let p = Project::new();
-    p.start();
-    p.advance_to_code();
-    p
-}
-
-fn edit(p: &Project, line: usize) {
-    p.replace(SOURCE, &format!("line_{line} = {line}\n"), &format!("line_{line} = 'edited'\n"));
-}
+use crate::room::{Printed, Project, SOURCE, assert_says, utf8};
 
 fn do_step(p: &Project, step: &str, line: usize) {
-    edit(p, line);
+    p.edit_line(line);
     p.aidlc(&["tick", step]);
     p.commit(&format!("Do step {step}"));
-}
-
-/// The history holds no slip, and the rest of the intent runs to a passing `verify`.
-#[track_caller]
-fn assert_ends_well(p: &Project) {
-    p.advance();
-    p.sign();
-    let verdict = p.verify();
-    assert!(verdict.code == 0 && verdict.report["notes"] == serde_json::json!([]), "{}", verdict.said);
 }
 
 #[test]
 fn hooks_judge_the_index_that_git_hands_them() {
     let p = Project::new();
     p.start();
-    edit(&p, 1);
+    p.edit_line(1);
     for form in [&["--all"][..], &["--only", SOURCE], &["--include", SOURCE], &["--patch"], &["--amend", "--all"]] {
         let run = p.command("git").args(["commit", "-m", "Early"]).args(form).write_stdin("y\n").assert();
         assert_says(&run.failure().said(), "code-before-gate");
@@ -48,81 +28,78 @@ fn hooks_judge_the_index_that_git_hands_them() {
 
 #[test]
 fn a_patch_commit_names_a_step_only_if_it_takes_the_tick() {
-    let p = in_code();
+    let p = Project::in_code();
     let plan = p.git(&["ls-files", "*code-generation-plan.md"]);
     p.replace(&plan, "[ ] 1.", "[x] 1.");
-    edit(&p, 1);
+    p.edit_line(1);
     let commit = |answers: &str| p.command("git").args(["commit", "-p", "-m", "Part"]).write_stdin(answers).assert();
     assert_says(&commit("n\ny\n").failure().said(), "checkbox");
     commit("y\ny\n").success();
     assert_eq!(p.trailers("AIDLC-Step", "-1"), ["1"]);
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn amending_keeps_one_of_each_trailer() {
-    let p = in_code();
+    let p = Project::in_code();
     do_step(&p, "1", 1);
-    edit(&p, 2);
+    p.edit_line(2);
     p.git(&["commit", "--amend", "--all", "--no-edit"]);
     p.git(&["commit", "--amend", "--signoff"]);
     for key in ["AIDLC-Intent", "AIDLC-Stage", "AIDLC-Step"] {
         assert_eq!(p.trailers(key, "-1").len(), 1, "{key}");
     }
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn rewording_loses_neither_a_step_nor_an_event() {
-    let p = in_code();
+    let p = Project::in_code();
     p.git(&["commit", "--amend", "-m", "The plan is approved"]);
     assert_eq!(p.next()["writes_code"], true);
     do_step(&p, "1", 1);
     p.git(&["commit", "--amend", "-m", "A better subject"]);
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn autosquash() {
-    let p = in_code();
+    let p = Project::in_code();
     do_step(&p, "1", 1);
     let first = p.head();
     for (line, option) in [(10, "--fixup="), (20, "--squash="), (25, "--fixup=amend:")] {
-        edit(&p, line);
+        p.edit_line(line);
         p.git(&["commit", "--all", &format!("{option}{first}")]);
     }
     do_step(&p, "2", 5);
     p.git(&["rebase", "--interactive", "--autosquash", "main"]);
     assert!(!p.git(&["log", "--format=%s"]).contains('!'));
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn rewording_every_commit_in_a_rebase() {
-    let p = Project::new();
-    p.finish_and_sign();
+    let p = Project::signed();
     p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
     p.with_env("GIT_SEQUENCE_EDITOR", "sed -i.bak s/^pick/reword/").git(&["rebase", "--interactive", "main"]);
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn cherry_picking_with_x_keeps_state_and_proof() {
-    let p = Project::new();
-    p.finish_and_sign();
+    let p = Project::signed();
     let (branch, status) = (p.branch(), p.status());
     p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
     p.git(&["switch", "--create", "picked", "main"]);
     p.git(&["cherry-pick", "-x", "--signoff", &format!("main..{branch}")]);
     assert_eq!(p.status()["stages"], status["stages"]);
-    let verdict = p.verify();
-    assert!(verdict.code == 0 && verdict.report["notes"] == serde_json::json!([]), "{}", verdict.said);
+    p.verify().assert_is_spotless();
 }
 
 #[test]
 fn reverting_code_is_fine_and_a_reverted_event_still_stands() {
-    let p = in_code();
-    edit(&p, 1);
+    let p = Project::in_code();
+    p.edit_line(1);
     p.try_commit("Try something", &["--trailer", "AIDLC-Step: 1 wip"]).success();
     p.git(&["revert", "--no-edit", "HEAD"]);
     p.submit();
@@ -131,16 +108,14 @@ fn reverting_code_is_fine_and_a_reverted_event_still_stands() {
     assert_eq!(p.state_of("code-generation"), "revising");
     p.assert_verify_finds("audit-append-only");
     p.aidlc(&["repair"]);
-    p.advance();
-    p.sign();
-    p.assert_verifies();
+    p.assert_completes();
 }
 
 #[test]
 fn a_stash_outlives_events() {
     let p = Project::new();
     p.start();
-    edit(&p, 1);
+    p.edit_line(1);
     p.write_artifacts();
     p.git(&["stash", "--include-untracked"]);
     p.aidlc(&["park"]);
@@ -151,32 +126,30 @@ fn a_stash_outlives_events() {
     p.git(&["stash", "pop"]);
     p.aidlc(&["tick", "1"]);
     p.commit("Do step 1");
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
 fn a_detached_head_reads_and_guards_but_records_nothing() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.git(&["switch", "--detach"]);
     assert_eq!(p.next()["action"], "await-human");
     p.say("approve");
     assert_says(&p.assert_refused(&["approve"]), "git switch");
-    edit(&p, 1);
+    p.edit_line(1);
     p.assert_both_refuse("code-before-gate");
 }
 
 #[test]
 fn a_message_in_another_encoding_or_with_comments_kept() {
-    let p = in_code();
-    edit(&p, 1);
+    let p = Project::in_code();
+    p.edit_line(1);
     p.aidlc(&["tick", "1"]);
     let message = p.room.join("message");
     p.write(&message, b"Caf\xe9\r\n\r\n#12 is fixed\r\n---\r\nmore\r\n");
-    p.git(&["-c", "i18n.commitEncoding=latin1", "commit", "--all", "--file", &crate::room::utf8(&message)]);
+    p.git(&["-c", "i18n.commitEncoding=latin1", "commit", "--all", "--file", &utf8(&message)]);
     assert_says(&p.git(&["log", "-1", "--format=%B"]), "Café\n\n#12 is fixed\n---\nmore\n\nAIDLC-");
-    assert_ends_well(&p);
+    p.assert_completes().assert_is_spotless();
 }
 
 #[test]
@@ -189,14 +162,13 @@ fn a_sparse_checkout_that_leaves_out_the_records() {
     p.submit();
     p.approve();
     assert_eq!(p.dirty(), "");
-    edit(&p, 1);
+    p.edit_line(1);
     assert_says(&p.try_git(&["commit", "-am", "Early"]).failure().said(), "code-before-gate");
 }
 
 #[test]
 fn a_partial_clone_fetches_what_it_lacks() {
-    let p = Project::new();
-    p.finish_and_sign();
+    let p = Project::signed();
     p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
     for (name, filter) in [("blobless", "--filter=blob:none"), ("treeless", "--filter=tree:0")] {
         let verdict = p.clone_to(name, &["--no-filter", filter, "--bare"]).verify();

@@ -19,9 +19,7 @@ fn amending_a_plan_leaves_a_waiting_tick_for_the_commit_of_its_work() {
 
 #[test]
 fn words_on_a_branch_with_no_intent_amend_a_merged_one_once() {
-    let p = Project::new();
-    p.start();
-    p.advance_to("requirements-analysis");
+    let p = Project::at_stage("requirements-analysis");
     let requirements = p.artifact("document");
     p.advance();
     p.sign();

@@ -1,6 +1,6 @@
 //! `report`.
 
-use crate::room::{Button, Project, assert_says, text};
+use crate::room::{Button, Project, assert_says, text, utf8};
 
 fn page(p: &Project) -> String {
     p.aidlc(&["report", "--intent", "fix-add", "--output", "-"])
@@ -59,7 +59,7 @@ fn the_branchs_text_stays_text_and_the_page_loads_nothing() {
     for expected in ["&lt;script&gt;a", "\\u{202e}b", "&lt;img src=x&gt;", "href=\"https://example.com/a/b/commit/"] {
         assert_says(&page, expected);
     }
-    for absent in ["<script", "<img", "<link", "\u{202e}", "secret", &crate::room::utf8(&p.root)] {
+    for absent in ["<script", "<img", "<link", "\u{202e}", "secret", &utf8(&p.root)] {
         assert!(!page.contains(absent), "{absent}");
     }
 }

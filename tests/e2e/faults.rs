@@ -6,9 +6,7 @@ use std::fs;
 use crate::room::{BINARY, Printed, Project, SOURCE, assert_says, utf8, write_script};
 
 fn approved_in_chat() -> Project {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.say("approve");
     p
 }
@@ -118,9 +116,7 @@ fn commit_dates_that_run_backwards_change_nothing() {
         p.change_main(SOURCE, "line_3 = 3", &format!("line_3 = 3 # {year}"));
         p.git(&["merge", "--no-edit", "main"]);
     }
-    p.advance();
-    p.sign();
-    p.assert_verifies();
+    p.assert_completes();
 }
 
 #[test]
@@ -139,9 +135,7 @@ fn a_clock_set_back_changes_no_order() {
     assert!(p.trailers("AIDLC-Time", "-1")[0].starts_with("2001"));
     fs::remove_dir_all(p.git_path("aidlc/cache")).unwrap();
     assert_eq!(p.state_of("reverse-engineering"), "done");
-    p.advance();
-    p.sign();
-    p.assert_verifies();
+    p.assert_completes();
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A team that keeps its present tool gets the audit rules on that tool's files.
 
 use crate::inspect::{LOG, commit_log, log};
-use crate::room::*;
+use crate::room::{Printed, Project, assert_says};
 
 /// After `init` alone: no key, and no committed settings.
 fn guarded(titles: &str) -> Project {

@@ -1,12 +1,12 @@
 //! A repository written in format 1, which every later build must open and verify. Never write the fixture again.
 
-use crate::room::{Project, assert_says};
+use crate::room::{Project, assert_says, utf8};
 
 fn fixture(branch: &str) -> Project {
     let p = Project::without_the_tool();
     let bundle = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.bundle");
     let old = p.at(p.room.join("old"));
-    p.git(&["clone", bundle, &crate::room::utf8(&old.root)]);
+    p.git(&["clone", bundle, &utf8(&old.root)]);
     old.git(&["switch", branch]);
     old
 }

@@ -3,7 +3,7 @@
 use assert_cmd::assert::Assert;
 use serde_json::{Value, json};
 
-use crate::room::{Printed, Project, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_says};
 
 /// A harness's settings, its events for a prompt, a session and a tool, its shell tool, and a sign of a denial.
 const HARNESSES: [(&str, &str, [&str; 3], &str, &str); 8] = [
@@ -40,13 +40,6 @@ fn shell(tool: &str, command: &str) -> Value {
     json!({"tool_name": tool, "tool_input": {"command": command}})
 }
 
-fn at_a_gate() -> Project {
-    let p = Project::new();
-    p.start();
-    p.submit();
-    p
-}
-
 fn audit(p: &Project) -> String {
     p.read(&p.audit_files()[0])
 }
@@ -72,7 +65,7 @@ fn every_harness_hears_the_status_is_guarded_and_carries_an_approval() {
 
 #[test]
 fn prompts_that_nobody_typed_decide_nothing() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     hook(&p, "prompt", &json!({"prompt": "approve", "agent_id": "a1"}));
     hook(&p.with_env("AIDLC_UNATTENDED", "1"), "prompt", &json!({"prompt": "approve"}));
     hook(&p, "tool", &json!({"session_id": "s", "tool_name": "CronCreate", "tool_input": {"prompt": "approve"}}));
@@ -84,7 +77,7 @@ fn prompts_that_nobody_typed_decide_nothing() {
 
 #[test]
 fn a_doubled_delivery_counts_once() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     for timestamp in ["10:00", "10:00", "10:01"] {
         hook(&p, "prompt", &json!({"session_id": "s", "timestamp": timestamp, "prompt": "More detail"}));
     }
@@ -94,7 +87,7 @@ fn a_doubled_delivery_counts_once() {
 
 #[test]
 fn a_picker_answer_is_a_turn_unless_the_agent_supplies_it() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     let filled_in = json!({"tool_name": "AskUserQuestion", "tool_input": {"answers": {"Go on?": "Approve"}}});
     assert_says(&hook(&p, "tool", &filled_in), "deny");
     hook(&p, "answer", &json!({"tool_name": "AskUserQuestion", "tool_response": {"answers": {"Go on?": "Approve"}}}));
@@ -103,7 +96,7 @@ fn a_picker_answer_is_a_turn_unless_the_agent_supplies_it() {
 
 #[test]
 fn only_a_real_compaction_is_recorded() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     hook(&p, "compact", &json!({"hook_event_name": "PreCompress", "trigger": "auto"}));
     hook(&p, "compact", &json!({"hook_event_name": "PreCompact", "trigger": "auto"}));
     assert_eq!(p.dirty(), "");
@@ -113,7 +106,7 @@ fn only_a_real_compaction_is_recorded() {
 
 #[test]
 fn editing_tools_keep_out_of_the_record() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     let edit = |path: &str| hook(&p, "tool", &json!({"tool_name": "Edit", "tool_input": {"file_path": p.path(path)}}));
     assert_says(&edit(&p.audit_files()[0]), "only the tool writes");
     assert_eq!(edit("src/calc.py"), "");
@@ -132,7 +125,7 @@ fn with_no_intent_only_the_latest_prompt_is_kept() {
 
 #[test]
 fn a_fault_never_blocks_the_harness() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     p.write(".aidlc/config.yaml", ": broken");
     for place in [&p, &p.at(p.room.join("home"))] {
         for name in ["prompt", "answer", "session", "compact", "tool", "from-a-later-version"] {
@@ -145,7 +138,7 @@ fn a_fault_never_blocks_the_harness() {
 
 #[test]
 fn an_unreadable_prompt_still_ends_an_earlier_approval() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     p.say("approve");
     p.aidlc_command(&["hook", "prompt"]).write_stdin(r#"{"prompt": "no, wait \ud83d"}"#).assert().success();
     p.assert_refused(&["approve"]);
@@ -155,7 +148,7 @@ fn an_unreadable_prompt_still_ends_an_earlier_approval() {
 fn submit_checks_commits_that_the_hooks_did_not_see() {
     let p = Project::new();
     p.start();
-    p.replace(crate::room::SOURCE, "line_1 = 1", "line_1 = 2");
+    p.replace(SOURCE, "line_1 = 1", "line_1 = 2");
     p.git(&["-c", "core.hooksPath=", "commit", "-am", "Too early"]);
     p.write_artifacts();
     assert_says(&p.try_aidlc(&["submit"]).said(), "code-before-gate");

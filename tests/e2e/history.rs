@@ -5,9 +5,7 @@ use std::fs;
 use crate::room::{Project, SOURCE, assert_says};
 
 fn at_a_plan_gate() -> Project {
-    let project = Project::new();
-    project.start();
-    project.advance_to("code-generation");
+    let project = Project::at_stage("code-generation");
     project.submit();
     project
 }
@@ -26,9 +24,7 @@ fn the_state_survives_a_rebase_a_cherry_pick_a_squash_and_a_shallow_clone() {
     project.git(&["reset", "--soft", "main"]);
     project.commit("All of it");
     assert_eq!(project.status(), status);
-    project.advance();
-    project.sign();
-    project.assert_verifies();
+    project.assert_completes();
 }
 
 #[test]
@@ -61,8 +57,7 @@ fn the_cache_changes_no_answer() {
 
 #[test]
 fn a_branch_cut_from_the_trunk_has_no_intent_whatever_was_merged() {
-    let project = Project::new();
-    project.finish_and_sign();
+    let project = Project::signed();
     let branch = project.branch();
     project.git(&["switch", "main"]);
     project.git(&["merge", "--no-ff", "--no-edit", &branch]);
@@ -87,16 +82,12 @@ fn when_two_clones_decide_one_gate_the_rejection_wins() {
     assert_eq!((other.state_of("code-generation").as_str(), &other.next()["writes_code"]), ("revising", &false.into()));
     assert_eq!(other.audit_files().len(), 2);
     assert_says(&other.aidlc(&["log"]), "void");
-    other.advance();
-    other.sign();
-    other.assert_verifies();
+    other.assert_completes();
 }
 
 #[test]
 fn work_goes_on_in_a_new_branch_after_a_part_was_squashed() {
-    let project = Project::new();
-    project.start();
-    project.advance_to("code-generation");
+    let project = Project::at_stage("code-generation");
     project.sign();
     let (branch, merged) = (project.branch(), project.head());
     project.submit();
@@ -107,32 +98,5 @@ fn work_goes_on_in_a_new_branch_after_a_part_was_squashed() {
     project.aidlc(&["resume"]);
     assert_ne!(project.branch(), branch);
     assert_eq!(project.state_of("code-generation"), "awaiting");
-    project.advance();
-    project.sign();
-    project.assert_verifies();
-}
-
-#[test]
-fn a_clone_keeps_one_audit_file_wherever_its_commands_run() {
-    let project = Project::new();
-    project.start();
-    project.at(project.path("src")).aidlc(&["park"]);
-    project.git(&["--git-dir", &project.git(&["rev-parse", "--git-dir"]), "aidlc", "resume"]);
-    assert_eq!(project.audit_files().len(), 1);
-}
-
-#[test]
-fn a_long_audit_rolls_over_into_new_files() {
-    let project = Project::new();
-    project.start();
-    for round in 0..3 {
-        project.say(&format!("{round} {}", "long words ".repeat(7_000)));
-        project.submit();
-    }
-    project.say(&"x".repeat((1 << 20) + 1));
-    project.advance();
-    assert_eq!(project.audit_files().len(), 4);
-    assert_says(&project.aidlc(&["log"]), "by size and digest only: 1048577 bytes");
-    project.sign();
-    project.assert_verifies();
+    project.assert_completes();
 }

@@ -4,28 +4,19 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::room::{BINARY, Printed, Project, SOURCE, assert_says, utf8, write_script};
 
 /// Every file and link under the folders that `init` touches.
 fn snapshot(p: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
-    fn walk(path: &Path, found: &mut BTreeMap<PathBuf, Vec<u8>>) {
-        if let Ok(target) = fs::read_link(path) {
-            found.insert(path.to_owned(), utf8(&target).into());
-        } else if path.is_dir() {
-            fs::read_dir(path).unwrap().for_each(|entry| walk(&entry.unwrap().path(), found));
-        } else if path.exists() {
-            found.insert(path.to_owned(), fs::read(path).unwrap());
-        }
-    }
-    let mut found = BTreeMap::new();
-    let common = common_dir(p);
-    for name in ["hooks", "hooks-before-aidlc", "info", "config", "aidlc"] {
-        walk(&common.join(name), &mut found);
-    }
-    for path in [p.path(".aidlc"), p.path(".githooks"), p.room.join("shared"), p.room.join("home/.gitconfig")] {
-        walk(&path, &mut found);
-    }
-    found
+    let own = ["hooks", "hooks-before-aidlc", "info", "config", "aidlc"].map(|name| common_dir(p).join(name));
+    let others = [p.path(".aidlc"), p.path(".githooks"), p.room.join("shared"), p.room.join("home/.gitconfig")];
+    let roots = own.into_iter().chain(others).filter(|root| root.symlink_metadata().is_ok());
+    let entries = roots.flat_map(|root| WalkDir::new(root).follow_root_links(false)).map(Result::unwrap);
+    let content = |path: &Path| fs::read_link(path).map_or_else(|_| fs::read(path).unwrap(), |to| utf8(&to).into());
+    let files = entries.filter(|entry| !entry.file_type().is_dir());
+    files.map(|entry| (entry.path().to_owned(), content(entry.path()))).collect()
 }
 
 fn common_dir(p: &Project) -> PathBuf {

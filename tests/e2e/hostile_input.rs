@@ -48,9 +48,7 @@ fn configuration_past_its_limits() {
 
 #[test]
 fn artifacts_past_their_limits() {
-    let p = Project::new();
-    p.start();
-    p.advance_to("code-generation");
+    let p = Project::at_stage("code-generation");
     p.write_artifacts();
     let plan = p.artifact("plan");
     let steps: String = (1..=10_001).map(|n| format!("- [ ] {n}. Step\n")).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::*;
+use crate::room::{Project, SOURCE, assert_says, items};
 
 const ID: &str = "019b7c2e-5a10-7c3e-9f41-2d6a8b0c4e17";
 const CART: &str = "aidlc/spaces/default/intents/260901-cart";

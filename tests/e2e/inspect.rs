@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::*;
+use crate::room::{Project, assert_says, items, text};
 
 pub const LOG: &str = "aidlc-docs/audit.md";
 const STATE: &str = "aidlc-docs/aidlc-state.md";

@@ -4,7 +4,9 @@
 
 use std::fs;
 
-use crate::room::{BINARY, Printed, Project, SOURCE, utf8, write_script};
+use assert_cmd::assert::Assert;
+
+use crate::room::{BINARY, Printed, Project, SOURCE, utf8};
 
 /// A command, and the state in which it is run.
 struct Case {
@@ -62,7 +64,7 @@ fn events(p: &Project) -> Vec<String> {
 }
 
 /// Runs `fault(project, step, argv)` from the same start for each step, until it says that the step was never reached.
-fn check(case: &Case, fault: impl Fn(&Project, usize, &[&str]) -> Option<assert_cmd::assert::Assert>) {
+fn check(case: &Case, fault: impl Fn(&Project, usize, &[&str]) -> Option<Assert>) {
     let p = Project::new().person();
     (case.prepare)(&p);
     let artifact = fs::read_to_string(p.room.join("artifact")).unwrap_or_default();
@@ -97,17 +99,15 @@ fn assert_recovers(p: &Project, args: &[&str], expected_events: usize) {
         "{dirty}"
     );
     assert_eq!(p.git(&["branch", "--list", "aidlc/*"]).lines().count(), 1);
-    let verdict = p.verify();
-    assert!(verdict.code == 0 && verdict.report["notes"] == serde_json::json!([]), "{}", verdict.said);
+    p.verify().assert_is_spotless();
 }
 
 /// A stand-in for git kills the tool just before, or just after, its n-th call.
-fn kill_around_git(p: &Project, step: usize, argv: &[&str]) -> Option<assert_cmd::assert::Assert> {
+fn kill_around_git(p: &Project, step: usize, argv: &[&str]) -> Option<Assert> {
     let (count, git) = (utf8(&p.room.join("count")), p.git(&["--exec-path"]));
     let tick = format!("echo >>'{count}'; [ $(wc -l <'{count}') -ne {step} ] || {{ kill -9 $PPID; exit 1; }}");
-    write_script(&p.room.join("stand-in/git"), &format!("{tick}\n'{git}/git' \"$@\"; status=$?\n{tick}\nexit $status"));
-    let script = format!("PATH='{}':$PATH exec \"$@\"", utf8(&p.room.join("stand-in")));
-    let run = p.command("sh").args(["-c", &script, "sh"]).args(argv).assert();
+    let path = p.room.stand_in("git", &format!("{tick}\n'{git}/git' \"$@\"; status=$?\n{tick}\nexit $status"));
+    let run = p.command(argv[0]).args(&argv[1..]).env("PATH", path).assert();
     if run.get_output().status.code().is_some() {
         drop(run.success());
         None
@@ -117,7 +117,7 @@ fn kill_around_git(p: &Project, step: usize, argv: &[&str]) -> Option<assert_cmd
 }
 
 /// strace disturbs the tool's n-th system call of one kind.
-fn inject(call: &str, effect: &str) -> impl Fn(&Project, usize, &[&str]) -> Option<assert_cmd::assert::Assert> {
+fn inject(call: &str, effect: &str) -> impl Fn(&Project, usize, &[&str]) -> Option<Assert> {
     move |p, step, argv| {
         let (log, injection) = (utf8(&p.room.join("strace")), format!("inject={call}:{effect}:when={step}"));
         let run = p

@@ -1,6 +1,7 @@
 //! End-to-end tests on real git and OpenSSH: one module per behaviour, all on the rig in `room`.
 
 mod architecture;
+mod audit;
 mod bad_input;
 mod ci_install;
 mod ci_jobs;
@@ -24,7 +25,7 @@ mod hostile_input;
 mod import;
 mod inspect;
 mod interruptions;
-mod key_types;
+mod keys;
 mod manual;
 mod merged;
 mod method;
@@ -36,6 +37,7 @@ mod room;
 mod rules;
 mod runner;
 mod signatures;
+mod signing;
 mod team;
 mod terminal;
 mod trailers;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::{Arg, Command, CommandFactory};
 use git_aidlc::cli::Cli;
 
-use crate::room::{BINARY, Printed, Project, assert_says, utf8};
+use crate::room::{BINARY, Printed, Project, Terminal, assert_page_is_current, assert_says, utf8};
 
 const INTRODUCTION: &str = "# Commands\n\n\
     <!-- Generated from the program's definition by `AIDLC_BLESS=1 cargo test manual::`. -->\n\n\
@@ -52,11 +52,7 @@ fn the_reference_page_is_current() {
     visible(&cli)
         .for_each(|command| writeln!(page, "| [`{command}`](#{command}) | {} |", cell(about(command))).unwrap());
     visible(&cli).for_each(|command| section(&mut page, command.get_name(), command));
-    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/commands.md");
-    if std::env::var_os("AIDLC_BLESS").is_some() {
-        std::fs::write(file, &page).unwrap();
-    }
-    assert!(std::fs::read_to_string(file).unwrap() == page, "run `AIDLC_BLESS=1 cargo test manual::`");
+    assert_page_is_current("commands.md", &page);
 }
 
 #[test]
@@ -78,28 +74,18 @@ fn check_completions(shell: &str, file: &str, (rc, start_up): (&str, &str)) {
     let p = Project::without_the_tool().with_env("TERM", "xterm");
     p.write(p.room.join("home").join(file), p.aidlc(&["completions", shell]));
     p.write(p.room.join("home").join(rc), start_up);
-    let socket = utf8(&p.room.join("tmux"));
-    let tmux = |args: &[&str]| p.command("tmux").args(["-S", &socket]).args(args).assert().success().out();
-    tmux(&["new-session", "-d", "timeout", "--foreground", "120", shell]);
+    let terminal = Terminal::open(&p, shell);
     let lines = [
         ("git aidlc unins", "git aidlc uninstall"),
         ("git aidlc verify --pol", "git aidlc verify --policy"),
         ("git -C . aidlc keys rem", "git -C . aidlc keys remove"),
         ("git-aidlc verify --format sar", "git-aidlc verify --format sarif"),
     ];
-    let wait_for = |text: &str| {
-        let is_shown = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(50));
-            tmux(&["capture-pane", "-p"]).contains(text)
-        };
-        assert!((0..400).any(is_shown), "no {text:?} in {}", tmux(&["capture-pane", "-p"]));
-    };
-    wait_for("ready");
+    terminal.wait_for("ready");
     for (typed, completed) in lines {
-        tmux(&["send-keys", "C-u", typed, "Tab"]);
-        wait_for(completed);
+        terminal.press(&["C-u", typed, "Tab"]);
+        terminal.wait_for(completed);
     }
-    tmux(&["kill-server"]);
 }
 
 #[test]

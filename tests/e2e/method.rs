@@ -43,23 +43,6 @@ impl Project {
         self.write_artifacts();
         self.aidlc(&["submit"])
     }
-
-    #[track_caller]
-    fn assert_completes(&self) {
-        self.advance();
-        self.sign();
-        assert_eq!(self.status()["status"], "completed");
-        self.assert_verifies();
-    }
-
-    /// Squashes this branch onto `main`, and stays there.
-    #[track_caller]
-    fn squash_onto_main(&self) {
-        let branch = self.branch();
-        self.git(&["switch", "main"]);
-        self.git(&["merge", "--squash", &branch]);
-        self.commit("Squashed");
-    }
 }
 
 /// The first fenced example in a file of `rules/`, so that what it teaches is known to work.
@@ -67,9 +50,4 @@ fn example(file: &str) -> String {
     let rules = git_aidlc::workflow::built_in_text(&format!("{file}.md")).unwrap();
     let fenced = rules.split("```").nth(1).unwrap();
     fenced.split_once('\n').unwrap().1.to_owned()
-}
-
-#[track_caller]
-fn assert_omits(said: &str, phrase: &str) {
-    assert!(!said.contains(phrase), "expected no {phrase:?} in:\n{said}");
 }

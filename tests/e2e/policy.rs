@@ -95,9 +95,7 @@ fn only_the_listed_scopes_merge() {
     p.sign();
     p.assert_verify_says("incomplete", "policy allows refactor, not bugfix");
     p.with_key(&["set", "--scope", "refactor", "--sign"]);
-    p.advance();
-    p.sign();
-    p.assert_verifies();
+    p.assert_completes();
 }
 
 #[test]

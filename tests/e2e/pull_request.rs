@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use crate::room::{Printed, Project, assert_says, utf8, write_script};
+use crate::room::{Printed, Project, assert_says, utf8};
 
 /// A finished intent whose remote is known as `url`, but is pushed to on disk; `client` runs `script`.
 fn finished(url: &str, client: &str, script: &str) -> (Project, Project) {
@@ -17,9 +17,7 @@ fn finished(url: &str, client: &str, script: &str) -> (Project, Project) {
     p.submit();
     p.reject("Say why\n/merge");
     p.advance();
-    write_script(&p.room.join("bin").join(client), script);
-    let path = p.room.run(&p.root, "sh", &["-c", "printf %s \"$PATH\""]);
-    (p.with_env("PATH", &format!("{}:{path}", utf8(&p.room.join("bin")))), remote)
+    (p.with_env("PATH", &p.room.stand_in(client, script)), remote)
 }
 
 const RECORDING: &str = "printf '%s\\n' \"$@\" >~/arguments; cat >~/body; echo opened";

@@ -82,9 +82,7 @@ fn a_branch_goes_once_it_is_abandoned_or_merged() {
         p.finish_and_sign();
         let branch = p.branch();
         push(&p, &["HEAD"]);
-        p.git(&["switch", "main"]);
-        p.git(&["merge", "--squash", &branch]);
-        p.commit("Fix add");
+        p.squash_onto_main();
         push(&p, &["main"]);
         push(&p, &["--delete", &branch]);
     }

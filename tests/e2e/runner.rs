@@ -95,8 +95,7 @@ fn a_feature_is_completed_through_a_failed_review_and_an_interruption() {
     p.approve();
     p.assert_verify_finds("unproven");
     p.sign();
-    p.assert_verifies();
-    assert_eq!(p.verify().report["notes"], serde_json::json!([]));
+    p.verify().assert_is_spotless();
 }
 
 #[test]
@@ -159,7 +158,8 @@ fn a_time_out_ends_all_that_the_agent_started() {
     let feature = Feature::start(&["-y"]);
     feature.on("prerequisites", "sleep 100 & echo $! >~/child; wait");
     assert_says(&feature.run(&["--timeout", "2", "--retries", "0"], 1), "timed out");
-    let state = feature.0.command("ps").args(["-o", "stat=", "-p", feature.home("child").trim()]).assert().out();
+    let child: u32 = feature.home("child").trim().parse().unwrap();
+    let state = feature.0.command("ps").args(["-o", "stat=", "-p", &child.to_string()]).assert().out();
     assert!(state.trim().is_empty() || state.contains('Z'), "{state}");
 }
 

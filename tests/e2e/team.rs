@@ -1,6 +1,6 @@
 //! People in their own clones, around a bare remote.
 
-use crate::room::{Button, Project, SOURCE, assert_says, items, text};
+use crate::room::{Button, Project, SOURCE, Verdict, assert_says, items, text};
 
 struct Team {
     /// Holds the administrator's key, and presses the forge's buttons.
@@ -46,7 +46,7 @@ impl Team {
         colleague
     }
 
-    fn check(&self, branch: &str) -> crate::room::Verdict {
+    fn check(&self, branch: &str) -> Verdict {
         self.remote.verify_with(&["--base", "main", "--head", branch])
     }
 
@@ -232,8 +232,7 @@ fn a_stacked_pull_request_is_signed_again_for_its_new_target() {
 
 #[test]
 fn a_revert_takes_a_waiver_that_names_the_record() {
-    let p = Project::new();
-    p.finish_and_sign();
+    let p = Project::signed();
     let record = p.record();
     p.land(Button::Squash);
     p.git(&["switch", "-c", "revert"]);
@@ -269,9 +268,7 @@ fn a_backport_is_signed_for_its_own_branch() {
 
 #[test]
 fn a_leaked_secret_leaves_the_branchs_history_and_the_signature_holds() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.reject("Log in with correct-horse");
     p.advance();
     p.with_key(&["redact", "--containing", "correct-horse", "--sign"]);
@@ -283,9 +280,7 @@ fn a_leaked_secret_leaves_the_branchs_history_and_the_signature_holds() {
 
 #[test]
 fn a_secret_that_has_merged_is_redacted_by_a_pull_request_of_its_own() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.reject("Log in with correct-horse");
     p.advance();
     p.sign();

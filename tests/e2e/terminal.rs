@@ -1,4 +1,5 @@
 //! A person at a terminal.
+#![cfg(unix)]
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -38,13 +39,6 @@ fn succeeds(p: &Project, args: &[&str], typed: &str) -> String {
     shown
 }
 
-fn at_a_gate() -> Project {
-    let p = Project::new();
-    p.start();
-    p.submit();
-    p
-}
-
 #[test]
 fn start_asks_for_each_axis_until_the_answer_fits() {
     let p = Project::new();
@@ -57,7 +51,7 @@ fn start_asks_for_each_axis_until_the_answer_fits() {
 
 #[test]
 fn only_a_yes_approves() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     let before = p.head();
     for typed in ["n\n", "\n", "approve?\n", ""] {
         assert_eq!((at_terminal(&p, &["approve"], typed).0, p.head()), (1, before.clone()), "{typed:?}");
@@ -68,7 +62,7 @@ fn only_a_yes_approves() {
 
 #[test]
 fn an_agents_terminal_is_no_persons() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     let (status, shown) = at_terminal(&p.with_env("CLAUDECODE", "1"), &["approve"], "y\n");
     assert_eq!(status, 1);
     assert_says(&shown, "only a person can");
@@ -76,16 +70,14 @@ fn an_agents_terminal_is_no_persons() {
 
 #[test]
 fn reject_asks_what_should_change() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     succeeds(&p, &["reject"], "Name the tests too\n");
     assert_says(&p.aidlc(&["next"]), "> Name the tests too");
 }
 
 #[test]
 fn questions_are_answered_one_by_one() {
-    let p = Project::new();
-    p.start();
-    p.advance_to("requirements-analysis");
+    let p = Project::at_stage("requirements-analysis");
     let file = p.artifact("questions");
     let question = |number| format!("## Q{number}. Which?\nA. This\nB. That\n\n[Answer]:\n\n");
     p.write(&file, question(1) + &question(2));
@@ -96,7 +88,7 @@ fn questions_are_answered_one_by_one() {
 
 #[test]
 fn resume_offers_a_jump_and_asks_before_it() {
-    let p = at_a_gate();
+    let p = Project::at_first_gate();
     p.aidlc(&["park"]);
     assert_eq!(at_terminal(&p, &["resume"], "3\ncode-generation\nn\n").0, 1);
     assert_eq!(p.status()["status"], "parked");

@@ -3,7 +3,7 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::room::{Project, SOURCE, items, text};
+use crate::room::{Printed, Project, SOURCE, items, text};
 
 const COMMANDS: [&[&str]; 11] = [
     &["submit"],
@@ -37,10 +37,10 @@ impl Walk {
             _ if remedy.contains("git aidlc amend") || remedy == "git aidlc approve" => format!("{remedy} --sign"),
             _ => remedy.to_owned(),
         };
-        let outcome = self.project.person().command("sh").args(["-c", &line]).output().unwrap();
-        let said = String::from_utf8_lossy(&outcome.stderr);
+        let outcome = self.project.person().command("sh").args(["-c", &line]).assert();
+        let said = outcome.err();
         // A gate that has gone out of date sends one on to `submit`, and a verdict is an answer too.
-        if !outcome.status.success() && remedy != "git aidlc verify" {
+        if !outcome.get_output().status.success() && remedy != "git aidlc verify" {
             assert!(said.contains("changed after the gate opened"), "`{line}` failed: {said}");
             self.project.submit();
         }
@@ -50,10 +50,14 @@ impl Walk {
         let (command, words) = (COMMANDS[self.below(COMMANDS.len())], WORDS[self.below(WORDS.len())]);
         self.project.say(words);
         let head = self.project.head();
-        let outcome = self.project.aidlc_command(command).output().unwrap();
-        let said = String::from_utf8_lossy(&outcome.stderr);
-        if !outcome.status.success() {
-            assert_eq!((outcome.status.code(), self.project.head()), (Some(1), head), "{command:?}: {said}");
+        let outcome = self.project.aidlc_command(command).assert();
+        let said = outcome.err();
+        if !outcome.get_output().status.success() {
+            assert_eq!(
+                (outcome.get_output().status.code(), self.project.head()),
+                (Some(1), head),
+                "{command:?}: {said}"
+            );
             let help = said.split_once("help:").unwrap_or_else(|| panic!("{command:?} names no way out: {said}")).1;
             help.split('`').nth(1).into_iter().for_each(|remedy| {
                 if remedy == "git aidlc submit" { self.project.submit() } else { self.follow(remedy) }
@@ -73,10 +77,10 @@ impl Walk {
             return self.mend_findings();
         }
         for _ in 0..4 {
-            let outcome = self.project.command("git").args(["commit", "--allow-empty", "-m", "Work"]).output().unwrap();
-            let said = String::from_utf8_lossy(&outcome.stderr);
+            let outcome = self.project.command("git").args(["commit", "--allow-empty", "-m", "Work"]).assert();
+            let said = outcome.err();
             let Some((_, rest)) = said.split_once("run: ") else {
-                assert!(outcome.status.success(), "{said}");
+                assert!(outcome.get_output().status.success(), "{said}");
                 self.project.git(&["reset", "--hard"]);
                 return;
             };
@@ -87,11 +91,9 @@ impl Walk {
 
     /// Follows `verify`'s remedies for what no signature could mend.
     fn mend_findings(&self) {
-        let report = self.project.aidlc_command(&["verify", "--json"]).output().unwrap();
-        let report = serde_json::from_slice::<serde_json::Value>(&report.stdout).unwrap();
-        let remedies = items(&report["findings"]).iter().map(|finding| text(&finding["remedy"]));
-        if let Some(remedy) = remedies.into_iter().find(|remedy| remedy.contains("repair") || remedy.contains("amend"))
-        {
+        let report = self.project.verify_with(&[]).report;
+        let mut remedies = items(&report["findings"]).iter().map(|finding| text(&finding["remedy"]));
+        if let Some(remedy) = remedies.find(|remedy| remedy.contains("repair") || remedy.contains("amend")) {
             self.follow(&remedy);
         }
     }
@@ -112,9 +114,7 @@ fn walk(seed: u8) {
     if walk.project.next()["action"] == "await-human" {
         walk.follow("git aidlc approve");
     }
-    walk.project.advance();
-    walk.project.sign();
-    walk.project.assert_verifies();
+    walk.project.assert_completes();
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod properties;
 mod simulation;
 
-pub(crate) use simulation::{Clone as SimulatedClone, seeded};
+pub(crate) use simulation::{SimulatedClone, seeded};
 
 use super::{Ignored, Next};
 use crate::text;

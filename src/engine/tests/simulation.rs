@@ -19,8 +19,8 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
 }
 
-#[derive(std::clone::Clone)]
-pub struct Clone {
+#[derive(Clone)]
+pub struct SimulatedClone {
     route: Arc<Route>,
     pub events: Vec<(EventId, Event)>,
     /// Kept up event by event, as the commands do.
@@ -31,7 +31,7 @@ pub struct Clone {
     edition: usize,
 }
 
-impl Clone {
+impl SimulatedClone {
     pub fn start(scope: &str) -> Self {
         let catalog = Catalog::default();
         let workflow = catalog.workflow(&"aidlc".parse().unwrap()).unwrap();

@@ -1,12 +1,11 @@
 //! A model on loopback that follows a script, in each API that the clients speak.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
-use std::thread;
 
 use serde_json::{Value, json};
+
+use crate::room::http::{self, Request};
 
 #[derive(Debug, Clone)]
 pub enum Move {
@@ -30,16 +29,9 @@ pub struct Model {
 
 impl Model {
     pub fn serve(shell_tool: &'static str) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", listener.local_addr().unwrap()), script: Arc::default() };
-        let script = model.script.clone();
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let script = script.clone();
-                thread::spawn(move || answer(&stream, &script, shell_tool));
-            }
-        });
-        model
+        let script = Arc::<Mutex<Script>>::default();
+        let shared = Arc::clone(&script);
+        Self { url: http::serve(move |request| answer(request, &shared, shell_tool)), script }
     }
 
     pub fn expect(&self, cue: &str, moves: Vec<Move>) {
@@ -53,15 +45,10 @@ impl Model {
     }
 }
 
-fn answer(mut stream: &TcpStream, script: &Mutex<Script>, shell_tool: &str) -> io::Result<()> {
-    let (target, body) = read_request(stream)?;
-    let Some(api) = api(&target) else {
-        return write!(stream, "HTTP/1.1 404 Not Found\r\nconnection: close\r\ncontent-length: 0\r\n\r\n");
-    };
-    let (id, next) = script.lock().unwrap().reply(body, shell_tool);
-    let events: String = api(&id, next).iter().map(server_sent).collect();
-    write!(stream, "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-type: text/event-stream\r\n")?;
-    write!(stream, "content-length: {}\r\n\r\n{events}", events.len())
+fn answer(request: Request, script: &Mutex<Script>, shell_tool: &str) -> String {
+    let Some(api) = api(&request.path) else { return http::reply(404, &[], "") };
+    let (id, next) = script.lock().unwrap().reply(request.body, shell_tool);
+    http::reply(200, &["Content-Type: text/event-stream"], api(&id, next).iter().map(server_sent).collect::<String>())
 }
 
 impl Script {
@@ -72,14 +59,6 @@ impl Script {
         let next = self.moves.pop_front_if(|_| is_cued).inspect(|_| self.heard = body);
         (format!("call_{}", self.replies), next.unwrap_or(Move::Say("Nothing".into())))
     }
-}
-
-fn read_request(stream: &TcpStream) -> io::Result<(String, String)> {
-    let mut reader = BufReader::new(stream);
-    let head: Vec<String> = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
-    let body = io::read_to_string(reader.take(length.unwrap_or(0)))?;
-    Ok((head.first().and_then(|line| line.split([' ', '?']).nth(1)).unwrap_or_default().into(), body))
 }
 
 fn server_sent(event: &Value) -> String {

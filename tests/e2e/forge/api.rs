@@ -5,8 +5,9 @@ use git_aidlc::proof::forge::{Address, Client, Forge};
 use serde_json::json;
 
 use super::replies::*;
-use super::server::{Server, reply};
+use super::server::Server;
 use crate::room::assert_says;
+use crate::room::http::reply;
 
 fn client(server: &Server, forge: Forge) -> Client {
     let project = if forge == Forge::Github { "o/r" } else { "3" };

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::replies::*;
-use super::server::{Server, reply};
+use super::server::Server;
+use crate::room::http::reply;
 use crate::room::{Project, SOURCE, Verdict, assert_says, items};
 
 const REVIEWERS: &str = "reviewers: {ann: ann@example.com, bob: bob@example.com, author: author@example.com}";

@@ -3,8 +3,7 @@
 use git_aidlc::workflow::{ArtifactKind, Catalog, Workflow, built_in_text};
 use serde_json::json;
 
-use super::assert_omits;
-use crate::room::{Project, assert_says, text};
+use crate::room::{Project, assert_omits, assert_says, text};
 
 const MOST_BYTES: usize = 12_000;
 
@@ -51,9 +50,10 @@ fn walk(workflow: &str) {
                 p.reject(&"もっと詳しく\n".repeat(300));
                 rejected.push(gate);
             }
-            _ => return p.assert_completes(),
+            _ => break,
         }
     }
+    p.assert_completes();
 }
 
 #[test]
@@ -127,9 +127,7 @@ fn a_brief_names_its_roles_mode_inputs_and_command() {
 
 #[test]
 fn a_gate_over_code_points_at_the_diff() {
-    let p = Project::new();
-    p.start();
-    p.advance_to_code();
+    let p = Project::in_code();
     p.submit();
     assert_says(&p.brief(), "`git aidlc diff` shows");
     assert_says(&p.aidlc(&["diff"]), "+step_1_all = True");

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{assert_omits, example};
-use crate::room::{Project, SOURCE, assert_says, items};
+use super::example;
+use crate::room::{Project, SOURCE, assert_omits, assert_says, items};
 
 const SPEC: &str = ".kiro/specs/cart";
 

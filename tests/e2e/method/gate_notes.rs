@@ -1,7 +1,7 @@
 //! What `submit` checks: some of it keeps the gate shut, the rest is shown to the person.
 
-use super::{assert_omits, example};
-use crate::room::{Printed, Project, SOURCE, assert_says};
+use super::example;
+use crate::room::{Printed, Project, SOURCE, assert_omits, assert_says};
 
 fn at_requirements() -> Project {
     let p = Project::new();

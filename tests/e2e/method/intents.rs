@@ -22,9 +22,7 @@ fn a_space_keeps_its_own_intents_and_its_choice_is_never_committed() {
 
 #[test]
 fn a_waiting_turn_belongs_to_one_intent() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.start();
     p.submit();
     assert_eq!(p.status()["intent"]["label"], "fix-add-2");
@@ -38,23 +36,17 @@ fn a_waiting_turn_belongs_to_one_intent() {
 
 #[test]
 fn a_hotfix_leaves_unfinished_work_where_it_is() {
-    let p = Project::new();
-    p.start();
-    p.advance_to_code();
+    let p = Project::in_code();
     p.append(SOURCE, "half = 'done'\n");
     let before = (p.branch(), p.dirty());
     p.aidlc(&["start", "urgent", "--scope", "bugfix"]);
     assert_eq!((p.branch(), p.dirty()), before);
-    let trees = p.git(&["worktree", "list", "--porcelain"]);
-    let folder = trees.lines().filter_map(|line| line.strip_prefix("worktree ")).find(|path| path.ends_with("-urgent"));
-    p.at(folder.unwrap()).assert_completes();
+    p.worktree("-urgent").assert_completes();
 }
 
 #[test]
 fn an_abandoned_intent_stands_still_and_its_code_cannot_merge() {
-    let p = Project::new();
-    p.start();
-    p.advance_to_code();
+    let p = Project::in_code();
     p.submit();
     p.aidlc(&["abandon"]);
     assert_eq!(p.status()["status"], "abandoned");

@@ -1,7 +1,6 @@
 //! Standing rules, what is learned at gates, and knowledge.
 
-use super::assert_omits;
-use crate::room::{Project, assert_says};
+use crate::room::{Project, assert_omits, assert_says};
 
 const SPACE: &str = "aidlc/spaces/default";
 
@@ -22,9 +21,7 @@ fn rules_accumulate_from_the_widest_and_knowledge_is_offered() {
 
 #[test]
 fn a_correction_is_offered_at_its_gate_and_once_kept_reaches_later_intents() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.reject("Always give line numbers");
     p.submit();
     assert_says(&p.brief(), "`git aidlc learn` lists their corrections");

@@ -1,12 +1,9 @@
 //! Parking an intent, and taking it up again here or elsewhere.
 
-use super::assert_omits;
-use crate::room::{Project, assert_says};
+use crate::room::{Project, assert_omits, assert_says};
 
 fn parked_in_code_generation() -> Project {
-    let p = Project::new();
-    p.start();
-    p.advance_to_code();
+    let p = Project::in_code();
     p.aidlc(&["park"]);
     p
 }
@@ -66,9 +63,7 @@ fn another_clone_resumes_from_its_trunk() {
 
 #[test]
 fn the_rest_goes_on_after_a_part_was_squashed() {
-    let p = Project::new();
-    p.start();
-    p.advance_to("code-generation");
+    let p = Project::at_stage("code-generation");
     p.sign();
     p.assert_verifies();
     let first = p.branch();

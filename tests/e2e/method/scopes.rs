@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::assert_omits;
-use crate::room::{Printed, Project, SOURCE, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_omits, assert_says};
 
 fn axes(p: &Project) -> serde_json::Value {
     let intent = &p.status()["intent"];

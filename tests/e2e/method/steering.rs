@@ -2,14 +2,11 @@
 
 use serde_json::json;
 
-use super::assert_omits;
-use crate::room::{Project, assert_says};
+use crate::room::{Project, assert_omits, assert_says};
 
 #[test]
 fn feedback_comes_back_in_the_brief_unless_it_is_only_the_option() {
-    let p = Project::new();
-    p.start();
-    p.submit();
+    let p = Project::at_first_gate();
     p.reject("Name the entry points");
     assert_says(&p.brief(), "## Changes requested\n\n> Name the entry points");
     p.submit();
@@ -20,9 +17,7 @@ fn feedback_comes_back_in_the_brief_unless_it_is_only_the_option() {
 
 #[test]
 fn a_gate_in_inception_offers_a_stage_that_was_left_out() {
-    let p = Project::new();
-    p.start();
-    p.advance_to("requirements-analysis");
+    let p = Project::at_stage("requirements-analysis");
     p.submit();
     assert_eq!(p.next()["options"], json!(["approve", "request-changes", "add-stage"]));
     p.assert_refused(&["add-stage", "user-stories"]);

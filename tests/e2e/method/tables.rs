@@ -1,10 +1,12 @@
 //! `docs/stages.md` is made from `rules/`.
 
-use std::fmt::Display;
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use git_aidlc::workflow::{Artifact, Catalog, Gate, Scope, Stage, Workflow, built_in_text};
+use itertools::join;
+
+use crate::room::assert_page_is_current;
 
 const INTRODUCTION: &str = "# Stages, scopes and roles
 
@@ -13,10 +15,6 @@ const INTRODUCTION: &str = "# Stages, scopes and roles
 [Workflows](workflows.md) explains how to use these. In the tables the lead role comes first, and an artifact in
 parentheses is optional. `git aidlc next --stage X` prints a stage's whole brief.
 ";
-
-fn joined<T: Display>(items: impl IntoIterator<Item = T>, gap: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(gap)
-}
 
 fn table<const N: usize>(title: &str, heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: String = rows.map(|row| format!("| {} |\n", row.join(" | "))).collect();
@@ -29,15 +27,15 @@ fn scope_row(workflow: &Workflow, scope: &Scope) -> [String; 6] {
     let position = |stage: &Stage| workflow.position(&stage.slug).unwrap();
     let spans = worked.chunk_by(|a, b| position(a) + 1 == position(b)).map(|span| match span {
         [first, _, .., last] => format!("{} to {}", first.number, last.number),
-        _ => joined(span.iter().map(|stage| &stage.number), ", "),
+        _ => join(span.iter().map(|stage| &stage.number), ", "),
     });
     [
         format!("`{}`", scope.name),
         scope.description.clone(),
-        format!("{}: {}", stages.len(), joined(spans, ", ")),
+        format!("{}: {}", stages.len(), join(spans, ", ")),
         scope.depth.to_string(),
         scope.test_strategy.unwrap_or(scope.depth).to_string(),
-        joined(&scope.keywords, ", "),
+        join(&scope.keywords, ", "),
     ]
 }
 
@@ -55,7 +53,7 @@ fn stage_row(stage: &Stage) -> [String; 6] {
         Gate::Person => "2",
     };
     let roles = [
-        Some(joined([&stage.lead].into_iter().chain(&stage.supports), ", ")),
+        Some(join([&stage.lead].into_iter().chain(&stage.supports), ", ")),
         (stage.mode != Default::default()).then(|| format!("{} mode", stage.mode)),
         stage.reviewer.as_ref().map(|reviewer| format!("reviewed by {reviewer}")),
     ];
@@ -67,8 +65,8 @@ fn stage_row(stage: &Stage) -> [String; 6] {
         format!("`{}`", stage.slug),
         if stage.per_unit { format!("per unit, {runs}") } else { runs },
         gates.into(),
-        joined(roles.into_iter().flatten().filter(|_| !stage.is_automatic()), "; "),
-        joined(stage.writes_code.then(|| "source".into()).into_iter().chain(stage.artifacts().map(name)), ", "),
+        join(roles.into_iter().flatten().filter(|_| !stage.is_automatic()), "; "),
+        join(stage.writes_code.then(|| "source".into()).into_iter().chain(stage.artifacts().map(name)), ", "),
     ]
 }
 
@@ -100,10 +98,5 @@ fn the_stage_tables_are_current() {
         fs::read_dir(root.join("rules/roles")).unwrap().map(|file| role_row(&file.unwrap().path())).collect();
     roles.sort();
     page += &table("Roles", ["Role", "Does"], roles.into_iter());
-    let path = root.join("docs/stages.md");
-    if env::var_os("AIDLC_BLESS").is_some() {
-        fs::write(&path, &page).unwrap();
-    }
-    let is_current = fs::read_to_string(&path).unwrap().lines().eq(page.lines());
-    assert!(is_current, "docs/stages.md is out of date: run this test with AIDLC_BLESS=1");
+    assert_page_is_current("stages.md", &page);
 }

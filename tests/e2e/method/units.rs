@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{assert_omits, example};
-use crate::room::{Printed, Project, assert_says, items, text};
+use super::example;
+use crate::room::{Printed, Project, assert_omits, assert_says, items, text};
 
 const GRAPH: &str = "unit-of-work-dependency.md";
 const INDEPENDENT: &str = "units:\n  - {name: left, depends_on: []}\n  - {name: right, depends_on: []}\n";
@@ -110,9 +110,7 @@ fn a_finished_unit_leads_back_to_the_intents_branch() {
 fn a_unit_can_have_a_working_tree_of_its_own() {
     let p = with_units(INDEPENDENT);
     p.aidlc(&["unit", "left", "--worktree"]);
-    let trees = p.git(&["worktree", "list", "--porcelain"]);
-    let folder = trees.lines().filter_map(|line| line.strip_prefix("worktree ")).find(|path| path.ends_with("-left"));
-    assert_eq!([&p.at(folder.unwrap()).next()["unit"], &p.next()["unit"]], ["left", "right"]);
+    assert_eq!([&p.worktree("-left").next()["unit"], &p.next()["unit"]], ["left", "right"]);
 }
 
 #[test]

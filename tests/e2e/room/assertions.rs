@@ -1,6 +1,8 @@
-//! Refusals by a command, by a hook and by `verify`.
+//! What tests expect of a command, a hook, `verify` and the manual.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::{env, fs};
 
 use serde_json::Value;
 
@@ -17,9 +19,45 @@ pub struct Verdict {
     pub said: String,
 }
 
+impl Verdict {
+    #[track_caller]
+    pub fn assert_passes(&self) {
+        assert!(self.code == 0 && self.rules.is_empty(), "verify did not pass: {}", self.said);
+    }
+
+    #[track_caller]
+    pub fn assert_finds(&self, rule: &str, phrase: &str) {
+        assert!(self.code == 1 && self.rules.contains(rule), "verify did not find {rule}: {}", self.said);
+        assert_says(&self.said, phrase);
+    }
+
+    /// It passes, and not just because a proof covers some slip.
+    #[track_caller]
+    pub fn assert_is_spotless(&self) {
+        self.assert_passes();
+        assert!(items(&self.report["notes"]).is_empty(), "verify noted a slip: {}", self.said);
+    }
+}
+
 #[track_caller]
 pub fn assert_says(said: &str, phrase: &str) {
     assert!(said.contains(phrase), "expected {phrase:?} in:\n{said}");
+}
+
+#[track_caller]
+pub fn assert_omits(said: &str, phrase: &str) {
+    assert!(!said.contains(phrase), "expected no {phrase:?} in:\n{said}");
+}
+
+/// A generated page of the manual. `AIDLC_BLESS=1` writes it anew.
+#[track_caller]
+pub fn assert_page_is_current(name: &str, generated: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
+    if env::var_os("AIDLC_BLESS").is_some() {
+        fs::write(&path, generated).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap().lines().eq(generated.lines());
+    assert!(is_current, "docs/{name} is out of date: run this test with AIDLC_BLESS=1");
 }
 
 impl Project {
@@ -43,14 +81,29 @@ impl Project {
 
     #[track_caller]
     pub fn assert_verifies(&self) {
-        let verdict = self.verify();
-        assert!(verdict.code == 0 && verdict.rules.is_empty(), "verify did not pass: {}", verdict.said);
+        self.verify().assert_passes();
     }
 
     #[track_caller]
     pub fn assert_verify_finds(&self, rule: &str) {
+        self.assert_verify_says(rule, "");
+    }
+
+    /// `verify` fails under `rule`, saying `phrase`.
+    #[track_caller]
+    pub fn assert_verify_says(&self, rule: &str, phrase: &str) {
+        self.verify().assert_finds(rule, phrase);
+    }
+
+    /// The rest of the intent runs to a signature that passes. Returns the verdict.
+    #[track_caller]
+    pub fn assert_completes(&self) -> Verdict {
+        self.advance();
+        self.sign();
+        assert_eq!((&self.status()["status"], self.dirty()), (&"completed".into(), String::new()));
         let verdict = self.verify();
-        assert!(verdict.code == 1 && verdict.rules.contains(rule), "verify did not find {rule}: {}", verdict.said);
+        verdict.assert_passes();
+        verdict
     }
 
     /// Committing the working tree is refused under `rule`. Returns what the hook said.

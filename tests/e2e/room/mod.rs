@@ -5,10 +5,13 @@
 
 mod assertions;
 mod git_setup;
+pub mod http;
 mod jobs;
 mod moves;
 mod project;
+mod scenes;
 mod teamwork;
+mod tmux;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -16,12 +19,13 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 use assert_cmd::assert::Assert;
-pub use assertions::{Verdict, assert_says};
+pub use assertions::{Verdict, assert_omits, assert_page_is_current, assert_says};
 pub use git_setup::GitSetup;
 pub use moves::{items, text};
 pub use project::{Project, SOURCE};
 pub use teamwork::Button;
 use tempfile::TempDir;
+pub use tmux::Terminal;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-aidlc");
 pub const PASSPHRASE: &str = "only the person knows";
@@ -58,6 +62,17 @@ impl Room {
 
     pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path.join(name)
+    }
+
+    /// The value of `PATH`.
+    pub fn search_path(&self) -> &str {
+        self.env["PATH"].to_str().unwrap()
+    }
+
+    /// Writes a script that takes the place of `program`, and returns a `PATH` that finds it first.
+    pub fn stand_in(&self, program: &str, script: &str) -> String {
+        write_script(&self.join("stand-ins").join(program), script);
+        format!("{}:{}", utf8(&self.join("stand-ins")), self.search_path())
     }
 
     /// A program in the sealed environment, with no input and no passphrase.

@@ -88,6 +88,14 @@ impl Project {
         self.at(root)
     }
 
+    /// The other working tree, whose folder's name ends in `suffix`.
+    #[track_caller]
+    pub fn worktree(&self, suffix: &str) -> Self {
+        let listed = self.git(&["worktree", "list", "--porcelain"]);
+        let mut folders = listed.lines().filter_map(|line| line.strip_prefix("worktree "));
+        self.at(folders.find(|folder| folder.ends_with(suffix)).expect("no such working tree"))
+    }
+
     /// Adds a bare repository as `origin`, pushes `main` to it, and returns it.
     pub fn add_remote(&self) -> Self {
         let remote = self.room.join("remote.git");
@@ -207,15 +215,5 @@ impl Project {
     pub fn trailers(&self, key: &str, revisions: &str) -> Vec<String> {
         let values = self.git(&["log", &format!("--format=%(trailers:key={key},valueonly,unfold)"), revisions]);
         values.lines().filter(|value| !value.is_empty()).map(str::to_owned).collect()
-    }
-
-    /// Commits one replacement on `main`, and comes back.
-    #[track_caller]
-    pub fn change_main(&self, path: &str, old: &str, new: &str) {
-        let branch = self.branch();
-        self.git(&["switch", "main"]);
-        self.replace(path, old, new);
-        self.commit("Other work");
-        self.git(&["switch", &branch]);
     }
 }

@@ -1,6 +1,6 @@
 //! What an administrator, a colleague and a forge's merge button do.
 
-use super::{Project, SOURCE, Verdict, assert_says};
+use super::{Project, SOURCE};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Button {
@@ -29,11 +29,16 @@ impl Project {
         holder
     }
 
+    #[track_caller]
+    pub fn edit_line(&self, line: usize) {
+        self.replace(SOURCE, &format!("line_{line} = {line}\n"), &format!("line_{line} = 'edited'\n"));
+    }
+
     /// Cuts `branch` from `main`, and commits a change to one line of the source there.
     #[track_caller]
     pub fn edit_on(&self, branch: &str, line: usize) {
         self.git(&["switch", "--create", branch, "main"]);
-        self.replace(SOURCE, &format!("line_{line} = {line}\n"), &format!("line_{line} = 'edited'\n"));
+        self.edit_line(line);
         self.commit(&format!("Edit line {line}"));
     }
 
@@ -49,6 +54,24 @@ impl Project {
         self.git(&["switch", "main"]);
         work();
         self.git(&["switch", &branch]);
+    }
+
+    /// Commits one replacement on `main`, and comes back.
+    #[track_caller]
+    pub fn change_main(&self, path: &str, old: &str, new: &str) {
+        self.on_main(|| {
+            self.replace(path, old, new);
+            self.commit("Other work");
+        });
+    }
+
+    /// Squashes this branch onto `main` by hand, so under the hooks, and stays there.
+    #[track_caller]
+    pub fn squash_onto_main(&self) {
+        let branch = self.branch();
+        self.git(&["switch", "main"]);
+        self.git(&["merge", "--squash", &branch]);
+        self.commit("Squashed");
     }
 
     /// Git as a forge or a careless agent runs it, with no hooks.
@@ -74,24 +97,5 @@ impl Project {
                 self.plain_git(&["commit", "-m", "Squash a pull request"])
             }
         };
-    }
-
-    /// `verify` fails under `rule`, saying `phrase`.
-    #[track_caller]
-    pub fn assert_verify_says(&self, rule: &str, phrase: &str) {
-        self.verify().assert_finds(rule, phrase);
-    }
-}
-
-impl Verdict {
-    #[track_caller]
-    pub fn assert_passes(&self) {
-        assert!(self.code == 0 && self.rules.is_empty(), "verify did not pass: {}", self.said);
-    }
-
-    #[track_caller]
-    pub fn assert_finds(&self, rule: &str, phrase: &str) {
-        assert!(self.code == 1 && self.rules.contains(rule), "verify did not find {rule}: {}", self.said);
-        assert_says(&self.said, phrase);
     }
 }

@@ -1,7 +1,7 @@
 //! Ways round the trunk's policy.
 
 use super::attempts;
-use crate::room::{Project, SOURCE};
+use crate::room::{Project, SOURCE, utf8};
 
 const AUTH: &str = "paths: [{match: [src/auth/**], stage: nfr-requirements}]";
 
@@ -92,7 +92,7 @@ attempts! {
         p.submit();
         ann.with_key(&["approve", "--sign"]);
         p.append(&document, "Also multiply.\n");
-        p.with_key(&["amend", &crate::room::utf8(&p.path(&document)), "--sign"]);
+        p.with_key(&["amend", &utf8(&p.path(&document)), "--sign"]);
         p.advance();
         p.sign();
     }

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::room::{Printed, Project, utf8};
+use super::{Printed, Project, utf8};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const GLANCE: Duration = Duration::from_millis(250);
@@ -25,6 +25,11 @@ impl Terminal {
         self.tmux(&["capture-pane", "-p"])
     }
 
+    /// Presses keys, by tmux's names for them; any other word is typed.
+    pub fn press(&self, keys: &[&str]) {
+        self.tmux(&[&["send-keys"], keys].concat());
+    }
+
     #[track_caller]
     pub fn wait_for(&self, text: &str) {
         self.repeat_until(text, GLANCE, || self.screen().contains(text), || {});
@@ -41,8 +46,8 @@ impl Terminal {
     #[track_caller]
     pub fn type_line(&self, line: &str) {
         let retype = || {
-            self.tmux(&["send-keys", "C-u"]);
-            self.tmux(&["send-keys", "-l", "--", line]);
+            self.press(&["C-u"]);
+            self.press(&["-l", "--", line]);
         };
         self.repeat_until(line, GLANCE * 6, || self.screen().contains(line), retype);
     }
@@ -50,7 +55,7 @@ impl Terminal {
     /// A client takes an Enter that comes too soon for part of a paste, so it is pressed until it works.
     #[track_caller]
     pub fn enter_until(&self, has_worked: impl Fn() -> bool) {
-        self.repeat_until("an effect of Enter", GLANCE * 4, has_worked, || drop(self.tmux(&["send-keys", "Enter"])));
+        self.repeat_until("an effect of Enter", GLANCE * 4, has_worked, || self.press(&["Enter"]));
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
-//! The kinds of key that OpenSSH makes.
+//! Enrolling and removing keys, of each kind that OpenSSH makes.
 
-use crate::room::{PASSPHRASE, Project, items, utf8};
+use crate::room::{PASSPHRASE, Project, assert_says, items, utf8};
 
 /// Enrols a new key on `main`, and signs a waiver with it on a branch.
 fn waive_with(p: &Project, name: &str, options: &[&str]) {
@@ -49,5 +49,33 @@ fn a_security_key_is_a_touch_only_with_its_presence_flag() {
         p.on_main(|| p.set_policy("proof: key"));
         assert_proven_by(&p, "key");
         p.on_main(|| p.set_policy("proof: touch"));
+    }
+}
+
+#[test]
+fn keys_are_made_with_a_passphrase_or_not_at_all() {
+    let project = Project::without_the_tool();
+    project.aidlc(&["init"]);
+    project.try_aidlc(&["keys", "add"]).failure();
+    let bare = project.room.new_key("bare", "");
+    for file in [bare.clone(), format!("{bare}.pub")] {
+        assert_says(&project.assert_refused(&["keys", "add", "--key", &file]), "no passphrase");
+    }
+    project.person().aidlc(&["keys", "add"]);
+    let listed = project.json(&["keys", "list"]);
+    assert_eq!((listed.as_array().unwrap().len(), project.dirty()), (1, String::new()));
+    project.aidlc(&["keys", "remove", listed[0]["fingerprint"].as_str().unwrap()]);
+    assert_eq!(project.json(&["keys", "list"]), serde_json::json!([]));
+}
+
+#[test]
+fn removing_a_key_takes_just_its_line_whatever_the_line_ends() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let project = Project::new();
+        project.enrol("bob@example.com", "bob");
+        project.write(".aidlc/approvers", project.read(".aidlc/approvers").replace('\n', line_end));
+        project.aidlc(&["keys", "remove", "bob@example.com"]);
+        let left = project.json(&["keys", "list"]);
+        assert_eq!((left[0]["names"][0].as_str(), left.get(1)), (Some("approver@example.com"), None));
     }
 }
