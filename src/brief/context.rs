@@ -11,9 +11,8 @@ use crate::names::layout::space_folder;
 use crate::workflow::Stage;
 
 /// Optional inputs are listed only where they exist.
-pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -> Result<Vec<Input>> {
+pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, scan: Option<&str>) -> Vec<Input> {
     let route = &state.route;
-    let scan = newest_scan(workspace, state)?;
     let mut inputs = Vec::new();
     for name in stage.inputs() {
         let Some((producer, artifact)) = route.workflow.producer(name) else { continue };
@@ -22,7 +21,7 @@ pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -
         for place in places {
             let mut path = route.path(producer, artifact, place.unit.as_ref());
             if let Some(file) = path.strip_prefix(&route.codekb).filter(|_| !workspace.repo.exists(&path)) {
-                path = scan.as_ref().map_or(path.clone(), |newest| format!("{newest}{file}"));
+                path = scan.map_or(path.clone(), |newest| format!("{newest}{file}"));
             }
             let is_due = stage.consumes.contains(name) && artifact.is_owed_by(state.unit_kind(&place));
             // What a stage off the route would have made is not missed.
@@ -31,7 +30,7 @@ pub fn inputs(workspace: &Workspace, state: &State, stage: &Stage, at: &Place) -
             inputs.extend((exists || required).then_some(Input { path, exists, required }));
         }
     }
-    Ok(inputs)
+    inputs
 }
 
 /// A scan is named after its intent's record, so by date. Within a day, the intents' ids tell the order.

@@ -37,6 +37,9 @@ pub struct Brief {
     pub reviewer: Option<Slug>,
     pub mode: Option<Mode>,
     pub inputs: Vec<Input>,
+    /// The folder of the newest scan of the code.
+    #[serde(skip)]
+    scan: Option<String>,
     /// What this gate requires.
     pub produces: Vec<Output>,
     pub may_produce: Vec<Output>,
@@ -129,6 +132,7 @@ impl Brief {
             artifacts.iter().filter(is_wanted).map(output).collect()
         };
         let plan = workspace.steps(state, stage, at)?;
+        let scan = context::newest_scan(workspace, state)?;
         Ok(Self {
             action: Move::Work,
             stage: Some(stage.slug.clone()),
@@ -138,7 +142,8 @@ impl Brief {
             supports: stage.supports.clone(),
             reviewer: stage.reviewer.clone(),
             mode: Some(stage.mode),
-            inputs: context::inputs(workspace, state, stage, at)?,
+            inputs: context::inputs(workspace, state, stage, at, scan.as_deref()),
+            scan,
             produces: outputs(&|artifact| artifact.is_owed_by(state.unit_kind(at))),
             may_produce: outputs(&|artifact| artifact.optional && artifact.suits(state.unit_kind(at))),
             steps: plan.as_ref().map(|(_, plan)| plan_steps(plan)).unwrap_or_default(),

@@ -206,8 +206,8 @@ impl<'a> Work<'a> {
         let inputs = self.brief.inputs.iter().map(|input| {
             format!("{}{}", input.path, if input.exists { "" } else { " (missing: say what you assume instead)" })
         });
-        let scan = context::newest_scan(self.page.workspace, self.state)?;
-        let scan = scan.map(|scan| format!("{scan}/ (the newest scan of the code; read what you need)"));
+        let scan =
+            self.brief.scan.as_ref().map(|scan| format!("{scan}/ (the newest scan of the code; read what you need)"));
         let mut all = inputs.chain(scan).chain(context::references(self.page.workspace, self.state)?).peekable();
         if all.peek().is_some() {
             self.page.paragraph("## Inputs\n");

@@ -28,6 +28,10 @@ pub struct Standard<'a> {
 }
 
 impl Standard<'_> {
+    pub fn is_met_by(&self, proofs: &[Proof]) -> bool {
+        proofs.iter().any(|proof| self.objection(proof).is_none())
+    }
+
     /// Why a proof doesn't count, if it doesn't.
     pub fn objection(&self, proof: &Proof) -> Option<String> {
         let (name, least) = (proof.person.name(), self.policy.least_proof());

@@ -1,6 +1,6 @@
 //! A commit under judgement, whether it exists yet or not.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use derive_more::Deref;
 
@@ -27,6 +27,8 @@ pub struct Additions {
     /// Something other than adding to the end happened to the first parent's files.
     pub rewrites: bool,
 }
+
+pub type ByRecord = BTreeMap<RecordPath, Additions>;
 
 impl<'a> Candidate<'a> {
     pub fn of_commit(repo: &'a Repo, commit: &Commit) -> Result<Self> {
@@ -68,8 +70,19 @@ impl<'a> Candidate<'a> {
         file.filter(File::is_regular).map_or_else(|| Ok(AuditFile::default()), read)
     }
 
+    /// To each of this tool's records. Those in `known` are taken for its own without a look.
+    pub fn additions(&self, known: &ByRecord) -> Result<ByRecord> {
+        let mut additions = ByRecord::new();
+        for record in self.records() {
+            if known.contains_key(&record) || self.is_ours(&record)? {
+                additions.insert(record.clone(), self.additions_to(&record)?);
+            }
+        }
+        Ok(additions)
+    }
+
     /// The entries that no parent has.
-    pub fn additions(&self, record: &RecordPath) -> Result<Additions> {
+    pub fn additions_to(&self, record: &RecordPath) -> Result<Additions> {
         let mut additions = Additions::default();
         for Change { path, old, new, .. } in
             self.changes.iter().filter(|change| record.audit_owner(&change.path).is_some())

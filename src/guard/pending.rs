@@ -1,8 +1,8 @@
 //! The commit that is being made.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::candidate::Additions;
+use super::candidate::{Additions, ByRecord};
 use super::{Candidate, outcome};
 use crate::checks::code_before_gate::Permit;
 use crate::checks::{Finding, code_before_gate};
@@ -16,7 +16,7 @@ pub struct Pending<'a> {
     pub workspace: &'a Workspace,
     pub parents: Vec<ObjectId>,
     pub candidate: Candidate<'a>,
-    pub additions: BTreeMap<RecordPath, Additions>,
+    pub additions: ByRecord,
 }
 
 /// An intent as it will be after the commit.
@@ -31,14 +31,9 @@ pub struct Advanced {
 
 impl<'a> Pending<'a> {
     pub fn read(workspace: &'a Workspace) -> Result<Self> {
-        let parents = [vec![workspace.head.id], workspace.repo.merge_heads()?].concat();
+        let parents = workspace.repo.next_parents(workspace.head.id)?;
         let candidate = Candidate::of_index(&workspace.repo, &parents)?;
-        let mut additions = BTreeMap::new();
-        for record in candidate.records() {
-            if candidate.is_ours(&record)? {
-                additions.insert(record.clone(), candidate.additions(&record)?);
-            }
-        }
+        let additions = candidate.additions(&ByRecord::new())?;
         Ok(Self { workspace, parents, candidate, additions })
     }
 
@@ -87,7 +82,7 @@ impl<'a> Pending<'a> {
     /// A record that is being removed has nothing to keep.
     pub fn check_record(&self, Advanced { intent, faulty_events, .. }: &Advanced) -> Result<Vec<Finding>> {
         let after = self.candidate.after();
-        if after.file(&intent.record.route())?.is_none() {
+        if !after.has(&intent.record.route())? {
             return Ok(Vec::new());
         }
         let paths = self.candidate.own.iter().map(|change| change.path.as_str());

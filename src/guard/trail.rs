@@ -1,9 +1,9 @@
 //! The commits of a branch, with what each did to the records.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::candidate::{Additions, Candidate};
+use super::candidate::{ByRecord, Candidate};
 use super::difference::Difference;
 use crate::checks::audit_append_only::Past;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::workflow::Route;
 pub struct Step<'a> {
     pub commit: Commit,
     pub candidate: Candidate<'a>,
-    pub additions: BTreeMap<RecordPath, Additions>,
+    pub additions: ByRecord,
 }
 
 pub struct Trail<'a> {
@@ -93,21 +93,13 @@ impl<'a> Trail<'a> {
     }
 }
 
-type ByRecord = BTreeMap<RecordPath, Additions>;
-
 fn read_batch(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Difference, ByRecord)>> {
     let trees = commits.iter().map(|commit| (commit.id, commit.tree)).collect();
     let mut read: Vec<(_, ByRecord)> = Vec::new();
     // Newest first: a pack stores a file's older versions as deltas of its newer ones.
     for commit in commits.iter().rev() {
         let candidate = Candidate { repo, difference: Difference::of_commit(repo, commit, &trees)? };
-        let mut additions = BTreeMap::new();
-        for record in candidate.records() {
-            let is_known = read.last().is_some_and(|(_, later)| later.contains_key(&record));
-            if is_known || candidate.is_ours(&record)? {
-                additions.insert(record.clone(), candidate.additions(&record)?);
-            }
-        }
+        let additions = candidate.additions(read.last().map_or(&ByRecord::new(), |(_, later)| later))?;
         read.push((candidate.difference, additions));
     }
     read.reverse();

@@ -170,8 +170,8 @@ pub fn roles(repo: &Repo) -> Result<Vec<Role>> {
     let mut texts: BTreeMap<String, String> = built_in_files("roles").map(|(path, text)| (path, text.into())).collect();
     let rules = format!("{}/", layout::RULES);
     for path in repo.list_files(&format!("{rules}roles"))? {
-        let bytes = repo.read_file(&path, limits::CONFIGURATION)?.unwrap_or_default();
-        texts.insert(path[rules.len()..].to_lowercase(), text::decode(&bytes).replace("\r\n", "\n"));
+        let text = repo.read_text(&path, limits::CONFIGURATION)?.unwrap_or_default();
+        texts.insert(path[rules.len()..].to_lowercase(), text.replace("\r\n", "\n"));
     }
     let slug = |path: &str| path.strip_prefix("roles/")?.strip_suffix(".md")?.parse().ok();
     Ok(texts.into_iter().filter_map(|(path, text)| Some(Role { slug: slug(&path)?, text })).collect())

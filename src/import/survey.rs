@@ -51,8 +51,8 @@ impl Survey {
         let mut sites = sites(files.keys().map(String::as_str));
         for site in sites.iter_mut().filter(|site| site.layout == Layout::V1) {
             // A state file of v2's may lie where v1's would.
-            let state = repo.snapshot(tree).read(&site.state, TEXT_ARTIFACT)?.unwrap_or_default();
-            if text::decode(&state).contains("**State Version**") {
+            let state = repo.snapshot(tree).read_text(&site.state, TEXT_ARTIFACT)?.unwrap_or_default();
+            if state.contains("**State Version**") {
                 site.layout = Layout::V2;
             }
         }

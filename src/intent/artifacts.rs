@@ -51,7 +51,7 @@ impl GateFiles {
         let mut paths: BTreeSet<_> =
             if places.is_empty() { Vec::new() } else { workspace.repo.uncommitted(&places)? }.into_iter().collect();
         for path in self.declared.iter().filter(|path| workspace.repo.exists(path)) {
-            paths.extend(workspace.committed().file(path)?.is_none().then(|| path.clone()));
+            paths.extend((!workspace.committed().has(path)?).then(|| path.clone()));
         }
         Ok(paths.into_iter().collect())
     }

@@ -15,11 +15,13 @@ impl Workspace {
     /// where only the trunk has it, a new one.
     pub fn go_to(&mut self, record: &RecordPath) -> Result<Intent> {
         let usual = record.branch();
+        let version_at = |tip| self.repo.snapshot_at(tip)?.folder(record.as_str());
+        let on_trunk = self.repo.newest_tip(&self.trunk)?.map(version_at).transpose()?.flatten();
         let mut homes = Vec::new();
         for (found, tip) in self.repo.branches()?.into_iter().filter(|(found, _)| found.branch != self.trunk) {
-            let Some(version) = self.repo.snapshot_at(tip)?.folder(record.as_str())? else { continue };
+            let Some(version) = version_at(tip)? else { continue };
             let is_tied = self.tied_record(&found.branch).as_ref() == Some(record) || found.branch.starts_with(&*usual);
-            if is_tied || self.repo.snapshot_at(self.trunk_tip()?)?.folder(record.as_str())? != Some(version) {
+            if is_tied || on_trunk != Some(version) {
                 let (intent, history) = self.load_history(&self.repo.commit(tip)?, record)?;
                 let is_whole = self.unit_on(&found.branch, &intent.state).is_none();
                 homes.push(((is_whole, is_tied, history.iter().count(), found.remote.is_none()), found));

@@ -51,8 +51,11 @@ impl Sighting {
 /// Each distinct version of each intent's record: HEAD's first, then the trunk's, then those of
 /// the other local and fetched branches.
 pub fn sightings(workspace: &Workspace) -> Result<Vec<Sighting>> {
+    sightings_on(workspace, workspace.repo.branches()?)
+}
+
+pub fn sightings_on(workspace: &Workspace, mut branches: Vec<(BranchRef, ObjectId)>) -> Result<Vec<Sighting>> {
     let repo = &workspace.repo;
-    let mut branches = repo.branches()?;
     let trunk_tips = workspace.trunk_tips()?;
     branches.sort_by_key(|(_, tip)| !trunk_tips.contains(tip));
     let tips =

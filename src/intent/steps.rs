@@ -12,6 +12,19 @@ use crate::names::Place;
 use crate::text;
 use crate::workflow::Stage;
 
+impl Intent {
+    /// The path of the current stage's plan, or else of the latest approved one.
+    pub fn plan_to_tick(&self) -> Result<String> {
+        let state = &self.state;
+        let current = self.cursor().filter(|(stage, at)| state.route.steps_path(stage, at.unit.as_ref()).is_some());
+        let path = match current {
+            Some((stage, at)) => state.steps_path(stage, &at),
+            None => state.places().filter_map(|(stage, at)| state.steps_path(stage, &at)).last(),
+        };
+        path.ok_or_else(|| self.refusal("[checkbox] no plan is approved yet, so there is nothing to tick"))
+    }
+}
+
 impl Workspace {
     /// The approved plan that the stage works through, with the ticks of the working tree.
     pub fn steps(&self, state: &State, stage: &Stage, at: &Place) -> Result<Option<(String, Plan)>> {
@@ -20,15 +33,6 @@ impl Workspace {
         let content = self.read_text(&path)?.map_or_else(committed, |content| Ok(Some(content)))?.unwrap_or_default();
         let plan = parse(&path, &content)?;
         Ok(Some((path, plan)))
-    }
-
-    /// The current stage's plan, or else the latest approved one.
-    pub fn plan_to_tick(&self, intent: &Intent) -> Result<(String, Plan)> {
-        let state = &intent.state;
-        let latest = || state.places().filter(|(stage, at)| state.steps_path(stage, at).is_some()).last();
-        let current = intent.cursor().filter(|(stage, at)| state.route.steps_path(stage, at.unit.as_ref()).is_some());
-        let plan = current.or_else(latest).map(|(stage, at)| self.steps(state, stage, &at)).transpose()?.flatten();
-        plan.ok_or_else(|| intent.refusal("[checkbox] no plan is approved yet, so there is nothing to tick"))
     }
 
     /// Ticks and stages steps of the plan at `path`, and returns how many stay open.

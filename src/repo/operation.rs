@@ -6,12 +6,13 @@ use crate::error::Result;
 use crate::names::ObjectId;
 
 impl Repo {
-    /// The commits that a merge in progress brings in.
-    pub fn merge_heads(&self) -> Result<Vec<ObjectId>> {
+    /// The parents of the commit that is being made: `head`, then what a merge in progress brings in.
+    pub fn next_parents(&self, head: ObjectId) -> Result<Vec<ObjectId>> {
         let listed = disk::read_text(&self.git_dir().join("MERGE_HEAD"))?;
         // git runs pre-merge-commit before it writes that file, with a variable named after each commit.
         let named = std::env::vars_os().filter_map(|(name, _)| name.to_str()?.strip_prefix("GITHEAD_")?.parse().ok());
-        if listed.is_empty() { Ok(named.collect()) } else { git::ids(&listed) }
+        let merged = if listed.is_empty() { named.collect() } else { git::ids(&listed)? };
+        Ok([vec![head], merged].concat())
     }
 
     /// The git command, such as `merge`, that has stopped halfway. A revert doesn't count: the waiver

@@ -54,9 +54,7 @@ fn uncommitted_source(workspace: &Workspace, intent: &Intent, gate: &OpenGate) -
     let (repo, state) = (&workspace.repo, &intent.state);
     let mut paths = if state.allows_code_at(intent.cursor().as_ref()) { repo.uncommitted(&[])? } else { Vec::new() };
     // Running the tests leaves stray files behind.
-    let counts = |path: &str| {
-        checks::code_in_record::is_code(path) || workspace.committed().file(path).is_ok_and(|file| file.is_some())
-    };
+    let counts = |path: &str| checks::code_in_record::is_code(path) || workspace.committed().has(path).unwrap_or(false);
     paths.retain(|path| workspace.policy().is_source(path, [&*state.route]) && counts(path));
     let files = if paths.is_empty() { Vec::new() } else { repo.snapshot_files(&paths)? };
     let digest = Digest::of_parts(files.iter().map(|(path, file)| format!("{path} {:?}", file.map(|file| file.id))));

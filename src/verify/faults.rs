@@ -18,9 +18,9 @@ use crate::policy::Policy;
 use crate::repo::Change;
 
 impl Proposal<'_> {
-    pub fn lacks_intent(&self, policy: &Policy) -> Option<Finding> {
+    pub fn lacks_intent(&self, guarded: &[&str]) -> Option<Finding> {
         let has_intent = self.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver());
-        no_intent::finding(&self.guarded_paths(policy)).filter(|_| !has_intent && self.waivers().next().is_none())
+        no_intent::finding(guarded).filter(|_| !has_intent && self.waivers().next().is_none())
     }
 
     pub fn faults(&self, policy: &Policy, target: Option<&Branch>) -> Result<Vec<Finding>> {

@@ -90,10 +90,10 @@ impl<'a> Assessor<'a> {
 
     /// Only a record's last real event, or one that just signs after it, can cover all the others.
     pub fn fresh<'c>(&mut self, signatures: &'c [Signature<'c>]) -> Result<Vec<&'c Signature<'c>>> {
-        let mut fresh = Vec::new();
+        let (all, mut fresh) = (self.proposal.events_digest(None), Vec::new());
         for group in signatures.chunk_by(|a, b| a.record.path == b.record.path) {
             let last = group[0].record.added().rfind(|(_, event)| event.action != Action::Sign).map(|(id, _)| id);
-            let all = self.proposal.events_digest(None);
+
             let mut other_work: Vec<EventId> = Vec::new();
             for signature in group.iter().rev() {
                 let covers = match signature.event.action {

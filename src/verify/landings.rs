@@ -59,7 +59,7 @@ impl Added {
         let candidate = Candidate::of_commit(repo, &Commit { parents, ..commit.clone() })?;
         let mut added = Self::default();
         for record in candidate.records() {
-            for (id, event) in candidate.additions(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
+            for (id, event) in candidate.additions_to(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
                 added.events.extend((event.action != Action::Sign).then_some(id));
                 added.signatures.extend(event.seal.clone().map(|seal| (id, seal)));
             }

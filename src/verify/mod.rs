@@ -94,21 +94,20 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let (mut findings, mut slips) = (findings?, slips?);
     let proofs = proofs::assess(proposal, signed, trust, request)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
-    let is_covered = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
+
     let guarded = proposal.guarded_paths(policy);
     let bot = request.forge.bot.as_ref().filter(|bot| guarded.iter().all(|path| policy.lets_bot_change(bot, path)));
     if !guarded.is_empty() && bot.is_none() {
-        findings.extend(requirements::check(proposal, &standard, &proofs, &request.forge));
+        findings.extend(requirements::check(proposal, &guarded, &standard, &proofs, &request.forge));
     }
     let bot = bot.map(|bot| ProofRow { who: bot.clone(), evidence: "bot".into(), time: None });
-    if !is_covered {
+    if !standard.is_met_by(&proofs.fresh) {
         findings.append(&mut slips);
     }
     findings.sort_by_key(|finding| finding.rule);
     Ok(Report {
         ok: findings.is_empty(),
         report_only: policy.report_only,
-
         findings,
         notes: slips,
         decisions: rows::decisions(proposal, &proofs),

@@ -11,18 +11,23 @@ use crate::names::{Slug, layout};
 use crate::policy::{PathRule, Strength};
 use crate::text;
 
-pub fn check(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, forge: &Attested) -> Vec<Finding> {
+pub fn check(
+    proposal: &Proposal<'_>,
+    guarded: &[&str],
+    standard: &Standard<'_>,
+    proofs: &Proofs,
+    forge: &Attested,
+) -> Vec<Finding> {
     let policy = standard.policy;
-    let paths = proposal.guarded_paths(policy);
+
     let mut findings = proofs.uncovered.clone();
-    findings.extend(proposal.lacks_intent(policy));
-    let has_proof = proofs.fresh.iter().any(|proof| standard.objection(proof).is_none());
-    if !has_proof {
+    findings.extend(proposal.lacks_intent(guarded));
+    if !standard.is_met_by(&proofs.fresh) {
         findings.extend(why_unproven(proposal, standard, proofs, findings.is_empty()));
         findings.extend(why_unreviewed(standard, forge));
     }
     let mut signers = Vec::new();
-    if let (Some(needed), Some(path)) = (&policy.policy_changes, paths.iter().find(|path| layout::is_setting(path))) {
+    if let (Some(needed), Some(path)) = (&policy.policy_changes, guarded.iter().find(|path| layout::is_setting(path))) {
         signers
             .extend(standard.check("a change to .aidlc/", needed, &proofs.fresh).map(|finding| finding.in_file(path)));
     }

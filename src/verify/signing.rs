@@ -54,7 +54,7 @@ impl<'a> Signing<'a> {
         let recorded = unseen.iter().filter(|event| **event != prepared.event);
         slips.extend(recorded.filter_map(|event| bad_signature::check(event, signature::check(event).as_ref())));
         let mut faults = proposal.faults(workspace.policy(), Some(&target))?;
-        faults.extend(proposal.lacks_intent(workspace.policy()));
+        faults.extend(proposal.lacks_intent(&proposal.guarded_paths(workspace.policy())));
         Ok(Self {
             slips,
             unseen,

@@ -143,7 +143,7 @@ fn remove(mut workspace: Workspace, who: &str) -> Result<()> {
 /// Commits the approvers, with the policy too if `init` has only just written it.
 fn save(workspace: &mut Workspace, content: &str, subject: &str) -> Result<()> {
     workspace.repo.write_file(APPROVERS, content)?;
-    let is_new = workspace.repo.exists(CONFIG) && workspace.committed().file(CONFIG)?.is_none();
+    let is_new = workspace.repo.exists(CONFIG) && !workspace.committed().has(CONFIG)?;
     let paths: Vec<_> = [APPROVERS].into_iter().chain(is_new.then_some(CONFIG)).map(String::from).collect();
     workspace.commit_files(&paths, &format!("chore(aidlc): {subject}"))
 }

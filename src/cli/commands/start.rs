@@ -106,8 +106,9 @@ impl Start {
         if self.here {
             return Ok(Branching::Here);
         }
-        let is_busy = workspace.current_record()?.is_some() && !workspace.repo.uncommitted(&[])?.is_empty();
-        let checkout = if self.worktree || is_busy { Checkout::NewWorktree } else { Checkout::ThisTree };
+        let stands_aside =
+            self.worktree || (workspace.current_record()?.is_some() && !workspace.repo.uncommitted(&[])?.is_empty());
+        let checkout = if stands_aside { Checkout::NewWorktree } else { Checkout::ThisTree };
         Ok(Branching::NewBranch { from: self.from.clone(), checkout })
     }
 

@@ -17,8 +17,7 @@ pub struct Tick {
 impl Tick {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.write()?;
-        let (path, _) = workspace.plan_to_tick(&intent)?;
-        let open = workspace.tick(&path, &self.steps)?;
+        let open = workspace.tick(&intent.plan_to_tick()?, &self.steps)?;
         out::line(format!(
             "Ticked and staged {}; commit it with the work. {} open.",
             text::listed(&self.steps),

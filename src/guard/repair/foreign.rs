@@ -9,8 +9,7 @@ use crate::guard::trail::Trail;
 use crate::import::logs;
 use crate::intent::Workspace;
 use crate::limits::AUDIT_FILE;
-use crate::names::RecordPath;
-use crate::text;
+use crate::names::{ObjectId, RecordPath};
 
 /// They get their lost entries back, and keep whatever the working tree adds.
 /// On an intent's branch, only its own damage is mended: more would change the work to be signed.
@@ -19,6 +18,7 @@ pub fn restore(
     trail: &Trail<'_>,
     dirty: &BTreeSet<String>,
     ours: &BTreeSet<RecordPath>,
+    parents: &[ObjectId],
     wanted: &mut Wanted,
 ) -> Result<()> {
     let repo = &workspace.repo;
@@ -29,14 +29,20 @@ pub fn restore(
     };
     let damaged = if ours.is_empty() { logs::ever_damaged(repo, workspace.head.id)? } else { BTreeSet::new() };
     let paths = changes.iter().map(|change| &change.path).chain(dirty).chain(&damaged);
-    for path in paths.filter(is_foreign).collect::<BTreeSet<_>>() {
+    let paths: BTreeSet<_> = paths.filter(is_foreign).collect();
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let all_files = repo.diff(repo.empty_tree(), workspace.head.tree)?;
+    for path in paths {
         let own = changes.iter().filter(|change| change.path == *path).flat_map(|change| [change.old, change.new]);
         let past = if damaged.contains(path) { repo.versions_of(workspace.head.id, path)? } else { own.collect() };
-        let merged = repo.merge_heads()?.into_iter().map(|head| repo.snapshot_at(head)?.file(path));
-        let present = merged.chain([workspace.committed().file(path)]).collect::<Result<Vec<_>>>()?;
+        // HEAD's version comes last, as the one that the working tree goes on from.
+        let present = parents[1..].iter().chain(&parents[..1]).map(|tree| repo.snapshot(*tree).file(path));
+        let present = present.collect::<Result<Vec<_>>>()?;
         let mut versions = logs::versions(repo, path, past.into_iter().chain(present))?;
-        versions.push(text::decode(&repo.read_file(path, AUDIT_FILE)?.unwrap_or_default()).replace("\r\n", "\n"));
-        let elsewhere = logs::written_beside(repo, path, &repo.diff(repo.empty_tree(), workspace.head.tree)?)?;
+        versions.push(repo.read_text(path, AUDIT_FILE)?.unwrap_or_default().replace("\r\n", "\n"));
+        let elsewhere = logs::written_beside(repo, path, &all_files)?;
         let restored = foreign_audit::restored(&versions, &elsewhere);
         if versions.last() != Some(&restored) {
             wanted.insert(path.clone(), Some(repo.store(restored)?));

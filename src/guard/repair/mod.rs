@@ -23,8 +23,8 @@ pub struct Repaired {
 }
 
 pub fn repair(workspace: &Workspace) -> Result<Repaired> {
-    let (repo, head) = (&workspace.repo, &workspace.head);
-    let parents = [vec![head.id], repo.merge_heads()?].concat();
+    let repo = &workspace.repo;
+    let parents = repo.next_parents(workspace.head.id)?;
     let trees = parents.iter().map(|parent| repo.tree_of(*parent)).collect::<Result<Vec<_>>>()?;
     let trail = Trail::since_trunk(workspace, &parents)?;
     let dirty: BTreeSet<_> = repo.uncommitted(&[])?.into_iter().collect();
@@ -43,7 +43,7 @@ pub fn repair(workspace: &Workspace) -> Result<Repaired> {
             wanted.extend(strays.into_iter().map(|path| (path.clone(), None)));
         }
     }
-    foreign::restore(workspace, &trail, &dirty, &records, &mut wanted)?;
+    foreign::restore(workspace, &trail, &dirty, &records, &trees, &mut wanted)?;
     publish(workspace, wanted, &dirty)
 }
 

@@ -13,7 +13,7 @@ use crate::repo::Commit;
 pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, date: &str) -> Result<(Slug, String)> {
     let repo = &workspace.repo;
     let branches = repo.branches()?;
-    let sightings = registry::sightings(workspace)?;
+    let sightings = registry::sightings_on(workspace, branches.clone())?;
     // Another tool's record keeps its folder, and hands its label on to the intent that imports it.
     let is_in_the_way =
         |sighting: &&registry::Sighting| sighting.record.name().starts_with(date) || sighting.is_ours(repo);
