@@ -15,8 +15,27 @@ pub fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     }
     serde_yaml::from_str(&content).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line());
-        Error::in_file(name, &content, line, error)
+        Error::in_file(name, &content, line, hidden_cause(&content, line).unwrap_or(&error.to_string()))
     })
+}
+
+/// What the parser's own message wouldn't point to, for a mistake that it noticed on `line`.
+pub fn hidden_cause(yaml: &str, line: usize) -> Option<&'static str> {
+    let cause_on = |line: &str| {
+        let code = line.split('#').next().unwrap_or_default();
+        let key = code.split(": ").next().unwrap_or_default();
+        if code.starts_with("```") {
+            Some("a Markdown fence (```) is no part of YAML")
+        } else if code.trim_start_matches(' ').starts_with('\t') {
+            Some("a line is indented with a tab, and YAML takes only spaces")
+        } else if key.contains(['\u{a0}', '\u{3000}', '：']) {
+            Some("a no-break or full-width character stands where YAML needs a plain space or colon")
+        } else {
+            None
+        }
+    };
+    // A key with no plain colon and space after it is noticed one line late.
+    yaml.lines().take(line).skip(line.saturating_sub(2)).find_map(cause_on)
 }
 
 /// Each alias can repeat the whole text, and the scanner is quadratic in the depth of brackets. Only a parser knows
@@ -31,4 +50,26 @@ pub fn is_cheap_to_read(yaml: &str) -> bool {
     };
     let aliases = if named('&').next().is_some() { named('*').count() } else { 0 };
     yaml.len().saturating_mul(1 + aliases) <= MOST_EXPANDED_BYTES && yaml.matches(['[', '{']).count() < MOST_BRACKETS
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::parse;
+
+    #[test]
+    fn a_cause_that_cannot_be_seen_is_named() {
+        for (yaml, cause) in [
+            ("a:\n\t- x\n", "a tab"),
+            ("a:\u{a0}[x]\nb: [y]\n", "no-break"),
+            ("a: [x]\nb：[y]\nc: [z]\n", "full-width"),
+            ("a:\n\u{3000}- x\n", "full-width"),
+            ("```yaml\na: [x]\n```\n", "fence"),
+            ("a: [在庫\u{3000}管理]\nb: 1\n", "expected a sequence"),
+        ] {
+            let error = parse::<BTreeMap<String, Vec<String>>>("file", yaml.as_bytes()).unwrap_err().to_string();
+            assert!(error.contains(cause), "{yaml:?}: {error}");
+        }
+    }
 }

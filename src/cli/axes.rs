@@ -14,7 +14,7 @@ use crate::workflow::{Catalog, Level, Scope, Workflow, propose_scope};
 #[derive(Args, Default)]
 pub struct AxisChoice {
     /// Which stages run; without it one is proposed, for a person to confirm
-    #[arg(long, value_parser = name)]
+    #[arg(long)]
     scope: Option<Slug>,
     /// How deep the documents go; by default the scope's
     #[arg(long, ignore_case = true)]
@@ -28,11 +28,6 @@ pub struct Axes {
     pub scope: Option<Scope>,
     pub depth: Level,
     pub test_strategy: Level,
-}
-
-/// A scope's or a workflow's, in any letter case.
-pub fn name(text: &str) -> Result<Slug, String> {
-    text.to_lowercase().parse()
 }
 
 impl AxisChoice {

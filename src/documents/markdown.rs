@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use itertools::Either;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 
@@ -172,10 +173,23 @@ impl<'a> Line<'a> {
 
 /// `text` with full-width forms narrowed, and without the marks for bold and code.
 pub fn plain(text: &str) -> String {
-    let is_kept = |c: &char| !matches!(c, '*' | '`');
-    let plain: String =
-        if text.is_ascii() { text.chars().filter(is_kept).collect() } else { text.nfkc().filter(is_kept).collect() };
+    let mut in_code = false;
+    let unmarked = text.chars().flat_map(narrowed).filter(|c| {
+        in_code ^= *c == '`';
+        *c != '`' && (in_code || *c != '*')
+    });
+    let plain: String = if text.is_ascii() { unmarked.collect() } else { unmarked.nfc().collect() };
     plain.trim_matches(|c: char| c.is_whitespace() || c == '_').to_owned()
+}
+
+/// Only widths and spaces: other compatibility forms, such as `²`, mean something.
+fn narrowed(c: char) -> impl Iterator<Item = char> {
+    match c {
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' | '\u{ff00}'..='\u{ffef}' => {
+            Either::Left(c.nfkd())
+        }
+        _ => Either::Right(std::iter::once(c)),
+    }
 }
 
 /// The words of `text` in lower case, with `&` spelled out, for comparing names.

@@ -2,22 +2,23 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::markdown::Fence;
-use super::{Problem, markdown};
-use crate::names::UnitName;
+use super::{Problem, markdown, pattern};
+use crate::names::{UnitName, choice};
 use crate::{limits, text, yaml};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum UnitKind {
-    Service,
-    Spec,
-    Ui,
-    Packaging,
-    Library,
+choice! {
+    #[derive(Hash)]
+    pub enum UnitKind {
+        Service,
+        Spec,
+        Ui,
+        Packaging,
+        Library,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,8 +31,8 @@ pub struct Unit {
 }
 
 #[derive(Deserialize)]
-struct Graph {
-    units: Vec<Unit>,
+struct Graph<T> {
+    units: Vec<T>,
 }
 
 /// The units in dependency order; none where the document has no such block.
@@ -41,13 +42,30 @@ pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
     if !yaml::is_cheap_to_read(&fence.content) {
         return Err(Problem::new(fence.line, "the units block is too large, or has too many aliases or nested lists"));
     }
-    let graph: Graph = serde_yaml::from_str(&fence.content).map_err(|error| {
-        let line = fence.line + error.location().map_or(0, |location| location.line());
+    let units = read(fence)?;
+    let checked = read(fence)?.iter().try_for_each(check_keys).and_then(|()| ordered(units));
+    checked.map_err(|message| Problem::new(fence.line, message))
+}
+
+fn read<T: DeserializeOwned>(fence: &Fence) -> Result<Vec<T>, Problem> {
+    serde_yaml::from_str(&fence.content).map(|graph: Graph<T>| graph.units).map_err(|error| {
+        let (line, message) = (error.location().map_or(0, |location| location.line()), error.to_string());
         // The parser counts lines from the fence, which would mislead.
-        let message = error.to_string();
-        Problem::new(line, format!("the units block is invalid: {}", message.split(" at line ").next().unwrap_or("")))
-    })?;
-    ordered(graph.units).map_err(|message| Problem::new(fence.line, message))
+        let cause = yaml::hidden_cause(&fence.content, line).or(message.split(" at line ").next()).unwrap_or_default();
+        Problem::new(fence.line + line, format!("the units block is invalid: {cause}"))
+    })
+}
+
+/// A unit may have keys for people to read, but dependencies under one of those would be lost.
+fn check_keys(unit: &serde_yaml::Mapping) -> Result<(), String> {
+    if ["depends_on", "depends-on", "dependsOn", "dependencies"].iter().any(|key| unit.contains_key(key)) {
+        return Ok(());
+    }
+    let looks_like_them = |key: &&str| pattern!(r"(?i)^(depends|dependenc|(deps|needs|requires|after)$)").is_match(key);
+    match unit.keys().filter_map(|key| key.as_str()).find(looks_like_them) {
+        Some(key) => Err(format!("a unit has the key `{}`: write `depends_on`", text::shortened(key, 40))),
+        None => Ok(()),
+    }
 }
 
 fn holds_graph(fence: &Fence) -> bool {
@@ -113,11 +131,16 @@ mod tests {
     fn units_come_in_dependency_order() {
         check("[{name: c, depends_on: [b, b]}, {name: b, kind: ui}, {name: a}]", "b, c, a");
         check("\n  - name: a\n    depends_on:\n    note: kept for people", "a");
+        check("[{name: API, depends_on: [core], needs: a database}, {name: Core, kind: Library}]", "core, api");
         assert_eq!(parse("```yaml\nother: 1\n```"), Ok(Vec::new()));
     }
 
     #[test]
     fn a_bad_graph_is_refused_with_its_line() {
+        for key in ["deps", "Depends_On", "depends on"] {
+            check(&format!("[{{name: a, {key}: [b]}}, {{name: b}}]"), &format!("3: a unit has the key `{key}`"));
+        }
+        check("\n\t- name: a", "5: the units block is invalid: a line is indented with a tab");
         check("[{name: a}, {name: a}]", "3: the unit `a` is declared twice");
         check("[{name: a, depends_on: [b]}]", "3: `a` depends on `b`");
         check("[{name: a, depends_on: [a]}, {name: b}]", "3: a cycle of dependencies holds up these units: a");

@@ -1,6 +1,7 @@
 //! What things are called, and where they live. Pure.
 
 mod branch;
+mod choice;
 pub mod layout;
 pub mod paths;
 mod place;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub use self::branch::Branch;
+pub(crate) use self::choice::{choice, not_a_choice};
 pub use self::place::Place;
 pub use self::record::RecordPath;
 pub use self::slug::{Slug, UnitName};

@@ -1,4 +1,4 @@
-//! Lower-case names that are safe in a path, a branch and a trailer.
+//! Lower-case names that are safe in a path, a branch and a trailer. They are read in any letter case.
 
 use std::sync::Arc;
 
@@ -53,13 +53,13 @@ impl std::str::FromStr for Slug {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let allowed = |b: u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-';
-        if text.len() <= 64 && text.starts_with(|c: char| c.is_ascii_lowercase()) && text.bytes().all(allowed) {
-            return Ok(Self(text.into()));
+        let allowed = |b: u8| b.is_ascii_alphanumeric() || b == b'-';
+        if text.len() <= 64 && text.starts_with(|c: char| c.is_ascii_alphabetic()) && text.bytes().all(allowed) {
+            return Ok(Self(text.to_ascii_lowercase().into()));
         }
         let text = text::printable(&text::shortened(text, 70));
         Err(format!(
-            "`{text}` is not a name: use up to 64 lower-case letters, digits and hyphens, starting with a letter"
+            "`{text}` is not a name: use up to 64 letters from a to z, digits and hyphens, starting with a letter"
         ))
     }
 }

@@ -5,16 +5,18 @@ mod globs;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub use self::globs::{Globs, fits};
 use crate::engine::words::APPROVING;
 use crate::error::{Error, Result};
 use crate::names::layout::{self, CONFIG};
-use crate::names::{Branch, RecordPath, Slug, paths};
+use crate::names::{Branch, RecordPath, Slug, choice, paths};
 use crate::workflow::Route;
 use crate::{text, yaml};
 
+// A name given twice would otherwise lose its first entry without a word.
+#[serde_with::apply(BTreeMap => #[serde(with = "serde_with::rust::maps_duplicate_key_is_error")])]
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
@@ -49,22 +51,23 @@ pub struct Policy {
     pub commands: BTreeMap<Slug, Vec<String>>,
 }
 
-/// Kinds of proof, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Strength {
-    Review,
-    Key,
-    Touch,
+choice! {
+    /// Kinds of proof, weakest first.
+    #[derive(PartialOrd, Ord)]
+    pub enum Strength {
+        Review,
+        Key,
+        Touch,
+    }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Prompts {
-    #[default]
-    Verbatim,
-    Digest,
+choice! {
+    #[derive(Default)]
+    pub enum Prompts {
+        #[default]
+        Verbatim,
+        Digest,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -100,7 +103,8 @@ impl Policy {
         let mut named = signers.chain(policy.paths.iter().map(|rule| &rule.role)).flatten();
         let Some(role) = named.find(|role| !policy.roles.contains_key(role)) else { return Ok(policy) };
         let content = text::decode(bytes);
-        let line = text::line_where(&content, |line| line.contains("role:") && line.contains(role.as_str()));
+        let line =
+            text::line_where(&content, |line| line.contains("role:") && line.to_lowercase().contains(role.as_str()));
         let error = Error::cannot_run(format!("{CONFIG}: there is no role `{role}`")).at(CONFIG, &content, line);
         Err(error.help(format!("list its people under `roles:`, as in `{role}: [name@example.com]`")))
     }
@@ -161,16 +165,24 @@ mod tests {
 
     #[test]
     fn every_key_is_optional() {
-        for content in ["", "# nothing yet\r\n", "\u{feff}exempt:\n"] {
+        for content in ["", "# nothing yet\r\n", "\u{feff}exempt:\nroles:\n"] {
             assert_eq!(Policy::parse(content.as_bytes()).unwrap(), Policy::default());
         }
+    }
+
+    #[test]
+    fn words_and_names_are_read_in_any_case() {
+        let typed = "proof: Touch\nprompts: DIGEST\nroles: {Security: [a]}\nstages: {NFR-Design: {role: security}}";
+        assert_eq!(Policy::parse(typed.as_bytes()).unwrap(), Policy::parse(typed.to_lowercase().as_bytes()).unwrap());
     }
 
     #[test]
     fn mistakes_are_named() {
         for (content, cause) in [
             ("trunk: main\nexmpt: []", "unknown field `exmpt`"),
-            ("proof: chat", "unknown variant `chat`"),
+            ("proof: chat", "`chat` is not one of review, key, touch"),
+            ("stages: {nfr-design: {people: 2}, NFR-Design: {}}", "duplicate key"),
+            ("commands:\n  a: [x]\n  a: [y]", "duplicate key"),
             ("stages: {nfr-design: {role: security}}", "no role `security`"),
             ("stages: {nfr-design: {people: 0}}", "nonzero"),
             ("exempt: ['!docs/**']", "negated"),

@@ -1,10 +1,9 @@
 //! A workflow and a scope as their YAML files state them.
 
 use serde::{Deserialize, Serialize};
-use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::documents::units::UnitKind;
-use crate::names::Slug;
+use crate::names::{Slug, choice};
 
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
@@ -114,36 +113,37 @@ pub struct Stage {
     pub tests: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Mode {
-    #[default]
-    Inline,
-    Subagent,
-    Pipeline,
-    Mob,
+choice! {
+    #[derive(Default)]
+    pub enum Mode {
+        #[default]
+        Inline,
+        Subagent,
+        Pipeline,
+        Mob,
+    }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Gate {
-    /// A person decides.
-    #[default]
-    Person,
-    /// A person decides, unless they started the intent with `-y`.
-    PersonOrYes,
-    /// `submit` finishes the stage. With nothing to produce, it finishes by itself.
-    None,
+choice! {
+    #[derive(Default)]
+    pub enum Gate {
+        /// A person decides.
+        #[default]
+        Person,
+        /// A person decides, unless they started the intent with `-y`.
+        PersonOrYes,
+        /// `submit` finishes the stage. With nothing to produce, it finishes by itself.
+        None,
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProjectFact {
-    /// There is no code yet.
-    Greenfield,
-    /// The space already holds a scan of the code.
-    Scanned,
+choice! {
+    pub enum ProjectFact {
+        /// There is no code yet.
+        Greenfield,
+        /// The space already holds a scan of the code.
+        Scanned,
+    }
 }
 
 #[serde_with::apply(
@@ -168,34 +168,34 @@ pub struct Artifact {
     pub uses: Vec<ArtifactUse>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum ArtifactKind {
-    #[default]
-    Document,
-    /// Steps with checkboxes, all of which the stage must tick.
-    Plan,
-    Questions,
-    /// Holds the unit graph.
-    Units,
-    Traceability,
+choice! {
+    #[derive(Default)]
+    pub enum ArtifactKind {
+        #[default]
+        Document,
+        /// Steps with checkboxes, all of which the stage must tick.
+        Plan,
+        Questions,
+        /// Holds the unit graph.
+        Units,
+        Traceability,
+    }
 }
 
-/// What the tool reads out of a document.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ArtifactUse {
-    /// Defines the requirement ids that later artifacts are traced to.
-    Requirements,
-    /// Every requirement should reach a story.
-    Stories,
-    /// Every requirement should reach a design.
-    Design,
-    /// Its acceptance criteria should follow EARS.
-    Ears,
-    /// Marks later conditional stages EXECUTE or SKIP; approving it sets the route.
-    Route,
+choice! {
+    /// What the tool reads out of a document.
+    pub enum ArtifactUse {
+        /// Defines the requirement ids that later artifacts are traced to.
+        Requirements,
+        /// Every requirement should reach a story.
+        Stories,
+        /// Every requirement should reach a design.
+        Design,
+        /// Its acceptance criteria should follow EARS.
+        Ears,
+        /// Marks later conditional stages EXECUTE or SKIP; approving it sets the route.
+        Route,
+    }
 }
 
 /// A named choice of stages, in `scopes/<name>.yaml`.
@@ -219,26 +219,12 @@ pub struct Scope {
     pub stages: Vec<Slug>,
 }
 
-/// How deep the documents go, or how much is tested.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    SerializeDisplay,
-    DeserializeFromStr,
-    strum::Display,
-    strum::EnumString,
-    clap::ValueEnum,
-)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = no_level)]
-pub enum Level {
-    Minimal,
-    Standard,
-    Comprehensive,
-}
-
-fn no_level(text: &str) -> String {
-    format!("`{text}` is not minimal, standard or comprehensive")
+choice! {
+    /// How deep the documents go, or how much is tested.
+    #[derive(clap::ValueEnum)]
+    pub enum Level {
+        Minimal,
+        Standard,
+        Comprehensive,
+    }
 }

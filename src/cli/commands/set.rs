@@ -1,7 +1,7 @@
 use clap::{ArgGroup, Args};
 
 use crate::cli::decide::Decision;
-use crate::cli::{Which, axes, out, progress};
+use crate::cli::{Which, out, progress};
 use crate::engine::{Action, Autonomy};
 use crate::error::Result;
 use crate::intent::Draft;
@@ -13,7 +13,7 @@ use crate::workflow::Level;
 #[command(group = ArgGroup::new("axis").required(true).multiple(true))]
 pub struct Set {
     /// Which stages run; approved ones stay
-    #[arg(long, group = "axis", value_parser = axes::name)]
+    #[arg(long, group = "axis")]
     scope: Option<Slug>,
     /// How deep the documents go
     #[arg(long, group = "axis", ignore_case = true)]

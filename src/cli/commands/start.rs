@@ -1,6 +1,6 @@
 use clap::Args;
 
-use crate::cli::axes::{self, Axes, AxisChoice};
+use crate::cli::axes::{Axes, AxisChoice};
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
 use crate::cli::{out, progress};
@@ -23,7 +23,7 @@ pub struct Start {
     #[command(flatten)]
     axes: AxisChoice,
     /// aidlc (the default), aidlc-v1, cc-sdd, openspec, spec-kit, or one from .aidlc/workflows/
-    #[arg(long, value_parser = axes::name)]
+    #[arg(long)]
     workflow: Option<Slug>,
     /// Begin at this stage or phase, skipping what comes before
     #[arg(long, value_name = "STAGE", alias = "phase")]

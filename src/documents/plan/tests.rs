@@ -56,6 +56,12 @@ fn details_belong_to_the_step_above() {
 }
 
 #[test]
+fn a_title_keeps_its_symbols() {
+    let plan = Plan::parse("- [ ] **ﾀｽｸ２：** Show `a * b` and x² in ㎡").unwrap();
+    assert_eq!((plan.steps[0].id.as_str(), plan.steps[0].title.as_str()), ("2", "Show a * b and x² in ㎡"));
+}
+
+#[test]
 fn a_tick_reaches_children_and_finished_parents() {
     let nested = "- [ ] 1. a\n- [~] 1.1 b\n- [ ] 1.2 c\n- [ ]* 1.3 d\n## Task 2\n- [ ] e\n- [ ] f\n";
     for (ids, expected) in [
