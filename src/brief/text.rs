@@ -1,11 +1,13 @@
 //! The brief as Markdown, for each thing that can come next.
 
+use itertools::Itertools;
+
 use super::page::Page;
 use super::{Brief, work};
 use crate::engine::{Next, OpenGate, State};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Delivery, Intent, Workspace};
 use crate::names::Place;
 use crate::text;
 use crate::workflow::{Part, Stage};
@@ -27,6 +29,12 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
             let mut page = told(format!("{} is stale", gate_title(stage, at, Part::Result)), "brief/stale.md")?;
             page.paragraph("Keep takes all of these as they are; Redo reopens the first:\n");
             page.list(places.iter().map(Place::to_string), 1_500, "`git aidlc status --json`");
+            if places.len() > 1 {
+                page.paragraph(
+                    "To keep the first few and redo a later one, they say \"keep until STAGE\". Then run \
+                     `git aidlc approve --until STAGE` and `git aidlc redo`.",
+                );
+            }
             page
         }
         Next::Parked => {
@@ -44,7 +52,11 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
             ));
             page
         }
-        Next::Done => told(format!("{label} is complete"), "brief/done.md")?,
+        Next::Done => {
+            let mut page = told(format!("{label} is complete"), "brief/done.md")?;
+            page.paragraph(how_to_merge(workspace.delivery(intent)?));
+            page
+        }
         Next::Abandoned => {
             let mut page = Page::titled(workspace, format!("{label} was abandoned"));
             page.paragraph("Do no more work on it. `git aidlc resume` takes it up again.");
@@ -61,10 +73,27 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
     Ok(page.text)
 }
 
+fn how_to_merge(delivery: Delivery) -> &'static str {
+    match delivery {
+        Delivery::Unsigned => {
+            "To merge it they run `git aidlc sign` in their own terminal; you can't do that for them. Then \
+             `git aidlc verify` passes and `git aidlc pr` opens the pull request."
+        }
+        Delivery::Signed => {
+            "It is signed. Run `git aidlc verify`, and then `git aidlc pr` unless the pull request is open."
+        }
+        Delivery::CommittedSince => {
+            "There are commits since it was signed. Run `git aidlc verify`: if the work has changed, they run \
+             `git aidlc sign` again in their own terminal."
+        }
+        Delivery::Merged => "It is merged, so do no more work on this branch.",
+    }
+}
+
 fn open_gate(page: &mut Page<'_>, state: &State, stage: &Stage, at: &Place, gate: &OpenGate) {
     page.paragraph("## To review\n");
     let artifacts = gate.submission.artifacts.resolved(&state.route.folder(stage, at.unit.as_ref()));
-    if artifacts.is_empty() || (stage.writes_code && gate.part == Part::Result) {
+    if artifacts.is_empty() || stage.delivers_changes(gate.part) {
         page.line("- the changes to the project, which `git aidlc diff` shows");
     }
     page.list(artifacts.into_keys(), 3_000, "`git aidlc status`");
@@ -91,10 +120,12 @@ pub fn composer(workspace: &Workspace, state: &State) -> Result<String> {
     let row = |stage: &Stage| {
         let choice = if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" };
         let condition = stage.execute_if.as_ref().map(|condition| format!("; worth running if {condition}"));
-        format!("{} {}: now {choice}{}", stage.number, stage.slug, condition.unwrap_or_default())
+        let makers = stage.consumes.iter().filter_map(|name| state.route.workflow.producer(name));
+        let needs: Vec<_> = makers.map(|(maker, _)| &maker.number).unique().collect();
+        let needs = if needs.is_empty() { String::new() } else { format!("; needs {}", text::listed(needs)) };
+        format!("{} {}: now {choice}{needs}{}", stage.number, stage.slug, condition.unwrap_or_default())
     };
-    let is_open = |stage: &&Stage| state.can_drop(stage) && !state.overall_state(stage, None).is_passed();
-    let rows = state.route.stages().iter().filter(is_open).map(row);
+    let rows = state.route.stages().iter().filter(|stage| state.is_open(stage)).map(row);
     page.list(rows, page.room(100), "route.yaml in the intent's record");
     Ok(page.text)
 }

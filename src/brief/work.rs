@@ -30,10 +30,17 @@ pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Plac
     work.units(intent)?;
     work.conditions();
     work.history()?;
-    work.finish(match stage.gate {
+    let how = match stage.gate {
         Gate::None => "Run `git aidlc submit`, which ends this stage, then `git aidlc next`.",
         _ => "Run `git aidlc submit --summary \"what you made, and what deserves a look\"`, then `git aidlc next`.",
-    })
+    };
+    match workspace.policy().commands_for(stage).as_slice() {
+        commands @ [_, ..] if work.part == Part::Result => {
+            let commands = text::listed(commands.iter().map(|command| format!("`{command}`")));
+            work.finish(&format!("{how} `submit` first runs {}, which must pass.", text::shortened(&commands, 200)))
+        }
+        _ => work.finish(how),
+    }
 }
 
 pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
@@ -60,16 +67,17 @@ impl<'a> Work<'a> {
         !self.state.progress(self.at).was_submitted
     }
 
-    /// Warns off a unit that is built elsewhere, and says at the start of each what a person can do with units.
+    /// Warns off a unit that is built elsewhere, and says at the start of the first what a person can do with units.
     fn units(&mut self, intent: &Intent) -> Result<()> {
         let (state, Some(unit)) = (self.state, &self.at.unit) else { return Ok(()) };
-        let opens_unit = state.stages().find(|stage| stage.per_unit) == Some(self.stage) && self.is_untouched();
+        let opens_units = self.is_untouched()
+            && state.places().find(|(stage, _)| stage.per_unit).is_some_and(|(_, first)| first == *self.at);
         match state.unit_branches.get(unit) {
             Some(branch) if intent.unit.as_ref() != Some(unit) => self.page.paragraph(format!(
                 "**{unit} is being built on {branch}.** Fetch and merge that branch, then run `git aidlc next` again. \
                  Work on it here only if the person says so."
             )),
-            None if opens_unit && state.units.len() > 1 && state.autonomy == Autonomy::Gated => {
+            None if opens_units && state.units.len() > 1 && state.autonomy == Autonomy::Gated => {
                 self.page.rule("brief/units.md")?
             }
             _ => {}
@@ -132,7 +140,8 @@ impl<'a> Work<'a> {
         let (page, stage) = (&mut self.page, self.stage);
         page.role("Role", stage.lead.as_str())?;
         let supports = (!stage.supports.is_empty()).then(|| format!("Supports: {}. ", text::listed(&stage.supports)));
-        let reviewer = stage.reviewer.as_ref().map(|reviewer| format!("Reviewer: {reviewer}. "));
+        let reviewer = stage.reviewer.as_ref().filter(|_| self.part == Part::Result);
+        let reviewer = reviewer.map(|reviewer| format!("Reviewer: {reviewer}. "));
         let (supports, reviewer) = (supports.unwrap_or_default(), reviewer.unwrap_or_default());
         page.paragraph(format!("Lead: {}. {supports}{reviewer}Mode: {}.", stage.lead, stage.mode));
         if !stage.supports.is_empty() || stage.mode != Mode::Inline {

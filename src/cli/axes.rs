@@ -68,10 +68,13 @@ impl AxisChoice {
             |answer: &str| named(scopes, answer).map(|scope| &scope.name).ok_or("that is not in the list".into());
         let name = terminal.choose("Scope", &proposed.name, parse)?;
         let Axes { scope, depth, test_strategy } = self.within(named(scopes, name.as_str()));
-        let level = |question, default| {
-            terminal.choose(&format!("{question} (minimal, standard, comprehensive)"), default, str::parse)
+        let level = |question, given: Option<Level>, default| {
+            let ask =
+                || terminal.choose(&format!("{question} (minimal, standard, comprehensive)"), default, str::parse);
+            given.map_or_else(ask, Ok)
         };
-        Ok(Axes { scope, depth: level("Depth", depth)?, test_strategy: level("Test strategy", test_strategy)? })
+        let depth = level("Depth", self.depth, depth)?;
+        Ok(Axes { scope, depth, test_strategy: level("Test strategy", self.test_strategy, test_strategy)? })
     }
 
     fn unconfirmed(&self, proposed: &Scope) -> Error {
@@ -104,4 +107,5 @@ fn list(workflow: &Workflow, scopes: &[Scope], proposed: &Scope) {
             (out::DIM, &scope.description),
         ]);
     }
+    out::line("Once it has started, `git aidlc compose` can shorten the route or add to it.");
 }

@@ -68,7 +68,7 @@ impl Decision {
 fn nobody_decided(draft: &Draft, turn: Option<&str>, phrases: &[String]) -> Error {
     let cause = match turn {
         Some(turn) => {
-            format!("their latest message, \"{}\", doesn't say so", text::printable(&text::shortened(turn, 80)))
+            format!("their latest message, \"{}\", doesn't say just that", text::printable(&text::shortened(turn, 80)))
         }
         None => "they have said nothing since the last event".into(),
     };
@@ -76,8 +76,12 @@ fn nobody_decided(draft: &Draft, turn: Option<&str>, phrases: &[String]) -> Erro
         .first()
         .map(|phrase| format!("ask them, and once their whole answer is \"{phrase}\", run this again; or "))
         .unwrap_or_default();
+    let or_reject = match turn.and(draft.action.passed_gate()) {
+        Some(_) => "if they want a change, run `git aidlc reject`. Otherwise ",
+        None => "",
+    };
     Error::refused(format!("[unproven] only a person can {}, and {cause}", draft.action))
-        .help(format!("{in_chat}they can run it in their own terminal"))
+        .help(format!("{or_reject}{in_chat}they can run it in their own terminal"))
 }
 
 /// The messages that ask for `action`.

@@ -109,6 +109,16 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// For a command after which commits are made, which the hooks must see.
+fn open_for_work() -> Result<Workspace> {
+    let workspace = Workspace::open_for_writing()?;
+    setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
+    if setup::lacks_hooks(&workspace.repo).unwrap_or(false) {
+        out::warn("this clone has no hooks, so nothing checks its commits: run `git aidlc init`");
+    }
+    Ok(workspace)
+}
+
 #[derive(Args, Default, Clone)]
 struct Which {
     /// The intent, by label, folder or id; by default this branch's
@@ -122,9 +132,7 @@ impl Which {
     }
 
     fn write(&self) -> Result<(Workspace, Intent)> {
-        let workspace = Workspace::open_for_writing()?;
-        setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
-        self.load(workspace)
+        self.load(open_for_work()?)
     }
 
     fn load(&self, workspace: Workspace) -> Result<(Workspace, Intent)> {

@@ -43,6 +43,9 @@ pub fn gate(intent: &Intent) {
     match &next {
         Next::Gate { stage, at, gate } => {
             out::row(&[(out::BOLD, &format!("Gate open: {}", gate_title(stage, at, gate.part)))]);
+            if stage.delivers_changes(gate.part) {
+                out::line("  the changes to the project, which `git aidlc diff` shows");
+            }
             gate.submission
                 .artifacts
                 .resolved(&state.route.folder(stage, at.unit.as_ref()))

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::person::Terminal;
 use super::{findings, out, patch};
-use crate::engine::{Event, State};
+use crate::engine::{Action, Event, Evidence, State};
 use crate::error::{Error, Result};
 use crate::intent::prepared::Prepared;
 use crate::intent::{Intent, Workspace};
@@ -15,6 +15,9 @@ use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::text;
 use crate::verify::signing::{self, Enrolment, Signing};
 use crate::workflow::{Catalog, Gate};
+
+/// More than a route has stages, and few enough to leave the other decisions on the screen.
+const MOST_REASONS: usize = 40;
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -66,7 +69,7 @@ impl KeyChoice {
         let terminal = Terminal::attended().filter(|_| confirmation != Confirmation::Given);
         if terminal.is_none() && confirmation == Confirmation::Required {
             return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
-                .help("run this in your own terminal, or add --yes"));
+                .help("they run this in their own terminal; a script of theirs can pass --yes"));
         }
         let base = self.base.as_ref().map(|base| workspace.repo.require(base)).transpose()?;
         let signing = Signing::new(workspace, prepared, &key, self.target(workspace, intent)?, base)?;
@@ -102,7 +105,9 @@ fn show(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     shown.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
     out::line("");
     proposal.intents().for_each(|(_, state)| show_route(state));
-    let unsigned: Vec<_> = signing.unseen.iter().filter(|event| event.action.is_decision()).collect();
+    let is_notable =
+        |action: &Action| action.is_decision() || matches!(action, Action::Reject { .. } | Action::JumpBack { .. });
+    let unsigned: Vec<_> = signing.unseen.iter().filter(|event| is_notable(&event.action)).collect();
     if !unsigned.is_empty() {
         out::row(&[(out::BOLD, &"Decisions")]);
         unsigned.into_iter().for_each(show_decision);
@@ -150,13 +155,19 @@ fn show_route(state: &State) {
 
 fn show_decision(event: &Event) {
     let evidence = event.evidence.map(|evidence| format!(" [{evidence}]")).unwrap_or_default();
-    let words = event
-        .words()
-        .map(|words| format!(" \"{}\"", text::printable(&text::shortened(words, 300))))
-        .unwrap_or_default();
+    // A claim holds the words that decided, and below them whatever reasons the command was given.
+    let is_claim = event.action.is_decision() && matches!(event.evidence, Some(Evidence::Chat | Evidence::Terminal));
+    let all = event.words().unwrap_or_default();
+    let (said, reasons) = all.split_once("\n\n").filter(|_| is_claim).unwrap_or((all, ""));
+    let shown = |words| text::printable(&text::shortened(words, 300));
+    let words = if said.is_empty() { String::new() } else { format!(" \"{}\"", shown(said)) };
     let removes = match event.action.removed_records() {
         [] => String::new(),
         records => format!(", removing {}", text::listed(records)),
     };
     out::row(&[(out::PLAIN, &format!("  {}{removes}", event.action)), (out::DIM, &evidence), (out::PLAIN, &words)]);
+    reasons
+        .lines()
+        .take(MOST_REASONS)
+        .for_each(|reason| out::row(&[(out::DIM, &"    | "), (out::PLAIN, &shown(reason))]));
 }

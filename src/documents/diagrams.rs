@@ -40,11 +40,25 @@ pub fn advice(text: &str) -> Vec<Problem> {
     let document = Document::parse(text);
     let drawings = document.fences.iter().filter(|fence| matches!(fence.language.as_str(), "" | "text" | "ascii"));
     let mut advice: Vec<Problem> = drawings.filter_map(drawing_advice).collect();
-    let diagram = document.fences.iter().find(|fence| fence.language == "mermaid");
+    let diagram = document.fences.iter().find(|fence| fence.language == "mermaid" && !is_explained(&document, fence));
     if let Some(diagram) = diagram.filter(|_| !has_text_alternative(&document)) {
-        advice.push(Problem::new(diagram.line, "add a text alternative for readers who can't see this diagram"));
+        advice.push(Problem::new(
+            diagram.line,
+            "follow this diagram with a text alternative: a sentence that says the same",
+        ));
     }
     advice
+}
+
+/// Whether prose, and not a heading or another block, comes next.
+fn is_explained(document: &Document, diagram: &Fence) -> bool {
+    let below = &document.prose[document.prose.partition_point(|line| line.number <= diagram.line)..];
+    let next_fence = document.fences.get(document.fences.partition_point(|fence| fence.line <= diagram.line));
+    below.iter().find(|line| !line.is_blank()).is_some_and(|line| {
+        line.heading().is_none()
+            && line.text.contains(char::is_alphabetic)
+            && next_fence.is_none_or(|fence| line.number < fence.line)
+    })
 }
 
 fn has_text_alternative(document: &Document) -> bool {
@@ -129,6 +143,10 @@ mod tests {
             ("```\n┌─┐\n```", &[2]),
             ("```\nsrc\n└── a\n```", &[]),
             ("```mermaid\ngraph TD\n```", &[1]),
+            ("```mermaid\ngraph TD\n```\nA calls B.", &[]),
+            ("```mermaid\ngraph TD\n```\n\n在庫を数える。\n\n```mermaid\ngraph TD\n```\n\n---", &[7]),
+            ("```mermaid\ngraph TD\n```\n## Next\nOther things.", &[1]),
+            ("```mermaid\ngraph TD\n```\n```sh\nls\n```\nThat lists them.", &[1]),
             ("```mermaid\ngraph TD\n```\n### Text Alternative", &[]),
         ] {
             assert_eq!(advice(text).iter().map(|problem| problem.line).collect::<Vec<_>>(), expected, "{text}");

@@ -27,6 +27,12 @@ pub fn reviewed(text: &str) -> String {
     text.split_inclusive('\n').take(above).collect()
 }
 
+/// Whether two versions of a text end in the same review.
+pub fn is_same(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| text[reviewed(text).len()..].split_whitespace());
+    one.eq(other)
+}
+
 fn is_review_heading(line: &Line) -> bool {
     line.heading().is_some_and(|(level, title)| level == 2 && words(title).first().is_some_and(|w| w == "review"))
 }

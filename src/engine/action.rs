@@ -59,6 +59,9 @@ impl RouteChange {
 
 impl fmt::Display for RouteChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("change the route");
+        }
         let parts = [("add", &self.add), ("drop", &self.drop)].into_iter().filter(|(_, stages)| !stages.is_empty());
         f.write_str(&parts.map(|(verb, stages)| format!("{verb} {}", text::listed(stages))).join("; "))
     }

@@ -1,13 +1,58 @@
 //! What a person's wish to go another way comes to.
 
+use std::collections::HashMap;
+
+use derive_more::Display;
+
 use super::{Action, Mark, RouteChange, StageState, State};
+use crate::error::{Error, Result};
 use crate::names::{Place, Slug};
 use crate::workflow::{ProjectFact, ProjectType, Scope, Stage};
 
 /// A stage, an input that it requires, and the stage that would have made it.
 pub type LostInput<'a> = (&'a Stage, &'a Slug, &'a Stage);
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Display)]
+pub enum Subject<'a> {
+    Stage(&'a Slug),
+    Phase(&'a Slug),
+}
+
+/// To run something, or to leave it out.
+#[derive(Display)]
+#[display("{} {subject}: {reason}", if *runs { "EXECUTE" } else { "SKIP" })]
+pub struct Wish<'a> {
+    pub runs: bool,
+    pub subject: Subject<'a>,
+    pub reason: &'a str,
+}
+
 impl State {
+    /// Whether the stage can still be put on the route or taken off it.
+    pub fn is_open(&self, stage: &Stage) -> bool {
+        self.can_drop(stage) && !self.overall_state(stage, None).is_passed()
+    }
+
+    /// A phase stands for those of its stages that are still open, less any that a wish names by itself.
+    pub fn compose(&self, wishes: &[Wish<'_>]) -> Result<RouteChange> {
+        let mut runs = HashMap::new();
+        for wish in wishes {
+            if runs.insert(wish.subject, wish.runs) == Some(!wish.runs) {
+                return Err(Error::refused(format!("{} is both run and skipped", wish.subject)).help("name it once"));
+            }
+        }
+        let mut change = RouteChange::default();
+        for stage in self.route.stages() {
+            let of_phase = runs.get(&Subject::Phase(&stage.phase)).filter(|_| self.is_open(stage));
+            match (runs.get(&Subject::Stage(&stage.slug)).or(of_phase), self.is_on_route(stage)) {
+                (Some(true), false) => change.add.push(stage.slug.clone()),
+                (Some(false), true) => change.drop.push(stage.slug.clone()),
+                _ => {}
+            }
+        }
+        Ok(change)
+    }
+
     /// Approved stages stay, and so does whatever the project itself ruled out.
     pub fn change_to(&self, scope: &Scope) -> RouteChange {
         let route = &self.route;

@@ -91,8 +91,11 @@ pub fn phrases(state: &State, next: &Next<'_>, action: &Action, approving: &[Str
         Action::AcceptAsIs { .. } => {
             [own(&["accept as-is", "現状のまま承認"]), option(GateOption::AcceptAsIs)].concat()
         }
-        Action::Keep { .. } => {
-            [own(&["keep", "keep all", "keep them", "維持"]), approving.to_vec(), option(GateOption::Approve)].concat()
+        Action::Keep { places } => {
+            let stale = if let Next::Stale { places, .. } = next { places.as_slice() } else { &[] };
+            let until = stale.get(places.len()).map(|redone| naming(&["keep until"], &redone.stage));
+            let all = own(&["keep", "keep all", "keep them", "維持"]);
+            [until.unwrap_or_default(), all, approving.to_vec(), option(GateOption::Approve)].concat()
         }
         Action::Amend { .. } => {
             [own(&["amend", "approve the amendment", "approve amendment", "修正を承認"]), assent].concat()

@@ -12,8 +12,7 @@ const MOST_SHOWN: usize = 5;
 
 impl Workspace {
     /// What the hooks would have refused, as notes for the person at the gate.
-    pub fn past_the_hooks(&self, intent: &Intent) -> Result<Vec<String>> {
-        let Some(since) = self.last_submission()? else { return Ok(Vec::new()) };
+    pub fn past_the_hooks(&self, intent: &Intent, since: &Commit) -> Result<Vec<String>> {
         let bases: Vec<_> = [since.id].into_iter().chain(self.trunk_tips()?.iter().copied()).collect();
         let changes = self.repo.diff(since.tree, self.head.tree)?;
         let paths = changes.iter().map(|change| change.path.as_str());
@@ -25,7 +24,7 @@ impl Workspace {
     }
 
     /// Or the intent's start, or else where the branch left the trunk.
-    fn last_submission(&self) -> Result<Option<Commit>> {
+    pub fn last_submission(&self) -> Result<Option<Commit>> {
         let (fork, mut commit) = (self.fork_point()?, self.head.clone());
         let is_mark = |commit: &Commit| {
             let event = trailers::event(&commit.message).and_then(Result::ok);

@@ -39,7 +39,7 @@ impl Workspace {
     pub fn intent(&self, name: Option<&str>) -> Result<Intent> {
         self.find_intent(name)?.ok_or_else(|| {
             Error::refused("this branch has no intent")
-                .help("start one with `git aidlc start \"TEXT\"`, or see those there are with `git aidlc intents`")
+                .help("start one with `git aidlc start \"TEXT\"`, or name one from `git aidlc intents` with --intent")
         })
     }
 

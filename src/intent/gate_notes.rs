@@ -8,6 +8,7 @@ use crate::engine::{Next, State, Submission};
 use crate::error::Result;
 use crate::limits::TEXT_ARTIFACT;
 use crate::names::{Place, paths};
+use crate::repo::Snapshot;
 use crate::text;
 use crate::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Stage};
 
@@ -29,19 +30,24 @@ pub fn gate_title(stage: &Stage, at: &Place, part: Part) -> String {
     format!("{}{}{unit}", if part == Part::Plan { "the plan of " } else { "" }, stage.name)
 }
 
+/// `before` is the tree of the submission before this one.
 pub fn gather(
     workspace: &Workspace,
     state: &State,
     stage: &Stage,
     at: &Place,
-    part: Part,
     submission: &Submission,
+    before: Option<Snapshot<'_>>,
 ) -> Result<Vec<String>> {
-    let (mut notes, mut verdict) = (Vec::new(), None);
+    let (part, mut notes, mut verdict) = (state.part(stage, at), Vec::new(), None);
     for artifact in stage.artifacts_of(part) {
         let path = state.route.path(stage, artifact, at.unit.as_ref());
         let Some(content) = workspace.committed().read_text(&path, TEXT_ARTIFACT)? else { continue };
-        verdict = verdict.or(review::verdict(&content));
+        if let (None, Some(stated)) = (&verdict, review::verdict(&content)) {
+            let earlier = before.map(|before| before.read_text(&path, TEXT_ARTIFACT)).transpose()?.flatten();
+            let is_old = earlier.is_some_and(|earlier| review::is_same(&earlier, &content));
+            verdict = Some(format!("{stated}{}", if is_old { ", unchanged since an earlier submission" } else { "" }));
+        }
         let name = paths::name(&path);
         notes.extend(advice(artifact, &content).into_iter().map(|advice| format!("{name}{advice}")));
     }
@@ -57,7 +63,7 @@ pub fn gather(
     notes.splice(..0, [units, route, review].into_iter().flatten());
     let ends_phase = state.stages().filter(|other| other.phase == stage.phase).last() == Some(stage);
     if ends_phase || stage.artifacts_of(part).any(|artifact| artifact.kind == ArtifactKind::Plan) {
-        notes.extend(untraced(workspace, state)?);
+        notes.extend(untraced(workspace, state, at)?);
     }
     Ok(notes)
 }
@@ -83,7 +89,7 @@ fn advice(artifact: &Artifact, content: &str) -> Vec<String> {
 }
 
 /// The requirements that reach no story, design or step, as far as those have been written.
-fn untraced(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
+fn untraced(workspace: &Workspace, state: &State, at: &Place) -> Result<Vec<String>> {
     let texts_of = |is_wanted: &dyn Fn(&Artifact) -> bool| -> Result<Vec<String>> {
         Ok(workspace.artifact_texts(state, is_wanted)?.iter().map(|text| review::reviewed(text)).collect())
     };
@@ -92,11 +98,17 @@ fn untraced(workspace: &Workspace, state: &State) -> Result<Vec<String>> {
         .iter()
         .flat_map(|content| traceability::requirement_ids(content))
         .collect();
+    // What one unit's plan leaves out may well be in a later unit's.
+    let is_to_come = |(stage, place): (&Stage, Place)| {
+        let plans = stage.per_unit && stage.artifacts().any(|artifact| artifact.kind == ArtifactKind::Plan);
+        plans && place != *at && !state.progress(&place).was_submitted && !state.is_finished(stage, &place)
+    };
+    let has_every_plan = !state.places().any(is_to_come);
     let mut notes = Vec::new();
     for (goal, texts) in [
         ("story", texts_of(&used_for(ArtifactUse::Stories))?),
         ("design", texts_of(&used_for(ArtifactUse::Design))?),
-        ("step", texts_of(&|artifact| artifact.kind == ArtifactKind::Plan)?),
+        ("step", texts_of(&|artifact| has_every_plan && artifact.kind == ArtifactKind::Plan)?),
     ] {
         let lost = traceability::unmentioned(&ids, &texts.iter().map(String::as_str).collect::<Vec<_>>());
         if !texts.is_empty() && !lost.is_empty() {

@@ -7,6 +7,7 @@ pub mod cache;
 pub mod changes;
 pub mod compaction;
 mod current;
+mod delivery;
 pub mod filed;
 pub mod gate_notes;
 pub mod inbox;
@@ -30,6 +31,7 @@ mod units;
 mod walk;
 mod workspace;
 
+pub use self::delivery::Delivery;
 pub use self::load::Intent;
 pub use self::recording::Draft;
 pub use self::workspace::Workspace;

@@ -36,9 +36,19 @@ impl Key {
         Ok(Self { path, public })
     }
 
+    /// Where `keys add` makes a key.
+    pub fn dedicated_path() -> Option<PathBuf> {
+        Some(std::env::home_dir()?.join(".ssh").join("git-aidlc_ed25519"))
+    }
+
+    /// The key that `keys add` enrolled in this clone, else the one that it made in another.
+    pub fn default_path(repo: &Repo) -> Option<PathBuf> {
+        repo.config(DEFAULT_KEY).map(PathBuf::from).or_else(|| Self::dedicated_path().filter(|path| path.exists()))
+    }
+
     /// The key that was named, else this clone's default.
     pub fn choose(repo: &Repo, named: Option<&Path>) -> Result<Self> {
-        let path = named.map(Path::to_owned).or_else(|| repo.config(DEFAULT_KEY).map(PathBuf::from));
+        let path = named.map(Path::to_owned).or_else(|| Self::default_path(repo));
         Self::load(&path.ok_or_else(|| {
             Error::refused("this clone has no approval key").help("run `git aidlc keys add`, or pass --key FILE")
         })?)

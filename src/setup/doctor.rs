@@ -8,7 +8,7 @@ use super::site::Site;
 use super::{Diagnosis, hooks, merge_driver};
 use crate::error::{Context, Error, Result};
 use crate::intent::Workspace;
-use crate::proof::keys::{DEFAULT_KEY, Key};
+use crate::proof::keys::Key;
 use crate::proof::signature;
 use crate::push::server::Guarded;
 use crate::repo::Repo;
@@ -80,7 +80,7 @@ fn trust(workspace: &Workspace) -> Result<Trust> {
 }
 
 fn key(repo: &Repo, trust: Option<&Trust>) -> Result<Diagnosis> {
-    if repo.config(DEFAULT_KEY).is_none() {
+    if Key::default_path(repo).is_none() {
         return Ok(Diagnosis::note("This clone has no approval key", "to sign from here, run `git aidlc keys add`"));
     }
     let key = Key::choose(repo, None)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::lines;
 use super::site::Site;
 use crate::error::Result;
+use crate::repo::Repo;
 
 const ATTRIBUTE: &str = "aidlc/spaces/*/intents/*/aidlc-state.md merge=aidlc-view";
 const DRIVER: &str = "merge.aidlc-view.driver";
@@ -17,6 +18,11 @@ pub fn install(site: &Site) -> Result<()> {
 pub fn uninstall(site: &Site) -> Result<()> {
     lines::remove(&attributes(site), ATTRIBUTE)?;
     site.repo.unset_config(DRIVER)
+}
+
+/// Costs no process and no file, since the configuration is already read.
+pub fn is_configured(repo: &Repo) -> bool {
+    repo.config(DRIVER).is_some()
 }
 
 pub fn is_installed(site: &Site) -> Result<bool> {

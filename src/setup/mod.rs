@@ -44,6 +44,11 @@ pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     Ok(lines)
 }
 
+/// Whether this clone has neither had `init` nor been given the hooks by a hook manager.
+pub fn lacks_hooks(repo: &Repo) -> Result<bool> {
+    Ok(!merge_driver::is_configured(repo) && !hooks::is_wired(&Site::of(repo)?)?)
+}
+
 /// Puts back shims that a hook manager has pushed aside since `init`. Where none was, it costs four `stat` calls.
 pub fn reclaim_hooks(repo: &Repo) -> Result<()> {
     if hooks::is_displaced(repo.common_dir()) {

@@ -32,9 +32,8 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     workspace.require_legal(intent, &action(Submission::default(), Digest::of([])), None)?;
     let mut files = GateFiles::of(&intent.state, &stage, &at, part);
     readiness::require_ready(workspace, intent, &stage, &at, &files)?;
-    if part == Part::Result {
-        readiness::run_commands(workspace, &stage)?;
-    }
+    let commands = if part == Part::Result { workspace.policy().commands_for(&stage) } else { Vec::new() };
+    readiness::run_commands(workspace, &stage, &commands)?;
     files.declared.extend(intent.state.steps_path(&stage, &at));
     let pending = files.uncommitted(workspace)?;
     if !pending.is_empty() {
@@ -42,8 +41,11 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     }
     let submission = submission::of(workspace.committed(), &intent.state, &stage, &at, part)?;
 
-    let mut notes = workspace.past_the_hooks(intent)?;
-    notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, part, &submission)?);
+    let since = workspace.last_submission()?;
+    let mut notes = since.as_ref().map_or(Ok(Vec::new()), |since| workspace.past_the_hooks(intent, since))?;
+    notes.extend(commands.iter().map(|command| format!("Passed: `{command}`")));
+    let before = since.map(|since| workspace.repo.snapshot(since.tree));
+    notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, &submission, before)?);
     let words = summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).join("\n");
     let source = submission::source_digest(workspace, &intent.state)?;
     workspace.record(intent, Draft::new(action(submission, source)).saying(Some(words)))?;

@@ -69,8 +69,8 @@ pub fn require_ready(
         .help("`git aidlc next` says what to write; then run `git aidlc submit` again"))
 }
 
-pub fn run_commands(workspace: &Workspace, stage: &Stage) -> Result<()> {
-    for line in stage.commands.iter().chain(workspace.policy().commands.get(&stage.slug).into_iter().flatten()) {
+pub fn run_commands(workspace: &Workspace, stage: &Stage, commands: &[String]) -> Result<()> {
+    for line in commands {
         let mut command = shell::command(line);
         // Our own output may be parsed, so theirs goes beside it.
         command.current_dir(workspace.repo.root()?).stdin(Stdio::null()).stdout(std::io::stderr());

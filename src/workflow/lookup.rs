@@ -22,21 +22,11 @@ impl Workflow {
     /// The stage that a person means by a slug, alias, number or name, or else the first stage
     /// of the phase so named that `on_route` accepts.
     pub fn find(&self, name: &str, on_route: impl Fn(&Stage) -> bool) -> Result<&Stage> {
-        let wanted = name.trim().to_lowercase();
-        let is = |slug: &Slug| slug.as_str() == wanted.replace(' ', "-");
-        let named = |stage: &&Stage| {
-            is(&stage.slug)
-                || stage.aliases.iter().any(is)
-                || stage.number == wanted
-                || stage.name.to_lowercase() == wanted
-        };
-        if let Some(stage) = self.stages.iter().find(named) {
+        if let Some(stage) = self.stage_called(name) {
             return Ok(stage);
         }
         let usable = || self.stages.iter().filter(|stage| on_route(stage) && !stage.is_automatic());
-        let phase =
-            self.phases.iter().find(|phase| is(&phase.slug) || phase.number.is_some_and(|n| n.to_string() == wanted));
-        let problem = match phase {
+        let problem = match self.phase_called(name) {
             Some(phase) => match usable().find(|stage| stage.phase == phase.slug) {
                 Some(stage) => return Ok(stage),
                 None => format!("the route has no stage to work on in {}", phase.name),
@@ -47,15 +37,42 @@ impl Workflow {
         Err(Error::refused(problem).help(format!("the route has {choices}")))
     }
 
+    fn stage_called(&self, name: &str) -> Option<&Stage> {
+        let name = name.trim();
+        self.stages.iter().find(|stage| {
+            let mut slugs = [&stage.slug].into_iter().chain(&stage.aliases);
+            slugs.any(|slug| is_spelt(slug, name))
+                || stage.number.eq_ignore_ascii_case(name)
+                || stage.name.to_lowercase() == name.to_lowercase()
+        })
+    }
+
+    /// Unless a stage has that name too.
+    pub fn phase_called(&self, name: &str) -> Option<&Phase> {
+        let name = name.trim();
+        let is_meant =
+            |phase: &&Phase| is_spelt(&phase.slug, name) || phase.number.is_some_and(|n| n.to_string() == name);
+        self.phases.iter().find(is_meant).filter(|_| self.stage_called(name).is_none())
+    }
+
     /// The stage that produces the artifact called `name`.
     pub fn producer(&self, name: &Slug) -> Option<(&Stage, &Artifact)> {
         self.stages.iter().find_map(|stage| Some((stage, stage.artifacts().find(|artifact| artifact.name == *name)?)))
     }
 }
 
+fn is_spelt(slug: &Slug, name: &str) -> bool {
+    slug.as_str().eq_ignore_ascii_case(&name.replace(' ', "-"))
+}
+
 impl Stage {
     pub fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
         self.plan.iter().chain(&self.produces)
+    }
+
+    /// Whether the gate is also about changes outside the artifacts.
+    pub fn delivers_changes(&self, part: Part) -> bool {
+        part == Part::Result && (self.writes_code || self.artifacts().next().is_none())
     }
 
     /// What the gate covers: the result's gate covers the plan too.

@@ -34,7 +34,9 @@ fn only_the_latest_turn_after_the_gate_counts_and_only_once() {
     for words in ["No, do not approve this", "approve, but fix the title", "approve?", "2"] {
         project.say("approve");
         project.say(words);
-        assert_says(&project.assert_refused(&["approve"]), words);
+        let said = project.assert_refused(&["approve"]);
+        assert_says(&said, words);
+        assert_says(&said, "git aidlc reject");
     }
     project.say("１");
     project.aidlc(&["approve"]);

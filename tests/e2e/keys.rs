@@ -79,3 +79,14 @@ fn removing_a_key_takes_just_its_line_whatever_the_line_ends() {
         assert_eq!((left[0]["names"][0].as_str(), left.get(1)), (Some("approver@example.com"), None));
     }
 }
+
+#[test]
+fn a_second_clone_signs_with_the_key_that_the_first_one_made() {
+    let p = Project::without_the_tool().person();
+    p.aidlc(&["init"]);
+    p.aidlc(&["keys", "add"]);
+    let other = p.clone_to("other", &[]);
+    other.edit_on("typo", 1);
+    other.aidlc(&["waive", "a typo", "--yes"]);
+    other.assert_verifies();
+}

@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use crate::room::{Printed, Project, assert_says, utf8};
+use crate::room::{Printed, Project, SOURCE, assert_says, utf8};
 
 /// A finished intent whose remote is known as `url`, but is pushed to on disk; `client` runs `script`.
 fn finished(url: &str, client: &str, script: &str) -> (Project, Project) {
@@ -63,4 +63,16 @@ fn with_nowhere_to_open_it_the_text_is_printed() {
     let p = Project::new();
     p.start();
     assert!(p.aidlc(&["pr"]).starts_with("fix add\n\n**Request:** fix add"));
+}
+
+#[test]
+fn a_rebased_branch_gets_a_push_that_works() {
+    let (p, remote) = finished("git@github.example:acme/shop.git", "gh", RECORDING);
+    p.sign();
+    p.aidlc(&["pr"]);
+    p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    p.git(&["rebase", "main"]);
+    let said = p.assert_refused(&["pr"]);
+    p.command("sh").args(["-c", said.split('`').nth(1).unwrap()]).assert().success();
+    assert_eq!(remote.git(&["rev-parse", &p.branch()]), p.head());
 }

@@ -63,3 +63,14 @@ fn a_route_that_is_not_built_in_is_shown_whole() {
     project.start();
     assert_says(&project.sign(), "+  title: Ours");
 }
+
+#[test]
+fn rejections_and_jumps_back_are_shown_with_the_decisions() {
+    let project = Project::at_first_gate();
+    project.reject("Name the entry points");
+    project.advance();
+    project.aidlc(&["jump", "build-and-test"]);
+    let shown = project.sign();
+    assert_says(&shown, "request changes to reverse-engineering [chat] \"Name the entry points\"");
+    assert_says(&shown, "redo build-and-test");
+}

@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::room::{Project, assert_says};
+use crate::room::{Project, assert_omits, assert_says};
 
 const END_OF_INPUT: &str = "\x04";
 
@@ -47,6 +47,7 @@ fn start_asks_for_each_axis_until_the_answer_fits() {
     assert_says(&shown, "that is not in the list");
     let intent = &p.status()["intent"];
     assert_eq!([&intent["scope"], &intent["depth"], &intent["test_strategy"]], ["mvp", "standard", "comprehensive"]);
+    assert_omits(&succeeds(&p, &["start", "fix more", "--depth", "minimal"], "\n\n"), "Depth (");
 }
 
 #[test]

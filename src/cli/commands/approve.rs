@@ -1,11 +1,13 @@
 use clap::Args;
 
 use crate::cli::decide::Decision;
-use crate::cli::{Which, progress};
+use crate::cli::{Which, out, progress};
 use crate::engine::{Action, Next, Status};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Intent};
+use crate::names::Place;
 use crate::submit;
+use crate::workflow::Part;
 
 /// Pass the open gate, on the person's latest words or their answer at the terminal
 #[derive(Args)]
@@ -13,6 +15,9 @@ pub struct Approve {
     /// Accept the work as it is; offered from a stage's third rejection on
     #[arg(long)]
     as_is: bool,
+    /// Of the stale stages, keep only those before this one, which can then be redone
+    #[arg(long, value_name = "STAGE", conflicts_with = "as_is")]
+    until: Option<String>,
     #[command(flatten)]
     decision: Decision,
     #[command(flatten)]
@@ -24,16 +29,41 @@ impl Approve {
         let (mut workspace, mut intent) = self.which.write()?;
         workspace.require_writable(&intent)?;
         let (stage, action) = match intent.next() {
+            Next::Gate { .. } if self.until.is_some() => {
+                return Err(intent.refusal("--until is for stale stages, and this is an open gate"));
+            }
             Next::Gate { stage, at, gate } => {
                 submit::require_unchanged(&workspace, &intent, stage, &at, gate)?;
                 (stage.clone(), if self.as_is { gate.acceptance_as_is(at) } else { gate.approval(at) })
             }
-            Next::Stale { stage, places, .. } => (stage.clone(), Action::Keep { places }),
+            Next::Stale { stage, places, .. } => (stage.clone(), Action::Keep { places: self.kept(&intent, places)? }),
             _ => return Err(no_gate(&intent)),
         };
+        let is_plan =
+            matches!(action, Action::Approve { part: Part::Plan, .. } | Action::AcceptAsIs { part: Part::Plan, .. });
         self.decision.record(&mut workspace, &mut intent, Draft::new(action))?;
+        if is_plan {
+            out::line("The plan is approved, and is now to be carried out.");
+        }
         progress::after(&intent, Some(&stage));
         Ok(())
+    }
+
+    fn kept(&self, intent: &Intent, mut stale: Vec<Place>) -> Result<Vec<Place>> {
+        let Some(name) = &self.until else { return Ok(stale) };
+        let slug = &intent.state.route.workflow.find(name, |_| true)?.slug;
+        match stale.iter().position(|place| place.stage == *slug) {
+            Some(0) => {
+                return Err(Error::refused(format!("{slug} is the first stale stage")).help("run `git aidlc redo`"));
+            }
+            Some(first_redone) => stale.truncate(first_redone),
+            None => {
+                return Err(
+                    Error::refused(format!("{slug} is not stale")).help("`git aidlc status` lists those that are")
+                );
+            }
+        }
+        Ok(stale)
     }
 }
 

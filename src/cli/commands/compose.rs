@@ -1,27 +1,30 @@
 use clap::{ArgGroup, Args};
 use itertools::Itertools;
 
-use crate::brief;
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, RouteChange};
+use crate::engine::{Action, Evidence, Subject, Wish};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, scopes};
 use crate::names::Slug;
+use crate::{brief, text};
 
 /// Tailor the route, with a reason for each stage; it takes a person. Without stages, print the composer's brief
 #[derive(Args)]
 #[command(group = ArgGroup::new("stages").multiple(true))]
 pub struct Compose {
-    /// A stage to run, and why
+    /// A stage or a whole phase to run, and why
     #[arg(long, value_name = "STAGE=REASON", group = "stages", value_parser = with_reason)]
     execute: Vec<(String, String)>,
-    /// A stage to leave out, and why
+    /// A stage or a whole phase to leave out, and why; a stage named by itself overrides its phase
     #[arg(long, value_name = "STAGE=REASON", group = "stages", value_parser = with_reason)]
     skip: Vec<(String, String)>,
     /// Also save the route as a team scope in .aidlc/scopes/
     #[arg(long, value_name = "NAME", requires = "stages")]
     save: Option<Slug>,
+    /// Only check the route and print it, which takes no person
+    #[arg(long, requires = "stages")]
+    dry_run: bool,
     #[command(flatten)]
     decision: Decision,
     #[command(flatten)]
@@ -42,16 +45,17 @@ impl Compose {
         }
         let (mut workspace, mut intent) = self.which.write()?;
         let state = &intent.state;
-        let (mut change, mut reasons) = (RouteChange::default(), Vec::new());
-        for (choice, runs, named, list) in
-            [("EXECUTE", true, &self.execute, &mut change.add), ("SKIP", false, &self.skip, &mut change.drop)]
-        {
+        let (workflow, mut wishes) = (&state.route.workflow, Vec::new());
+        for (runs, named) in [(true, &self.execute), (false, &self.skip)] {
             for (name, reason) in named {
-                let stage = state.route.workflow.find(name, |_| true)?;
-                reasons.push(format!("{choice} {}: {reason}", stage.slug));
-                list.extend((runs != state.is_on_route(stage)).then(|| stage.slug.clone()));
+                let subject = match workflow.phase_called(name) {
+                    Some(phase) => Subject::Phase(&phase.slug),
+                    None => Subject::Stage(&workflow.find(name, |_| true)?.slug),
+                };
+                wishes.push(Wish { runs, subject, reason });
             }
         }
+        let (change, reasons) = (state.compose(&wishes)?, wishes.iter().join("\n"));
         let lost = state.inputs_lost_by(&change);
         if !lost.is_empty() {
             let mut needs =
@@ -61,9 +65,14 @@ impl Compose {
         }
         let carried_files =
             Vec::from_iter(self.save.map(|name| scopes::file(&workspace, state, &change, name)).transpose()?);
-        reasons.iter().for_each(out::line);
-        let draft =
-            Draft { carried_files, ..Draft::new(Action::Recompose { change }) }.saying(Some(reasons.join("\n")));
+        out::line(&reasons);
+        let ahead =
+            state.route.stages().iter().filter(|stage| state.is_open(stage) && state.runs_after(&change, stage));
+        out::field("Route", text::listed(ahead.map(|stage| &stage.slug)));
+        let draft = Draft { carried_files, ..Draft::new(Action::Recompose { change }) }.saying(Some(reasons));
+        if self.dry_run {
+            return workspace.require_legal(&intent, &draft.action, Some(Evidence::Terminal));
+        }
         self.decision.record(&mut workspace, &mut intent, draft)?;
         progress::after(&intent, None);
         Ok(())

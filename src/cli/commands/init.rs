@@ -3,6 +3,7 @@ use clap::Args;
 use crate::cli::out;
 use crate::cli::person::Terminal;
 use crate::error::Result;
+use crate::intent::Workspace;
 use crate::names::layout::APPROVERS;
 use crate::proof::forge::Forge;
 use crate::proof::keys::DEFAULT_KEY;
@@ -29,14 +30,22 @@ impl Init {
         setup::install(&repo, &may_run)?.iter().for_each(out::line);
         if repo.root().is_ok() {
             super::harness::offer(&repo)?;
-            out::next_command(match repo.head()? {
-                None => "git add -A && git commit -m Start && git aidlc keys add",
-                Some(_) if repo.config(DEFAULT_KEY).is_none() && !repo.exists(APPROVERS) => "git aidlc keys add",
-                Some(_) => "git aidlc start \"WHAT YOU WANT\"",
-            });
+            out::next_command(next_command(repo)?);
         }
         Ok(())
     }
+}
+
+fn next_command(repo: Repo) -> Result<String> {
+    if repo.head()?.is_none() {
+        return Ok("git add -A && git commit -m Start && git aidlc keys add".into());
+    }
+    if repo.config(DEFAULT_KEY).is_none() && !repo.exists(APPROVERS) {
+        return Ok("git aidlc keys add".into());
+    }
+    // A damaged record is no reason for `init` to fail.
+    let intent = Workspace::of(repo).and_then(|workspace| workspace.find_intent(None)).ok().flatten();
+    Ok(intent.map_or("git aidlc start \"WHAT YOU WANT\"".into(), |intent| intent.next_command()))
 }
 
 fn may_run(command: &str) -> bool {

@@ -98,6 +98,9 @@ fn add(mut workspace: Workspace, named_key: Option<PathBuf>, name: Option<String
     // Someone else's public key is of no use for signing here.
     if Some(&name) == own_name.as_ref() || !key.is_public_only() {
         workspace.repo.set_config(DEFAULT_KEY, &key.path.to_string_lossy())?;
+        if enrolled.is_some() {
+            out::line("This clone now signs with it.");
+        }
     }
     if enrolled.is_none() {
         say_how_it_lands(&workspace, &approvers);
@@ -106,9 +109,9 @@ fn add(mut workspace: Workspace, named_key: Option<PathBuf>, name: Option<String
 }
 
 fn dedicated_key(name: &str) -> Result<Key> {
-    let home = std::env::home_dir()
+    let path = Key::dedicated_path()
         .ok_or_else(|| Error::cannot_run("there is no home folder for the key").help("pass --key FILE"))?;
-    let path = home.join(".ssh").join("git-aidlc_ed25519");
+
     if path.exists() {
         return Key::load(&path);
     }

@@ -4,6 +4,7 @@ use crate::cli::{Which, out};
 use crate::engine::Action;
 use crate::error::Result;
 use crate::intent::Draft;
+use crate::text;
 
 /// Pause the intent: no gate passes and no source changes until `resume`
 #[derive(Args)]
@@ -20,6 +21,14 @@ impl Park {
         let (mut workspace, mut intent) = self.which.write()?;
         workspace.record(&mut intent, Draft::new(Action::Park).saying(Some(self.reason.join(" "))))?;
         out::line(format!("Parked {}. Push the branch to resume from another clone.", intent.state.route.label));
+        let uncommitted = workspace.repo.uncommitted(&[])?;
+        if let Some(first) = uncommitted.first() {
+            out::warn(format!(
+                "work on {} is uncommitted, such as {first}, and a push leaves that behind. To take it along: `git aidlc resume`, \
+                 commit it (an unfinished step with `--trailer \"AIDLC-Step: ID wip\"`), and park again",
+                text::counted(uncommitted.len(), "file")
+            ));
+        }
         out::next_command(intent.next_command());
         Ok(())
     }

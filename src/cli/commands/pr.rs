@@ -3,6 +3,7 @@ use clap::Args;
 use crate::cli::{Which, out};
 use crate::error::{Error, Result};
 use crate::harness::pull_request::{Client, Description, Request};
+use crate::names::Branch;
 use crate::text;
 
 /// Push the branch and open its pull request, through gh or glab
@@ -37,9 +38,7 @@ impl Pr {
             _ if self.dry_run => {}
             None => out::warn("there is no remote to push to; add one with `git remote add origin URL`"),
             Some(remote) => {
-                let retry = format!("git push {} {}", text::shell_word(&remote.name), text::shell_word(head));
-                let help = format!("get `{retry}` to work, then run `git aidlc pr` again");
-                repo.push(remote, head).map_err(|error| error.help(help))?;
+                repo.push(remote, head).map_err(|error| explain(error, &remote.name, head))?;
                 out::aside(&out::styled(out::GOOD, format!("Pushed {head} to {}\n", remote.name)));
                 if let Some(client) = Client::installed_for(remote) {
                     let request = Request { description: &description, head, base: &base, is_draft: self.draft };
@@ -51,4 +50,16 @@ impl Pr {
         out::line(format!("{}\n\n{}", description.title, description.body.trim_end()));
         Ok(())
     }
+}
+
+/// git's own advice for a branch that has diverged is to pull, which after a rebase brings the old commits back.
+fn explain(error: Error, remote: &str, branch: &Branch) -> Error {
+    let there = format!("{} {}", text::shell_word(remote), text::shell_word(branch));
+    if !error.to_string().contains("[rejected]") {
+        return error.help(format!("get `git push {there}` to work, then run `git aidlc pr` again"));
+    }
+    Error::refused(format!("{branch} has commits on {remote} that it doesn't have here")).help(format!(
+        "after a rebase, run `git push --force-with-lease --force-if-includes {there}`; if someone else pushed, \
+         `git pull {there}`. Then run `git aidlc pr` again"
+    ))
 }

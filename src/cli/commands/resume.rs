@@ -4,7 +4,7 @@ use super::start::Start;
 use super::{jump, redo};
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
-use crate::cli::{Which, out, progress};
+use crate::cli::{Which, open_for_work, out, progress};
 use crate::engine::Action;
 use crate::error::Result;
 use crate::intent::{Draft, Intent, Workspace, compaction, registry};
@@ -29,7 +29,7 @@ pub struct Resume {
 
 impl Resume {
     pub fn run(mut self) -> Result<()> {
-        let mut workspace = Workspace::open_for_writing()?;
+        let mut workspace = open_for_work()?;
         let mut intent = self.arrive(&mut workspace)?;
         compaction::take_warning(&workspace.repo, &intent).into_iter().for_each(out::warn);
         if let (false, None, None, Some(terminal)) = (self.redo, &self.jump, &self.fresh, Terminal::attended()) {

@@ -3,7 +3,7 @@ use clap::Args;
 use crate::cli::axes::{Axes, AxisChoice};
 use crate::cli::decide::Decision;
 use crate::cli::person::Terminal;
-use crate::cli::{out, progress};
+use crate::cli::{open_for_work, out, progress};
 use crate::engine::{Action, Autonomy, Evidence, words};
 use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
@@ -12,7 +12,7 @@ use crate::intent::{Draft, Intent, Workspace};
 use crate::names::Slug;
 use crate::repo::{Checkout, Repo};
 use crate::text;
-use crate::workflow::{Gate, ProjectType, Workflow};
+use crate::workflow::{Gate, ProjectType, Stage, Workflow};
 
 /// Start an intent, on a new branch from the trunk
 #[derive(Args, Default)]
@@ -55,7 +55,7 @@ pub struct Start {
 
 impl Start {
     pub fn run(self) -> Result<()> {
-        self.run_in(Workspace::open_for_writing()?)
+        self.run_in(open_for_work()?)
     }
 
     /// Another intent with the same workflow and scope.
@@ -148,6 +148,10 @@ fn welcome(workspace: &Workspace, intent: &Intent) -> Result<()> {
         (out::PLAIN, &format!(" on {}", workspace.branch_name())),
     ]);
     let ahead = state.stages().filter(|stage| !stage.is_automatic() && !state.overall_state(stage, None).is_passed());
+    let (automatic, _) = state.tally(Stage::is_automatic);
+    if automatic > 0 {
+        out::field("Done", format!("{} of set-up, with no gate", text::counted(automatic, "stage")));
+    }
     out::field("Route", text::listed(ahead.map(|stage| &stage.name)));
     if !route.dropped.is_empty() {
         let why = if route.project == ProjectType::Greenfield {

@@ -1,8 +1,8 @@
 use clap::Args;
 
-use crate::cli::{out, progress};
+use crate::cli::{open_for_work, out, progress};
 use crate::error::{Error, Result};
-use crate::intent::{Workspace, registry};
+use crate::intent::registry;
 
 /// Go to an intent's branch, fetched ones too
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub struct Switch {
 
 impl Switch {
     pub fn run(self) -> Result<()> {
-        let mut workspace = Workspace::open_for_writing()?;
+        let mut workspace = open_for_work()?;
         let record = registry::find(&workspace, &self.intent)?.record;
         let intent = match self.here {
             true if !workspace.holds(&record)? => {

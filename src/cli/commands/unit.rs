@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::cli::{Which, out};
-use crate::engine::State;
+use crate::engine::{Mark, State};
 use crate::error::Result;
 use crate::names::UnitName;
 use crate::repo::Checkout;
@@ -42,6 +42,7 @@ fn list(state: &State) -> Result<()> {
     for unit in &state.units {
         let standing = match workable.iter().find(|at| at.unit.as_ref() == Some(&unit.name)) {
             _ if state.is_unit_finished(&unit.name) => "finished".into(),
+            _ if is_stale(state, &unit.name) => "stale".into(),
             Some(at) => format!("at {}", at.stage),
             None if unit.depends_on.is_empty() => "not reached".into(),
             None => format!("after {}", text::listed(&unit.depends_on)),
@@ -53,4 +54,8 @@ fn list(state: &State) -> Result<()> {
         out::line("This intent has no units yet.");
     }
     Ok(())
+}
+
+fn is_stale(state: &State, unit: &UnitName) -> bool {
+    state.visited().any(|(_, at, progress)| at.unit.as_ref() == Some(unit) && progress.mark == Mark::Stale)
 }

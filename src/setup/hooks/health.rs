@@ -49,6 +49,10 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
     Ok(found)
 }
 
+pub fn is_wired(site: &Site) -> Result<bool> {
+    Ok(shim_behind(site, Hook::PreCommit)?.is_some() || is_run_by_a_manager(site, Hook::PreCommit)?)
+}
+
 /// The file that git runs for `hook`, if it would run one.
 fn entry(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
     let folder = site.stored_paths(redirect::HOOKS_PATH)?.pop();

@@ -8,7 +8,7 @@ mod shim;
 
 use std::path::PathBuf;
 
-pub use self::health::examine;
+pub use self::health::{examine, is_wired};
 pub use self::in_place::is_displaced;
 pub use self::shim::Hook;
 use super::site::Site;

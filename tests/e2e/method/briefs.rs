@@ -141,3 +141,25 @@ fn a_stage_run_by_itself_moves_nothing() {
     assert_says(&p.aidlc(&["next", "--stage", "architecture-design"]), "# 2.6 Domain Design");
     assert_eq!((p.head(), p.dirty()), (head, String::new()));
 }
+
+#[test]
+fn a_complete_intent_follows_its_signature_to_the_merge() {
+    let p = Project::new();
+    p.start();
+    p.advance();
+    let branch = p.branch();
+    let check = |brief, status| {
+        assert_says(&p.brief(), brief);
+        assert_says(&p.aidlc(&["status"]), status);
+    };
+    check("they run `git aidlc sign`", "Unsigned");
+    p.sign();
+    check("It is signed", "in the latest commit");
+    p.edit_line(1);
+    p.commit("Review fix");
+    check("commits since it was signed", "may need signing again");
+    p.sign();
+    p.squash_onto_main();
+    p.git(&["switch", &branch]);
+    check("It is merged", "into main");
+}

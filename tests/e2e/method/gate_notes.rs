@@ -15,7 +15,10 @@ fn a_reviewers_verdict_is_shown_and_decides_nothing() {
     assert_says(&p.submit_with("requirements.md", "Add.\n"), "No review by product-lead");
     assert_says(&p.submit_with("requirements.md", "Add.\n\n## Review\nREADY\n"), "product-lead: READY");
     p.assert_refused(&["approve"]);
-    assert_says(&p.submit_with("requirements.md", "Add.\n\n## Review\nNOT-READY\n"), "product-lead: NOT-READY");
+    assert_says(&p.submit_with("requirements.md", "Add.\n\n## Review\nNOT-READY\n"), "product-lead: NOT-READY\n");
+    p.reject("Subtract too");
+    let gate = p.submit_with("requirements.md", "Add, subtract.\n\n## Review\nNOT-READY\n");
+    assert_says(&gate, "NOT-READY, unchanged since an earlier submission");
     p.approve();
 }
 
@@ -48,7 +51,10 @@ fn requirements_are_traced_to_stories_designs_and_steps() {
     assert_says(&p.brief(), "reach no design yet: NFR1\n");
     p.advance_to("code-generation");
     let gate = p.submit_with("code-generation-plan.md", &example("stages/aidlc/code-generation.plan"));
-    assert_says(&gate, "reach no step yet: NFR1\n");
+    assert_omits(&gate, "reach no step");
+    p.advance_until(|next| next["stage"] == "code-generation" && next["unit"] == "api");
+    p.submit();
+    assert_says(&p.brief(), "reach no step yet: NFR1\n");
 }
 
 #[test]
@@ -58,8 +64,10 @@ fn a_stages_commands_must_pass_before_its_gate_opens() {
     p.commit("Run the tests at the gate");
     p.start();
     p.advance_to("build-and-test");
+    assert_says(&p.brief(), "`submit` first runs `git grep --quiet mended -- src`");
     p.write_artifacts();
     assert_says(&p.assert_refused(&["submit"]), "`git grep --quiet mended -- src` failed");
     p.append(SOURCE, "mended = True\n");
     assert_says(&p.try_aidlc(&["submit"]).success().said(), "src/calc.py has uncommitted changes");
+    assert_says(&p.brief(), "Passed: `git grep");
 }

@@ -1,6 +1,6 @@
 //! Parking an intent, and taking it up again here or elsewhere.
 
-use crate::room::{Project, assert_omits, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_omits, assert_says};
 
 fn parked_in_code_generation() -> Project {
     let p = Project::in_code();
@@ -88,4 +88,23 @@ fn a_brief_warns_once_if_the_intent_moved_during_a_compaction() {
     p.aidlc(&["skip", "we know the code"]);
     assert_says(&p.brief(), "has moved since the context was compacted at reverse-engineering");
     assert_omits(&p.brief(), "has moved");
+}
+
+#[test]
+fn a_clone_without_hooks_is_told_so_until_it_has_them() {
+    let p = parked_in_code_generation();
+    let other = p.clone_to("other", &["--branch", "main"]);
+    assert_says(&other.try_aidlc(&["resume"]).success().err(), "git aidlc init");
+    assert!(other.aidlc(&["init"]).ends_with("git aidlc next\n"));
+    assert_eq!(other.try_aidlc(&["park"]).success().err(), "");
+}
+
+#[test]
+fn park_names_the_work_that_a_push_would_leave_behind() {
+    let p = Project::in_code();
+    p.edit_line(1);
+    assert_says(&p.try_aidlc(&["park"]).success().err(), SOURCE);
+    p.aidlc(&["resume"]);
+    p.try_commit("Half a step", &["--trailer", "AIDLC-Step: 1 wip"]).success();
+    assert_eq!(p.try_aidlc(&["park"]).success().err(), "");
 }

@@ -135,3 +135,21 @@ fn a_composed_route_keeps_its_reasons_and_can_become_a_scope() {
     p.start_scope("ui-fix");
     assert_eq!([p.state_of("requirements-analysis"), p.state_of("user-stories")], ["active", "pending"]);
 }
+
+#[test]
+fn a_phase_stands_for_its_stages_and_a_dry_run_takes_no_person() {
+    let p = Project::new();
+    p.start_scope("feature");
+    assert_says(&p.aidlc(&["compose"]), "2.7 units-generation: now EXECUTE; needs 2.6, 2.3");
+    let phases = ["ideation", "inception", "construction", "operation"].map(|phase| format!("--skip={phase}=small"));
+    let stages = ["2.3", "3.5", "3.6"].map(|stage| format!("--execute={stage}=needed"));
+    let compose: Vec<_> = ["compose"].into_iter().chain(phases.iter().chain(&stages).map(String::as_str)).collect();
+    let checked = p.aidlc(&[&compose[..], &["--dry-run"]].concat());
+    assert_says(&checked, "requirements-analysis, code-generation, build-and-test\n");
+    assert_eq!(p.status()["total"], 33);
+    p.on_words("approve the route", &compose);
+    assert_eq!(p.status()["total"], 6);
+    assert_says(&p.assert_refused(&["compose", "--skip=ideation=again"]), "can't change the route");
+    assert_says(&p.assert_refused(&["compose", "--skip=3.6=a", "--execute=3.6=b"]), "both run and skipped");
+    assert_says(&p.sign(), "[chat] \"approve the route\"\n    | EXECUTE requirements-analysis: needed\n");
+}

@@ -97,3 +97,17 @@ fn a_stale_stage_is_redone_from_its_plan() {
     assert_omits(&p.brief(), "Changes requested");
     p.assert_completes();
 }
+
+#[test]
+fn the_first_stale_stages_can_be_kept_and_a_later_one_redone() {
+    let p = reopened_with("Also subtract.\n");
+    assert_says(&p.brief(), "git aidlc approve --until STAGE");
+    p.say("keep until build and test");
+    p.assert_refused(&["approve"]);
+    assert_says(&p.assert_refused(&["approve", "--until", "3.5"]), "git aidlc redo");
+    assert_says(&p.assert_refused(&["approve", "--until", "2.3"]), "is not stale");
+    p.aidlc(&["approve", "--until", "3.6"]);
+    p.aidlc(&["redo"]);
+    assert_eq!([p.state_of("code-generation"), p.state_of("build-and-test")], ["done", "active"]);
+    p.assert_completes();
+}

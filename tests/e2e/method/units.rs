@@ -119,10 +119,22 @@ fn autonomy_comes_from_a_person_after_the_first_unit_and_ends_with_the_units() {
     p.say("grant autonomy");
     assert_says(&p.try_aidlc(&["set", "--autonomy"]).code(1).said(), "once a first unit is approved");
     build_unit(&p);
+    assert_omits(&p.brief(), "git aidlc unit NAME");
     p.assert_refused(&["set", "--autonomy"]);
     p.on_words("grant autonomy", &["set", "--autonomy"]);
     (0..4).for_each(|_| p.submit());
     let next = p.next();
     assert_eq!([&next["stage"], &next["action"]], ["build-and-test", "await-human"]);
     p.assert_completes();
+}
+
+#[test]
+fn a_built_unit_whose_inputs_changed_is_listed_as_stale() {
+    let p = with_units(INDEPENDENT);
+    build_unit(&p);
+    p.aidlc(&["jump", "units-generation"]);
+    p.append(p.output("unit-of-work.md"), "Left also counts.\n");
+    p.submit();
+    p.approve();
+    assert_eq!(p.aidlc(&["unit"]), "left: stale\nright: at functional-design\n");
 }

@@ -1,11 +1,13 @@
 //! The form for a person.
 
+use itertools::Itertools;
+
 use crate::cli::{out, progress};
 use crate::documents::plan::{Plan, Progress};
 use crate::engine::{State, Status};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Delivery, Intent, Workspace};
 use crate::names::paths;
 use crate::text;
 use crate::workflow::{Part, Stage};
@@ -33,9 +35,21 @@ pub fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
         out::field("Missing", text::listed(missing.iter().map(|path| paths::name(path))));
     }
     if state.unsigned > 0 {
-        let earlier = if state.unsigned > state.latest_unsigned.len() { "…, " } else { "" };
-        let (count, latest) = (text::counted(state.unsigned, "decision"), text::listed(&state.latest_unsigned));
-        out::field("Unsigned", format!("{count}: {earlier}{latest}"));
+        let latest = state.latest_unsigned.iter().map(|decision| text::shortened(decision, 50));
+        let earlier = (state.unsigned > state.latest_unsigned.len()).then_some("…".into());
+        let count = text::counted(state.unsigned, "decision");
+        out::field("Unsigned", format!("{count}: {}", earlier.into_iter().chain(latest).join("; ")));
+    }
+    match (state.status() == Status::Completed).then(|| workspace.delivery(intent)).transpose()? {
+        Some(Delivery::Merged) => {
+            out::field("Merged", format!("into {}", workspace.trunk));
+            return Ok(());
+        }
+        Some(Delivery::Signed) => out::field("Signed", "in the latest commit"),
+        Some(Delivery::CommittedSince) => {
+            out::field("Signed", "before the latest commit, so it may need signing again")
+        }
+        Some(Delivery::Unsigned) | None => {}
     }
     progress::gate(intent);
     out::next_command(intent.next_command());
