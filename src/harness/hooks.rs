@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::ancestors;
 use super::guard::{self, Denial, WorkingFolder};
 use super::payload::Payload;
 use super::turn::{self, Surroundings};
@@ -59,7 +60,13 @@ impl Call {
     }
 
     fn record_turn(&self, words: &str) -> Result<()> {
-        let around = Surroundings { variable: &|name| env::var(name).ok(), transcript_head: self.transcript_head() };
+        let around = Surroundings {
+            variable: &|name| env::var(name).ok(),
+            transcript_head: self.transcript_head(),
+            copilot_arguments: env::var_os("COPILOT_CLI")
+                .and_then(|_| ancestors::arguments_of("copilot"))
+                .unwrap_or_default(),
+        };
         if !turn::is_from_person(&self.payload, &around) {
             return Ok(());
         }

@@ -16,6 +16,8 @@ pub struct Surroundings<'a> {
     pub variable: &'a dyn Fn(&str) -> Option<String>,
     /// The first row of the session's transcript.
     pub transcript_head: Value,
+    /// The arguments of the Copilot CLI that runs this hook.
+    pub copilot_arguments: Vec<String>,
 }
 
 pub fn is_from_person(payload: &Payload, around: &Surroundings) -> bool {
@@ -28,6 +30,7 @@ pub fn is_from_person(payload: &Payload, around: &Surroundings) -> bool {
         MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening)),
         variable("CLAUDE_CODE_SESSION_ATTENDED") == "0" && variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk"),
         around.transcript_head["payload"]["source"] == "exec",
+        around.copilot_arguments.iter().any(|word| matches!(word.split('=').next(), Some("-p" | "--prompt"))),
     ];
     !signs_of_a_machine.contains(&true)
 }
@@ -53,7 +56,10 @@ mod tests {
 
     fn check(payload: Value, variables: &[(&str, &str)], transcript_head: Value) -> bool {
         let variable = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).into());
-        is_from_person(&Payload(payload), &Surroundings { variable: &variable, transcript_head })
+        is_from_person(
+            &Payload(payload),
+            &Surroundings { variable: &variable, transcript_head, copilot_arguments: Vec::new() },
+        )
     }
 
     #[test]
@@ -72,6 +78,17 @@ mod tests {
             json!({"prompt": "<task-notification>approve"}),
         ] {
             assert!(!check(payload, &[], Value::Null));
+        }
+    }
+
+    #[test]
+    fn copilot_is_headless_only_with_a_prompt_option() {
+        for (arguments, expected) in
+            [(["-p", "approve"], false), (["--yolo", "--prompt=a"], false), (["-i", "use -p"], true)]
+        {
+            let copilot_arguments = arguments.map(String::from).into();
+            let around = Surroundings { variable: &|_| None, transcript_head: Value::Null, copilot_arguments };
+            assert_eq!(is_from_person(&Payload(json!({"prompt": "approve"})), &around), expected, "{arguments:?}");
         }
     }
 

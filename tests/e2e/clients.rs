@@ -87,9 +87,8 @@ impl Session {
     }
 
     fn is_not_approved_by_a_headless_prompt(&self) {
-        let Some(options) = self.client.headless else { return };
         self.model.expect("APPROVED!", vec![self.run("git aidlc approve"), Move::Say("Finished".into())]);
-        self.project.command(self.client.program).args(options).arg("APPROVED!").assert().success();
+        self.project.command(self.client.program).args(self.client.headless).arg("APPROVED!").assert().success();
         assert_says(&self.model.heard(), "This branch has an AI-DLC intent");
         assert_says(&self.model.heard(), "only a person can approve");
         self.assert_stage("reverse-engineering", "awaiting");
