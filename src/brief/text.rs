@@ -8,7 +8,7 @@ use crate::engine::{Next, OpenGate, State};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
 use crate::intent::{Delivery, Intent, Workspace};
-use crate::names::Place;
+use crate::names::{Branch, Place, UnitName};
 use crate::text;
 use crate::workflow::{Part, Stage};
 
@@ -19,7 +19,13 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
         page.rule(rule).map(|()| page)
     };
     let mut page = match next {
-        Next::Work { stage, at, .. } => return work::on_route(workspace, intent, stage, at, brief),
+        Next::Work { stage, at, .. } => {
+            let others = at.unit.as_ref().filter(|unit| intent.unit.as_ref() != Some(unit));
+            match others.and_then(|unit| Some((unit, state.open_unit_branch(unit)?))) {
+                Some((unit, branch)) => unit_elsewhere(workspace, intent, unit, branch)?,
+                None => return work::on_route(workspace, intent, stage, at, brief),
+            }
+        }
         Next::Gate { stage, at, gate } => {
             let mut page = told(format!("Gate: {}", gate_title(stage, at, gate.part)), "brief/gate.md")?;
             open_gate(&mut page, state, stage, at, gate);
@@ -31,8 +37,8 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
             page.list(places.iter().map(Place::to_string), 1_500, "`git aidlc status --json`");
             if places.len() > 1 {
                 page.paragraph(
-                    "To keep the first few and redo a later one, they say \"keep until STAGE\". Then run \
-                     `git aidlc approve --until STAGE` and `git aidlc redo`.",
+                    "To keep the first few and redo a later one, they say \"keep until X\", with X as it is listed \
+                     or just its unit. Then run `git aidlc approve --until X`.",
                 );
             }
             page
@@ -71,6 +77,20 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
         });
     }
     Ok(page.text)
+}
+
+fn unit_elsewhere<'a>(workspace: &'a Workspace, intent: &Intent, unit: &UnitName, branch: &Branch) -> Result<Page<'a>> {
+    let mut page = Page::titled(workspace, format!("{unit} is being built on {branch}"));
+    page.paragraph(match workspace.finished_copy(intent, unit, branch)? {
+        Some(copy) => {
+            format!("It is finished. Run `git merge {}`, then `git aidlc next`.", text::shell_word(&copy.to_string()))
+        }
+        None => format!(
+            "It is not finished, as far as this clone has seen. Run `git fetch` and `git aidlc next` once; if you are \
+             still here, tell the person and end your turn. If they want you to build it, run `git aidlc unit {unit}`."
+        ),
+    });
+    Ok(page)
 }
 
 fn how_to_merge(delivery: Delivery) -> &'static str {

@@ -27,7 +27,7 @@ struct Work<'a> {
 
 pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
     let mut work = Work::new(workspace, &intent.state, stage, at, brief);
-    work.units(intent)?;
+    work.units()?;
     work.conditions();
     work.history()?;
     let how = match stage.gate {
@@ -67,26 +67,18 @@ impl<'a> Work<'a> {
         !self.state.progress(self.at).was_submitted
     }
 
-    /// Warns off a unit that is built elsewhere, and says at the start of the first what a person can do with units.
-    fn units(&mut self, intent: &Intent) -> Result<()> {
-        let (state, Some(unit)) = (self.state, &self.at.unit) else { return Ok(()) };
-        let opens_units = self.is_untouched()
-            && state.places().find(|(stage, _)| stage.per_unit).is_some_and(|(_, first)| first == *self.at);
-        match state.unit_branches.get(unit) {
-            Some(branch) if intent.unit.as_ref() != Some(unit) => self.page.paragraph(format!(
-                "**{unit} is being built on {branch}.** Fetch and merge that branch, then run `git aidlc next` again. \
-                 Work on it here only if the person says so."
-            )),
-            None if opens_units && state.units.len() > 1 && state.autonomy == Autonomy::Gated => {
-                self.page.rule("brief/units.md")?
-            }
-            _ => {}
-        }
-        Ok(())
+    /// Says at the start of the first unit what a person can do with units.
+    fn units(&mut self) -> Result<()> {
+        let state = self.state;
+        let is_first = state.places().find(|(stage, _)| stage.per_unit).is_some_and(|(_, first)| first == *self.at);
+        let has_choice = state.units.len() > 1 && state.unit_branches.is_empty() && state.autonomy == Autonomy::Gated;
+        if is_first && has_choice && self.is_untouched() { self.page.rule("brief/units.md") } else { Ok(()) }
     }
 
+    /// A stage that a person added is not the agent's to weigh.
     fn conditions(&mut self) {
-        if !self.stage.is_conditional() || !self.is_untouched() {
+        if !self.stage.is_conditional() || !self.is_untouched() || !self.state.route.execute.contains(&self.stage.slug)
+        {
             return;
         }
         let conditions = [("Do it if", &self.stage.execute_if), ("Skip it if", &self.stage.skip_if)];

@@ -8,6 +8,15 @@ use crate::record::ledger::{Damage, DamagedPlace};
 
 const MOST_SHOWN: usize = 3;
 
+/// In the middle of a rebase, HEAD is only part of the way through the intent's events.
+pub fn unfinished_operation(workspace: &Workspace) -> Option<String> {
+    let command = workspace.repo.operation_in_progress()?;
+    Some(format!(
+        "A {command} is in progress, so what follows may be out of date. Resolve any conflicts and run \
+         `git {command} --continue` first."
+    ))
+}
+
 pub fn show(workspace: &Workspace, intent: &Intent) {
     for Damage { place, line, why } in intent.damage.iter().take(MOST_SHOWN) {
         let (content, help) = match place {

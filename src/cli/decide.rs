@@ -72,8 +72,10 @@ fn nobody_decided(draft: &Draft, turn: Option<&str>, phrases: &[String]) -> Erro
         }
         None => "they have said nothing since the last event".into(),
     };
-    let in_chat = phrases
-        .first()
+    // Someone who writes Japanese is offered the Japanese word.
+    let in_their_script = phrases.iter().find(|phrase| turn.is_some_and(is_japanese) && is_japanese(phrase));
+    let in_chat = in_their_script
+        .or(phrases.first())
         .map(|phrase| format!("ask them, and once their whole answer is \"{phrase}\", run this again; or "))
         .unwrap_or_default();
     let or_reject = match turn.and(draft.action.passed_gate()) {
@@ -82,6 +84,10 @@ fn nobody_decided(draft: &Draft, turn: Option<&str>, phrases: &[String]) -> Erro
     };
     Error::refused(format!("[unproven] only a person can {}, and {cause}", draft.action))
         .help(format!("{or_reject}{in_chat}they can run it in their own terminal"))
+}
+
+fn is_japanese(text: &str) -> bool {
+    text.contains(|c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}'))
 }
 
 /// The messages that ask for `action`.

@@ -13,6 +13,7 @@ mod patch;
 mod person;
 mod progress;
 mod sealing;
+mod signing_screen;
 
 use std::process::ExitCode;
 

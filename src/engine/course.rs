@@ -60,6 +60,13 @@ impl State {
         given.map(|(unit, _)| unit).filter(|unit| self.unit(unit).is_some())
     }
 
+    /// The unit's own branch, until the unit has once been finished and merged from there.
+    pub fn open_unit_branch(&self, unit: &UnitName) -> Option<&Branch> {
+        let is_unbuilt =
+            |(stage, place): (&Stage, Place)| !self.is_finished(stage, &place) && !self.progress(&place).was_done;
+        self.unit_branches.get(unit).filter(|_| self.unit_places(Some(unit)).any(is_unbuilt))
+    }
+
     /// Where work goes on: in `unit` on that unit's branch; elsewhere at the first place that can
     /// be worked on, leaving for last the units that have a branch.
     pub fn cursor(&self, unit: Option<&UnitName>) -> Option<(&Stage, Place)> {

@@ -119,4 +119,13 @@ impl Event {
     pub fn words(&self) -> Option<&str> {
         self.prose.as_ref().map(Prose::text)
     }
+
+    /// A claim holds the words that decided, and below them whatever reasons the command was given.
+    pub fn words_and_reasons(&self) -> (Option<&str>, Option<&str>) {
+        let is_claim = self.action.is_decision() && matches!(self.evidence, Some(Evidence::Chat | Evidence::Terminal));
+        match self.words().and_then(|words| words.split_once("\n\n")).filter(|_| is_claim) {
+            Some((words, reasons)) => (Some(words), Some(reasons)),
+            None => (self.words(), None),
+        }
+    }
 }

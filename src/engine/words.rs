@@ -6,10 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::next::{GateOption, Next};
 use super::state::State;
 use super::{Action, Autonomy};
-use crate::names::Slug;
+use crate::names::{Place, Slug};
 use crate::workflow::{Phase, Stage};
 
-pub const APPROVING: [&str; 13] = [
+pub const APPROVING: [&str; 15] = [
     "approve",
     "approved",
     "I approve",
@@ -23,6 +23,8 @@ pub const APPROVING: [&str; 13] = [
     "承認",
     "承認します",
     "承認する",
+    "承認です",
+    "承認でお願いします",
 ];
 
 /// The message without case, width and punctuation; nothing for a question.
@@ -93,9 +95,12 @@ pub fn phrases(state: &State, next: &Next<'_>, action: &Action, approving: &[Str
         }
         Action::Keep { places } => {
             let stale = if let Next::Stale { places, .. } = next { places.as_slice() } else { &[] };
-            let until = stale.get(places.len()).map(|redone| naming(&["keep until"], &redone.stage));
+            // A name that also fits a kept stage would have stopped there.
+            let kept: Vec<_> = places.iter().flat_map(|place| names_of_place(state, place)).collect();
+            let names = stale.get(places.len()).into_iter().flat_map(|redone| names_of_place(state, redone));
+            let until = names.filter(|name| !kept.contains(name)).map(|name| format!("keep until {name}")).collect();
             let all = own(&["keep", "keep all", "keep them", "維持"]);
-            [until.unwrap_or_default(), all, approving.to_vec(), option(GateOption::Approve)].concat()
+            [until, all, approving.to_vec(), option(GateOption::Approve)].concat()
         }
         Action::Amend { .. } => {
             [own(&["amend", "approve the amendment", "approve amendment", "修正を承認"]), assent].concat()
@@ -134,6 +139,13 @@ fn route_phrases() -> Vec<String> {
 fn names_of(stage: &Stage) -> Vec<String> {
     let aliases = stage.aliases.iter().map(Slug::to_string);
     [stage.slug.to_string(), stage.number.clone(), stage.name.clone()].into_iter().chain(aliases).collect()
+}
+
+/// By its stage, its unit, or both.
+pub fn names_of_place(state: &State, place: &Place) -> Vec<String> {
+    let of_stage = state.route.stage(&place.stage).map(names_of).unwrap_or_default();
+    let of_unit = place.unit.iter().flat_map(|unit| [place.to_string(), unit.to_string()]);
+    of_unit.chain(of_stage).collect()
 }
 
 /// Ways to name the stage by its phase, where it is the first of that phase on the route.

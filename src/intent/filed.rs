@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::engine::{Action, History, State, fold};
+use crate::engine::{Action, Event, History, State, fold};
 use crate::error::Result;
 use crate::limits::{AUDIT_FILE, CONFIGURATION};
 use crate::names::RecordPath;
@@ -44,6 +44,16 @@ pub fn folded(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<(History, O
     let (history, _) = ledger::read_events(&audit_files(snapshot, record)?)?;
     let state = route(snapshot, record, &history)?.map(|route| fold(route, &history).state);
     Ok((history, state))
+}
+
+/// The events of the waivers among `records`.
+pub fn waivers<'r>(snapshot: Snapshot<'_>, records: impl IntoIterator<Item = &'r RecordPath>) -> Result<Vec<Event>> {
+    let mut events = Vec::new();
+    for record in records.into_iter().filter(|record| record.is_waiver()) {
+        events.extend(ledger(snapshot, record)?.events().map(|(_, event)| event.clone()));
+    }
+    events.retain(|event| matches!(event.action, Action::Waive { .. }));
+    Ok(events)
 }
 
 /// A record with no route is another tool's.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Draft, Intent, Workspace};
+use super::{Draft, Intent, Workspace, filed};
 use crate::engine::{Action, State};
 use crate::error::Result;
 use crate::names::{Branch, UnitName};
-use crate::repo::Checkout;
+use crate::repo::{BranchRef, Checkout};
 
 /// git renames a branch's settings along with the branch, so the unit stays with it.
 fn unit_key(branch: &Branch) -> String {
@@ -24,6 +24,17 @@ impl Workspace {
         state.unit_of_branch(branch).cloned().or_else(renamed)
     }
 
+    /// A local or fetched copy of `branch` in which the unit is finished.
+    pub fn finished_copy(&self, intent: &Intent, unit: &UnitName, branch: &Branch) -> Result<Option<BranchRef>> {
+        for (found, tip) in self.repo.branches()?.into_iter().filter(|(found, _)| found.branch == *branch) {
+            let (_, state) = filed::folded(self.repo.snapshot_at(tip)?, &intent.record)?;
+            if state.is_some_and(|state| state.is_unit_finished(unit)) {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
     /// Gives the unit a branch, unless it has one, and checks that out. Returns it, and any new working tree.
     pub fn go_to_unit(
         &mut self,
@@ -39,16 +50,16 @@ impl Workspace {
                 branch
             }
         };
-        let local = self.repo.branches()?.into_iter().filter(|(found, _)| found.remote.is_none());
-        let own = local
-            .map(|(found, _)| found.branch)
-            .find(|found| self.unit_on(found, &intent.state).as_ref() == Some(unit));
-        if let Some(own) = own {
+        let (local, fetched): (Vec<_>, Vec<_>) =
+            self.repo.branches()?.into_iter().partition(|(found, _)| found.remote.is_none());
+        let mut local = local.into_iter().map(|(found, _)| found.branch);
+        if let Some(own) = local.find(|found| self.unit_on(found, &intent.state).as_ref() == Some(unit)) {
             self.repo.switch(&own)?;
             return self.tie(&own, &intent.record).map(|()| (own, None));
         }
-        let start = self.repo.tips(&branch)?.first().copied().unwrap_or(self.head.id);
-        let folder = self.repo.branch_off(&branch, start, checkout)?;
+        let fetched = fetched.into_iter().find(|(found, _)| found.branch == branch);
+        let folder = self.repo.branch_off(&branch, fetched.as_ref().map_or(self.head.id, |(_, tip)| *tip), checkout)?;
+        fetched.map_or(Ok(()), |(upstream, _)| self.repo.set_upstream(&upstream))?;
         self.tie(&branch, &intent.record)?;
         self.repo.set_config(&unit_key(&branch), unit.as_str())?;
         Ok((branch, folder))

@@ -22,6 +22,10 @@ fn forecast(workspace: &Workspace, update: &Update) -> Result<Vec<Finding>> {
         (workspace.trunk.clone(), update.old)
     } else {
         let intent = workspace.find_intent(None)?.filter(|_| update.new == Some(workspace.head.id));
+        // A unit's branch goes into its intent's, which is signed whole.
+        if intent.as_ref().is_some_and(|intent| intent.unit.is_some()) && !workspace.policy().merges_by_unit() {
+            return Ok(Vec::new());
+        }
         let target = workspace.target(intent.as_ref())?;
         let base = repo.newest_tip(&target)?;
         (target, base)

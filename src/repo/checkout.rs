@@ -39,6 +39,11 @@ impl Repo {
         self.run_switch(&["--create", &wanted.branch, "--track", &wanted.full_name()])
     }
 
+    /// For the local branch of the same name.
+    pub fn set_upstream(&self, upstream: &BranchRef) -> Result<()> {
+        self.git(["branch", "--quiet", "--set-upstream-to", &upstream.full_name(), &upstream.branch]).run().map(drop)
+    }
+
     fn run_switch(&self, arguments: &[&str]) -> Result<()> {
         let switched = self.git(["switch", "--quiet"]).args(arguments).run().map(drop);
         switched.map_err(|error| Error::refused(error).help("commit or stash your changes, then run the command again"))

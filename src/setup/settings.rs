@@ -1,11 +1,11 @@
 //! The policy that a repository starts with.
 
-use crate::disk;
 use crate::error::Result;
 use crate::limits::CONFIGURATION;
 use crate::names::layout::{CONFIG, SETTINGS};
 use crate::policy::Policy;
 use crate::repo::Repo;
+use crate::{disk, text};
 
 /// A file that gives a project's kind away, and how that kind is tested.
 const TEST_COMMANDS: [(&str, &str); 7] = [
@@ -18,6 +18,9 @@ const TEST_COMMANDS: [(&str, &str); 7] = [
     ("Makefile", "make test"),
 ];
 
+/// Where each built-in workflow delivers finished code.
+const TESTED_STAGES: [&str; 4] = ["build-and-test", "implementation", "implement", "apply"];
+
 /// Asks whether `submit` may run this test command.
 pub type Consent<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -26,6 +29,7 @@ fn starter(repo: &Repo, consent: Consent<'_>) -> Result<String> {
     let trunk = serde_json::json!(repo.likely_trunk()?);
     let found = TEST_COMMANDS.into_iter().find(|(file, _)| repo.exists(file)).map(|(_, command)| command);
     let (comment, command) = (if found.is_some_and(consent) { "" } else { "# " }, found.unwrap_or("make test"));
+    let commands = text::listed(TESTED_STAGES.map(|stage| format!("{stage}: [\"{command}\"]")));
     Ok(format!(
         "# The policy of git-aidlc. Every key is optional. It counts once it is on the trunk.\n\
          trunk: {trunk}\n\
@@ -33,8 +37,8 @@ fn starter(repo: &Repo, consent: Consent<'_>) -> Result<String> {
          # Paths that may change with no intent and no signature.\n\
          # exempt: [\"docs/**\"]\n\
          \n\
-         # What must succeed before a stage's gate opens.\n\
-         {comment}commands: {{build-and-test: [\"{command}\"]}}\n"
+         # What must succeed before a stage's gate opens: here for AI-DLC, cc-sdd, Spec Kit and OpenSpec.\n\
+         {comment}commands: {{{commands}}}\n"
     ))
 }
 

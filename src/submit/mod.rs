@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 pub use self::unchanged::require_unchanged;
 use crate::digest::Digest;
-use crate::engine::{Action, Evidence, Next, State, Submission};
+use crate::engine::{Action, Evidence, Mark, Next, State, Submission};
 use crate::error::Result;
 use crate::intent::artifacts::GateFiles;
-use crate::intent::{Draft, Intent, Workspace, gate_notes, submission};
+use crate::intent::{Draft, Intent, Workspace, changes, gate_notes, submission};
 use crate::text;
 use crate::workflow::{Gate, Part, Stage};
 
@@ -43,6 +43,10 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
 
     let since = workspace.last_submission()?;
     let mut notes = since.as_ref().map_or(Ok(Vec::new()), |since| workspace.past_the_hooks(intent, since))?;
+    if let Some(since) = since.as_ref().filter(|_| intent.state.progress(&at).mark == Mark::Revising) {
+        let is_same = changes::between(&workspace.repo, &intent.record, since.tree, workspace.head.tree)?.is_empty();
+        notes.extend(is_same.then(|| "Nothing has changed since the last submission".into()));
+    }
     notes.extend(commands.iter().map(|command| format!("Passed: `{command}`")));
     let before = since.map(|since| workspace.repo.snapshot(since.tree));
     notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, &submission, before)?);

@@ -1,6 +1,6 @@
 //! Whether a signature covers the pull request as it now stands.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Proposal;
 use super::record_change::RecordChange;
@@ -9,9 +9,7 @@ use crate::checks::{Finding, unproven, work_changed};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, Seal};
 use crate::error::Result;
-use crate::intent::filed;
-use crate::names::layout::SPACES;
-use crate::names::{ObjectId, RecordPath};
+use crate::names::ObjectId;
 use crate::proof::work;
 
 /// One that matches its event, by an approver, for this target.
@@ -55,37 +53,8 @@ impl<'a> Assessor<'a> {
         Ok(*self.is_same_work.entry((seal.base, seal.work)).or_insert(answer))
     }
 
-    /// Whether the base has held any of these events since the signature was made. A reverted change
-    /// could otherwise come back on its old signature, or on a spare one that was held back.
     fn was_merged(&self, signature: &Signature<'_>) -> Result<bool> {
-        let proposal = self.proposal;
-        if signature.seal.base == proposal.base {
-            return Ok(false);
-        }
-        let added: HashSet<_> = proposal.events().map(|(_, id, _)| id).collect();
-        let (mut spaces_seen, mut audits_seen) = (HashSet::new(), HashSet::new());
-        for commit in proposal.repo.commits_between(&[signature.seal.base], proposal.base)? {
-            if !spaces_seen.insert(proposal.repo.subtree(commit.tree, SPACES)?) {
-                continue;
-            }
-            for record in self.namesakes(commit.tree)? {
-                if audits_seen.insert(proposal.repo.subtree(commit.tree, &record.audit_folder())?)
-                    && filed::ledger(proposal.repo.snapshot(commit.tree), &record)?
-                        .events()
-                        .any(|(id, _)| added.contains(&id))
-                {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
-
-    /// The pull request's records in each space of `tree`: nothing ties a waiver to one space.
-    fn namesakes(&self, tree: ObjectId) -> Result<Vec<RecordPath>> {
-        let spaces = self.proposal.repo.folders(tree, SPACES)?;
-        let records = self.proposal.records.iter();
-        Ok(records.flat_map(|record| spaces.iter().filter_map(|(space, _)| record.path.in_space(space))).collect())
+        self.proposal.was_merged(signature.seal.base, self.proposal.base)
     }
 
     /// Only a record's last real event, or one that just signs after it, can cover all the others.

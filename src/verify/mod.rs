@@ -12,6 +12,7 @@ mod named;
 mod proofs;
 mod proposal;
 mod record_change;
+mod replay;
 pub mod report;
 mod requirements;
 mod rows;

@@ -56,6 +56,8 @@ pub struct DecisionRow {
     pub time: String,
     pub evidence: String,
     pub words: Option<String>,
+    /// What the command that recorded it was given besides.
+    pub reasons: Option<String>,
 }
 
 /// A fresh proof of the whole pull request.
@@ -108,6 +110,12 @@ impl Report {
 }
 
 impl DecisionRow {
+    pub fn with_reasons(&self) -> String {
+        let reasons =
+            self.reasons.as_ref().map(|reasons| format!(" ({})", text::shortened(&reasons.replace('\n', "; "), 200)));
+        format!("{}{}", self.what, reasons.unwrap_or_default())
+    }
+
     pub fn short_words(&self) -> Option<String> {
         self.words.as_deref().map(|words| text::shortened(&text::on_one_line(words), 200).into())
     }

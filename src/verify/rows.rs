@@ -24,6 +24,7 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
             (Some(_), Some(_)) => "unproven key".into(),
             (Some(evidence), None) => evidence.to_string(),
         };
+        let (words, reasons) = event.words_and_reasons();
         DecisionRow {
             event: id,
             intent: record.path.label().into(),
@@ -31,7 +32,8 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
             who: own.map_or_else(|| covering.clone(), |proof| vec![proof.person.name().into()]),
             time: event.time.to_string(),
             evidence: own.map_or(claimed, |proof| proof.strength.to_string()),
-            words: event.words().map(str::to_owned),
+            words: words.map(str::to_owned),
+            reasons: reasons.map(str::to_owned),
         }
     });
     rows.collect()

@@ -29,6 +29,8 @@ pub struct Signing<'a> {
     /// All of the work, or else what changed since this key last signed it.
     pub shown: Vec<Change>,
     pub is_increment: bool,
+    /// The target once had what this key signed last, so that signature is spent.
+    pub was_merged: bool,
     /// The events that this key has not signed yet. Someone else's signature is no reason to hide one.
     pub unseen: Vec<Event>,
     seal: Seal,
@@ -45,7 +47,10 @@ impl<'a> Signing<'a> {
         let repo = &workspace.repo;
         super::require_whole_history(repo)?;
         let (proposal, seal) = subject(workspace, prepared, &target, base)?;
-        let (seen, earlier) = last_signed(&proposal, key.public.key_data())?.unzip();
+        let tip = base.map_or_else(|| repo.newest_tip(&target), |base| Ok(Some(base)))?.unwrap_or(proposal.base);
+        let last = last_signed(&proposal, key.public.key_data())?;
+        let was_merged = last.as_ref().map_or(Ok(false), |last| proposal.was_merged(last.base, tip))?;
+        let (seen, earlier) = last.filter(|_| !was_merged).map(|last| (last.event, last.work)).unzip();
         let seen: HashSet<_> =
             proposal.records.iter().flat_map(|record| seen.map(|id| record.history.up_to(id))).flatten().collect();
         let unseen: Vec<_> =
@@ -65,6 +70,7 @@ impl<'a> Signing<'a> {
                 .collect(),
             shown: repo.diff(earlier.unwrap_or(proposal.base_tree), proposal.work_tree()?)?,
             is_increment: earlier.is_some(),
+            was_merged,
             proposal,
             target,
             seal,
@@ -141,8 +147,15 @@ fn merge_base(workspace: &Workspace, target: &Branch, tip: Option<ObjectId>) -> 
     repo.merge_bases(head, &tips)?.first().copied().ok_or_else(|| repo.no_such_branch(target))
 }
 
-/// This key's last signature and the work as it was then, if that still holds on the present base.
-fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<(EventId, ObjectId)>> {
+struct LastSigned {
+    event: EventId,
+    base: ObjectId,
+    /// The tree of the work as it was then.
+    work: ObjectId,
+}
+
+/// This key's last signature, if that still holds on the present base.
+fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<LastSigned>> {
     let repo = proposal.repo;
     for step in proposal.trail.steps.iter().rev() {
         let Some(Ok((id, event))) = trailers::event(&step.commit.message) else { continue };
@@ -155,7 +168,11 @@ fn last_signed(proposal: &Proposal<'_>, key: &KeyData) -> Result<Option<(EventId
             break;
         }
         let then = Proposal::new(repo, proposal.base, proposal.base, step.commit.tree)?.work_tree()?;
-        return Ok(work::is_signed(repo, seal, proposal.base_tree, then)?.then_some((id, then)));
+        return Ok(work::is_signed(repo, seal, proposal.base_tree, then)?.then_some(LastSigned {
+            event: id,
+            base: seal.base,
+            work: then,
+        }));
     }
     Ok(None)
 }

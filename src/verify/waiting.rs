@@ -9,6 +9,7 @@ use super::{Request, Trust};
 use crate::checks::Rule;
 use crate::engine::{History, State, Status};
 use crate::error::Result;
+use crate::guard::outcome;
 use crate::intent::registry::{self, Sighting, Summary};
 use crate::intent::{Intent, Workspace, filed};
 use crate::names::{Place, RecordPath};
@@ -34,10 +35,12 @@ struct Desk<'a> {
 
 /// Nothing waits for someone whose `user.email` the trunk's approvers don't have.
 pub fn list(workspace: &Workspace, sightings: &[Sighting], intents: &[(Sighting, Summary)]) -> Result<Vec<Wait>> {
-    let mut merged = HashSet::new();
+    let (mut merged, mut on_trunk) = (HashSet::new(), Vec::new());
     for tip in workspace.trunk_tips()? {
         let records = registry::records(&workspace.repo, workspace.repo.tree_of(*tip)?)?;
-        merged.extend(records.into_iter().map(|(_, tree)| tree));
+        let (paths, trees): (Vec<_>, Vec<_>) = records.into_iter().unzip();
+        merged.extend(trees);
+        on_trunk.push((*tip, paths));
     }
     let is_over = |seen: &Sighting, summary: &Summary| {
         summary.status.is_paused() || (merged.contains(&seen.tree) && !summary.awaiting)
@@ -47,9 +50,17 @@ pub fn list(workspace: &Workspace, sightings: &[Sighting], intents: &[(Sighting,
         return Ok(Vec::new());
     };
     let versions = sightings.iter().into_group_map_by(|seen| &seen.record);
+    let mut waivers = Vec::new();
+    if live.iter().any(|(_, summary)| summary.status == Status::Completed) {
+        for (tip, records) in &on_trunk {
+            waivers.extend(filed::waivers(workspace.repo.snapshot_at(*tip)?, records)?);
+        }
+    }
     let mut waits = Vec::new();
     for (seen, summary) in live {
         match summary.status {
+            // It was merged and then reverted, and only its old branch is left.
+            Status::Completed if outcome::is_removal_waived(&seen.record, &waivers) => {}
             Status::Completed => waits.extend(desk.signature(seen)),
             _ => waits.extend(desk.gates(&versions[&seen.record])?),
         }

@@ -34,7 +34,7 @@ impl Workflow {
             None => format!("{} has no stage or phase `{name}`", self.title),
         };
         let choices = text::listed(usable().map(|stage| format!("{} {}", stage.number, stage.slug)));
-        Err(Error::refused(problem).help(format!("the route has {choices}")))
+        Err(Error::refused(problem).help(format!("name one of {choices}")))
     }
 
     fn stage_called(&self, name: &str) -> Option<&Stage> {

@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use git_aidlc::policy::Policy;
+use git_aidlc::workflow::Catalog;
+
 use crate::room::{PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
 
 /// `doctor` names the problem, and is content once `remedy` has run.
@@ -82,12 +85,27 @@ fn init_names_the_trunk_and_only_proposes_a_test_command() {
     p.aidlc(&["init"]);
     let config = p.read(".aidlc/config.yaml");
     assert_says(&config, "\ntrunk: \"master\"\n");
-    assert_says(&config, "\n# commands: {build-and-test: [\"cargo test\"]}\n");
+    assert_says(&config, "\n# commands: {build-and-test: [\"cargo test\"], ");
     p.replace(".aidlc/config.yaml", "# commands", "commands");
     p.replace(".aidlc/config.yaml", "# exempt", "exempt");
     p.aidlc(&["init"]);
     assert_says(&p.aidlc(&["uninstall"]), "stay");
     assert_says(&p.read(".aidlc/config.yaml"), "\nexempt");
+}
+
+#[test]
+fn the_proposed_test_command_reaches_every_workflow() {
+    let p = Project::new();
+    p.replace(".aidlc/config.yaml", "# commands", "commands");
+    p.commit("Run the tests");
+    let catalog = Catalog::default();
+    for name in catalog.workflow_names() {
+        let workflow = catalog.workflow(&name.parse().unwrap()).unwrap();
+        let policy = Policy::parse(p.read(".aidlc/config.yaml").as_bytes()).unwrap();
+        let last_written = workflow.stages.iter().rposition(|stage| stage.writes_code && !stage.optional).unwrap();
+        let mut later = workflow.stages[last_written..].iter();
+        assert!(later.any(|stage| policy.commands_for(stage) == ["make test"]), "{name}");
+    }
 }
 
 #[test]

@@ -38,6 +38,8 @@ fn only_the_latest_turn_after_the_gate_counts_and_only_once() {
         assert_says(&said, words);
         assert_says(&said, "git aidlc reject");
     }
+    project.say("はい");
+    assert_says(&project.assert_refused(&["approve"]), "answer is \"承認\"");
     project.say("１");
     project.aidlc(&["approve"]);
     project.submit();

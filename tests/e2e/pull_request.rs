@@ -76,3 +76,12 @@ fn a_rebased_branch_gets_a_push_that_works() {
     p.command("sh").args(["-c", said.split('`').nth(1).unwrap()]).assert().success();
     assert_eq!(remote.git(&["rev-parse", &p.branch()]), p.head());
 }
+
+#[test]
+fn a_waived_branch_opens_one_with_its_reason() {
+    let p = Project::new();
+    p.edit_on("typo", 1);
+    p.assert_refused(&["pr"]);
+    p.waive();
+    assert!(p.aidlc(&["pr"]).starts_with("small and urgent\n\n"));
+}

@@ -1,6 +1,6 @@
 //! What a signer is shown.
 
-use crate::room::{Project, SOURCE, assert_says};
+use crate::room::{Button, Project, SOURCE, assert_omits, assert_says, text};
 
 #[test]
 fn signing_again_shows_only_what_changed_and_supersedes_the_first() {
@@ -73,4 +73,33 @@ fn rejections_and_jumps_back_are_shown_with_the_decisions() {
     let shown = project.sign();
     assert_says(&shown, "request changes to reverse-engineering [chat] \"Name the entry points\"");
     assert_says(&shown, "redo build-and-test");
+}
+
+#[test]
+fn reverted_work_waits_for_nobody_and_is_shown_whole_if_it_comes_back() {
+    let project = Project::signed();
+    let (branch, record) = (project.branch(), project.record());
+    project.land(Button::Squash);
+    project.git(&["switch", "--create", "undo"]);
+    project.git(&["revert", "--no-edit", "HEAD"]);
+    assert_says(&project.with_key(&["waive", "it broke", "--yes"]), "To mend   git aidlc waive --remove");
+    project.git(&["reset", "--hard", "HEAD~1"]);
+    let shown = project.with_key(&["waive", "it broke", "--remove", &record, "--yes"]);
+    assert_says(&shown, "-step_1_all = True");
+    assert_omits(&shown, "route.yaml");
+    project.land(Button::Squash);
+    assert_omits(&project.aidlc(&["intents"]), "Waiting for you");
+    project.git(&["switch", &branch]);
+    let shown = project.sign();
+    assert_says(&shown, "+step_1_all = True");
+    assert_says(&shown, "it was merged into main");
+}
+
+#[test]
+fn a_new_approver_is_shown_by_their_fingerprint() {
+    let project = Project::new();
+    project.git(&["switch", "--create", "join"]);
+    project.enrol("bob@example.com", "bob");
+    let fingerprint = text(&project.json(&["keys", "list"])[1]["fingerprint"]);
+    assert_says(&project.with_key(&["waive", "enrol Bob", "--yes"]), &format!("bob@example.com {fingerprint}"));
 }

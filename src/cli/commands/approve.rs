@@ -2,12 +2,12 @@ use clap::Args;
 
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, Next, Status};
+use crate::engine::{Action, Next, Status, words};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Intent};
 use crate::names::Place;
-use crate::submit;
 use crate::workflow::Part;
+use crate::{submit, text};
 
 /// Pass the open gate, on the person's latest words or their answer at the terminal
 #[derive(Args)]
@@ -15,7 +15,7 @@ pub struct Approve {
     /// Accept the work as it is; offered from a stage's third rejection on
     #[arg(long)]
     as_is: bool,
-    /// Of the stale stages, keep only those before this one, which can then be redone
+    /// Keep the stale stages before this stage, unit or STAGE@UNIT, and redo that one
     #[arg(long, value_name = "STAGE", conflicts_with = "as_is")]
     until: Option<String>,
     #[command(flatten)]
@@ -42,6 +42,9 @@ impl Approve {
         let is_plan =
             matches!(action, Action::Approve { part: Part::Plan, .. } | Action::AcceptAsIs { part: Part::Plan, .. });
         self.decision.record(&mut workspace, &mut intent, Draft::new(action))?;
+        if let (Some(_), Next::Stale { at, .. }) = (&self.until, intent.next()) {
+            workspace.record(&mut intent, Draft::new(Action::JumpBack { to: at }))?;
+        }
         if is_plan {
             out::line("The plan is approved, and is now to be carried out.");
         }
@@ -51,16 +54,18 @@ impl Approve {
 
     fn kept(&self, intent: &Intent, mut stale: Vec<Place>) -> Result<Vec<Place>> {
         let Some(name) = &self.until else { return Ok(stale) };
-        let slug = &intent.state.route.workflow.find(name, |_| true)?.slug;
-        match stale.iter().position(|place| place.stage == *slug) {
+        let first_redone =
+            stale.iter().position(|place| words::says(name, words::names_of_place(&intent.state, place)));
+        match first_redone {
             Some(0) => {
-                return Err(Error::refused(format!("{slug} is the first stale stage")).help("run `git aidlc redo`"));
+                return Err(
+                    Error::refused(format!("{} is the first stale stage", stale[0])).help("run `git aidlc redo`")
+                );
             }
             Some(first_redone) => stale.truncate(first_redone),
             None => {
-                return Err(
-                    Error::refused(format!("{slug} is not stale")).help("`git aidlc status` lists those that are")
-                );
+                return Err(Error::refused(format!("{name} is not stale"))
+                    .help(format!("name one of {}", text::listed(&stale))));
             }
         }
         Ok(stale)

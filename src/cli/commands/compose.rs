@@ -71,7 +71,9 @@ impl Compose {
         out::field("Route", text::listed(ahead.map(|stage| &stage.slug)));
         let draft = Draft { carried_files, ..Draft::new(Action::Recompose { change }) }.saying(Some(reasons));
         if self.dry_run {
-            return workspace.require_legal(&intent, &draft.action, Some(Evidence::Terminal));
+            workspace.require_legal(&intent, &draft.action, Some(Evidence::Terminal))?;
+            out::line("This route works. Nothing was recorded.");
+            return Ok(());
         }
         self.decision.record(&mut workspace, &mut intent, draft)?;
         progress::after(&intent, None);

@@ -49,6 +49,6 @@ fn next_command(repo: Repo) -> Result<String> {
 }
 
 fn may_run(command: &str) -> bool {
-    let question = format!("Should `{command}` have to pass before the Build and Test gate opens?");
+    let question = format!("Should `{command}` have to pass before finished code is put to you?");
     Terminal::attended().is_some_and(|terminal| terminal.confirm(&question).is_ok())
 }

@@ -54,7 +54,11 @@ pub fn announce(intent: &Intent, name: &str, unit: Option<UnitName>) -> Result<D
 fn warn_of_gaps(state: &State, target: &Place) {
     let passed = state.passed_by_jump(target);
     out::line(format!("This jump skips: {}", text::listed(&passed)));
-    for inputs in state.inputs_lost_by_passing(&passed).chunk_by(|a, b| a.0 == b.0) {
+    show_lost_inputs(state, &passed);
+}
+
+pub fn show_lost_inputs(state: &State, passed: &[Place]) {
+    for inputs in state.inputs_lost_by_passing(passed).chunk_by(|a, b| a.0 == b.0) {
         out::line(format!("  {} will lack {}", inputs[0].0.slug, text::listed(inputs.iter().map(|(_, name, _)| name))));
     }
 }

@@ -111,7 +111,6 @@ fn add(mut workspace: Workspace, named_key: Option<PathBuf>, name: Option<String
 fn dedicated_key(name: &str) -> Result<Key> {
     let path = Key::dedicated_path()
         .ok_or_else(|| Error::cannot_run("there is no home folder for the key").help("pass --key FILE"))?;
-
     if path.exists() {
         return Key::load(&path);
     }

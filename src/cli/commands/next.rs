@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::brief::Brief;
-use crate::cli::{Which, out};
+use crate::cli::{Which, damage, out};
 use crate::error::Result;
 use crate::intent::compaction;
 
@@ -25,7 +25,10 @@ impl Next {
             Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
             None => Brief::of(&workspace, &intent)?,
         };
-        if let Some(warning) = compaction::take_warning(&workspace.repo, &intent) {
+        for warning in compaction::take_warning(&workspace.repo, &intent)
+            .into_iter()
+            .chain(damage::unfinished_operation(&workspace))
+        {
             brief.brief.insert_str(0, &format!("{warning}\n\n"));
         }
         if self.json {

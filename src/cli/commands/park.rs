@@ -24,8 +24,9 @@ impl Park {
         let uncommitted = workspace.repo.uncommitted(&[])?;
         if let Some(first) = uncommitted.first() {
             out::warn(format!(
-                "work on {} is uncommitted, such as {first}, and a push leaves that behind. To take it along: `git aidlc resume`, \
-                 commit it (an unfinished step with `--trailer \"AIDLC-Step: ID wip\"`), and park again",
+                "work on {} is uncommitted, such as {first}, and a push leaves that behind. To take it along: \
+                 `git aidlc resume`, commit it (an unfinished step with `--trailer \"AIDLC-Step: ID wip\"`), and park \
+                 again",
                 text::counted(uncommitted.len(), "file")
             ));
         }

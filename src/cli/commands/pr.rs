@@ -1,8 +1,9 @@
 use clap::Args;
 
-use crate::cli::{Which, out};
+use crate::cli::{Which, damage, out};
 use crate::error::{Error, Result};
 use crate::harness::pull_request::{Client, Description, Request};
+use crate::intent::{Workspace, filed};
 use crate::names::Branch;
 use crate::text;
 
@@ -21,17 +22,30 @@ pub struct Pr {
 
 impl Pr {
     pub fn run(self) -> Result<()> {
-        let (workspace, intent) = self.which.read()?;
-        workspace.require_writable(&intent)?;
-        let (repo, head, base) = (&workspace.repo, workspace.writable_branch()?, workspace.target(Some(&intent))?);
+        let workspace = Workspace::open()?;
+        let waivers = filed::waivers(workspace.committed(), &workspace.changed_records()?)?;
+        let named = self.which.intent.as_deref();
+        let is_only_waived = !waivers.is_empty() && named.is_none() && workspace.current_record()?.is_none();
+        let intent = (!is_only_waived).then(|| workspace.intent(named)).transpose()?;
+        if let Some(intent) = &intent {
+            damage::show(&workspace, intent);
+            workspace.require_writable(intent)?;
+        }
+        let waived_for =
+            waivers.iter().filter(|_| is_only_waived).find_map(|waiver| Some(waiver.seal.as_ref()?.target.clone()));
+        let base = waived_for.map_or_else(|| workspace.target(intent.as_ref()), Ok)?;
+        let (repo, head) = (&workspace.repo, workspace.writable_branch()?);
         if *head == base {
             let error = Error::refused(format!("this is {base}, which the pull request would merge into"));
             return Err(error.help("put the work on a branch of its own: `git switch -c NAME`"));
         }
         let remote = repo.remote_for(Some(head));
         let files = remote.as_ref().and_then(|remote| remote.files_at(workspace.head.id));
-        let description = Description::of(&workspace, &intent, files.as_deref())?;
-        if !intent.state.ends_signed {
+        let description = match &intent {
+            Some(intent) => Description::of(&workspace, intent, files.as_deref())?,
+            None => Description::of_waivers(&waivers),
+        };
+        if intent.is_some_and(|intent| !intent.state.ends_signed) {
             out::warn("the intent is not signed, so `verify` will fail until a person runs `git aidlc sign`");
         }
         match &remote {

@@ -1,7 +1,8 @@
 use clap::Args;
 
+use super::jump;
 use crate::cli::decide::Decision;
-use crate::cli::{Which, progress};
+use crate::cli::{Which, out, progress};
 use crate::engine::Action;
 use crate::error::{Error, Result};
 use crate::intent::Draft;
@@ -22,12 +23,15 @@ impl Skip {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
         let (stage, at) = intent.cursor().ok_or_else(|| intent.refusal("no stage is left to skip"))?;
-        let (stage, draft) = (stage.clone(), Draft::new(Action::Skip { at }).saying(Some(self.reason.join(" "))));
+        let (stage, draft) =
+            (stage.clone(), Draft::new(Action::Skip { at: at.clone() }).saying(Some(self.reason.join(" "))));
         if draft.words.is_none() {
             return Err(Error::refused("a skip needs a reason")
                 .help("give one, as in `git aidlc skip \"there is no user interface\"`"));
         }
         self.decision.record(&mut workspace, &mut intent, draft)?;
+        out::line(format!("Skipped {at}."));
+        jump::show_lost_inputs(&intent.state, &[at]);
         progress::after(&intent, Some(&stage));
         Ok(())
     }

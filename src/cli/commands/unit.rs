@@ -47,7 +47,7 @@ fn list(state: &State) -> Result<()> {
             None if unit.depends_on.is_empty() => "not reached".into(),
             None => format!("after {}", text::listed(&unit.depends_on)),
         };
-        let branch = state.unit_branches.get(&unit.name).map(|branch| format!(", on {branch}"));
+        let branch = state.open_unit_branch(&unit.name).map(|branch| format!(", on {branch}"));
         out::line(format!("{}: {standing}{}", unit.name, branch.unwrap_or_default()));
     }
     if state.units.is_empty() {

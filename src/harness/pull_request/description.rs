@@ -39,9 +39,20 @@ impl Description {
             section(&table("Gates", &["Gate", "Evidence", "Their words"]), gates.into_iter().map(gate)),
             section("### Record\n\n", record(intent).map(|path| link(&path, files))),
         ];
-        let first_line = text::shortened(request.lines().next().unwrap_or_default(), 100);
-        Ok(Self { title: text::printable(&first_line), body: body.concat() })
+        Ok(Self { title: title(&request), body: body.concat() })
     }
+
+    /// For a branch that has no intent.
+    pub fn of_waivers(waivers: &[Event]) -> Self {
+        let reasons = waivers.iter().map(|waiver| waiver.words().unwrap_or_default());
+        let opening = "This change has no intent; `git aidlc verify` says who waived one.\n\n### Reasons\n\n";
+        let title = title(reasons.clone().next().unwrap_or_default());
+        Self { title, body: section(opening, reasons.map(|reason| item(reason.into()))) }
+    }
+}
+
+fn title(request: &str) -> String {
+    text::printable(&text::shortened(request.lines().next().unwrap_or_default(), 100))
 }
 
 fn standing(intent: &Intent) -> String {
@@ -77,7 +88,7 @@ fn headlines(text: &str) -> Vec<String> {
 
 fn answered(question: &Question) -> Option<String> {
     let answer = question.answer.as_ref()?;
-    let chosen = question.options.iter().find(|option| answer.eq_ignore_ascii_case(&option.letter.to_string()));
+    let chosen = question.options.iter().find(|option| plain(answer).eq_ignore_ascii_case(&option.letter.to_string()));
     Some(format!("{} → {}", question.text, chosen.map_or(answer, |option| &option.text)))
 }
 

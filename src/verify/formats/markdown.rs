@@ -75,7 +75,7 @@ fn described(finding: &Finding) -> String {
 fn decision(it: &DecisionRow) -> String {
     let who = if it.who.is_empty() { "unproven".into() } else { text::listed(&it.who) };
     let words = it.short_words().unwrap_or_default();
-    row(&[&it.intent, &it.what, &who, &it.time, &it.evidence, &words].map(|cell| literal(cell)))
+    row(&[&it.intent, &it.with_reasons(), &who, &it.time, &it.evidence, &words].map(|cell| literal(cell)))
 }
 
 fn landing(it: &LandingRow) -> String {

@@ -38,7 +38,7 @@ fn heading(label: &str, style: Style, finding: &Finding) -> String {
 fn decision(row: &DecisionRow) -> String {
     let words = row.short_words().map(|words| format!(" \"{words}\"")).unwrap_or_default();
     let details = printable(&format!("{}{words}", listed([&row.evidence, &row.time].into_iter().chain(&row.who))));
-    format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.what)))
+    format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.with_reasons())))
 }
 
 fn landing(row: &LandingRow) -> String {

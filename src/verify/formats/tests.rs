@@ -39,6 +39,7 @@ fn quoting(words: &str) -> Report {
             time: s(),
             evidence: s(),
             words: Some(s()),
+            reasons: Some(s()),
         }],
         proofs: vec![ProofRow { who: s(), evidence: s(), time: Some(s()) }],
         waivers: vec![WaiverRow {

@@ -19,6 +19,9 @@ fn a_reviewers_verdict_is_shown_and_decides_nothing() {
     p.reject("Subtract too");
     let gate = p.submit_with("requirements.md", "Add, subtract.\n\n## Review\nNOT-READY\n");
     assert_says(&gate, "NOT-READY, unchanged since an earlier submission");
+    assert_omits(&gate, "Nothing has changed");
+    p.reject("And divide");
+    assert_says(&p.aidlc(&["submit"]), "Nothing has changed");
     p.approve();
 }
 

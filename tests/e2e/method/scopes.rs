@@ -152,4 +152,5 @@ fn a_phase_stands_for_its_stages_and_a_dry_run_takes_no_person() {
     assert_says(&p.assert_refused(&["compose", "--skip=ideation=again"]), "can't change the route");
     assert_says(&p.assert_refused(&["compose", "--skip=3.6=a", "--execute=3.6=b"]), "both run and skipped");
     assert_says(&p.sign(), "[chat] \"approve the route\"\n    | EXECUTE requirements-analysis: needed\n");
+    assert_eq!(p.verify().report["decisions"][0]["words"], "approve the route");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::{Project, assert_omits, assert_says};
+use crate::room::{Printed, Project, SOURCE, assert_omits, assert_says};
 
 #[test]
 fn feedback_comes_back_in_the_brief_unless_it_is_only_the_option() {
@@ -36,7 +36,10 @@ fn the_agent_skips_only_a_conditional_stage() {
     p.aidlc(&["skip", "the code is forty lines"]);
     assert_says(&p.aidlc(&["log"]), "[auto]: the code is forty lines");
     p.assert_refused(&["skip", "it is obvious"]);
-    p.on_words("skip requirements analysis", &["skip", "it is obvious"]);
+    assert_says(
+        &p.on_words("skip requirements analysis", &["skip", "it is obvious"]),
+        "code-generation will lack requirements",
+    );
     assert_eq!(p.next()["stage"], "code-generation");
 }
 
@@ -101,13 +104,32 @@ fn a_stale_stage_is_redone_from_its_plan() {
 #[test]
 fn the_first_stale_stages_can_be_kept_and_a_later_one_redone() {
     let p = reopened_with("Also subtract.\n");
-    assert_says(&p.brief(), "git aidlc approve --until STAGE");
+    assert_says(&p.brief(), "git aidlc approve --until X");
     p.say("keep until build and test");
     p.assert_refused(&["approve"]);
     assert_says(&p.assert_refused(&["approve", "--until", "3.5"]), "git aidlc redo");
     assert_says(&p.assert_refused(&["approve", "--until", "2.3"]), "is not stale");
     p.aidlc(&["approve", "--until", "3.6"]);
-    p.aidlc(&["redo"]);
     assert_eq!([p.state_of("code-generation"), p.state_of("build-and-test")], ["done", "active"]);
     p.assert_completes();
+}
+
+#[test]
+fn diff_shows_a_stale_stages_inputs_even_after_a_redo_before_it() {
+    let p = reopened_with("Also subtract.\n");
+    p.aidlc(&["redo"]);
+    p.advance_to("build-and-test");
+    assert_eq!(p.state_of("build-and-test"), "stale");
+    let diff = p.aidlc(&["diff"]);
+    assert_says(&diff, "+Also subtract.");
+    assert_omits(&diff, SOURCE);
+}
+
+#[test]
+fn a_brief_in_the_middle_of_a_merge_says_to_finish_that_first() {
+    let p = Project::at_first_gate();
+    p.change_main(SOURCE, "line_3 = 3", "line_3 = 33");
+    p.git(&["merge", "--no-commit", "main"]);
+    assert!(p.brief().starts_with("A merge is in progress"));
+    assert_says(&p.try_aidlc(&["status"]).err(), "git merge --continue");
 }

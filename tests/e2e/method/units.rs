@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::example;
-use crate::room::{Printed, Project, assert_omits, assert_says, items, text};
+use crate::room::{Printed, Project, assert_omits, assert_says, items, text, utf8};
 
 const GRAPH: &str = "unit-of-work-dependency.md";
 const INDEPENDENT: &str = "units:\n  - {name: left, depends_on: []}\n  - {name: right, depends_on: []}\n";
@@ -89,9 +89,14 @@ fn two_clones_build_two_units_and_merge_without_conflict() {
     assert_says(&p.brief(), &format!("right is being built on {branch}"));
     build_unit(&other);
     assert_says(&other.brief(), &format!("git merge {branch}"));
-    other.git(&["push", "origin", &branch]);
-    p.git(&["merge", "--no-edit", &branch]);
+    assert_says(&p.brief(), "It is not finished");
+    p.git(&["fetch", &utf8(&other.root), "refs/heads/*:refs/remotes/colleague/*"]);
+    p.git(&["remote", "add", "colleague", &utf8(&other.root)]);
+    assert_says(&p.brief(), &format!("Run `git merge colleague/{branch}`"));
+    p.git(&["merge", "--no-edit", &format!("colleague/{branch}")]);
     assert_eq!(p.next()["stage"], "build-and-test");
+    p.aidlc(&["jump", "code-generation", "--unit", "right"]);
+    assert_says(&p.brief(), "has been reopened");
     p.assert_completes();
 }
 
@@ -137,4 +142,33 @@ fn a_built_unit_whose_inputs_changed_is_listed_as_stale() {
     p.submit();
     p.approve();
     assert_eq!(p.aidlc(&["unit"]), "left: stale\nright: at functional-design\n");
+}
+
+#[test]
+fn a_colleague_who_takes_a_unit_can_push_it_and_is_not_told_to_sign_it() {
+    let p = with_units(INDEPENDENT);
+    let (home, remote) = (p.branch(), p.add_remote());
+    p.aidlc(&["unit", "right"]);
+    p.git(&["push", "--all", "origin"]);
+    let other = remote.clone_to("other", &["--branch", &home]);
+    other.aidlc(&["init"]);
+    other.aidlc(&["unit", "right"]);
+    build_unit(&other);
+    assert_omits(&other.try_git(&["push"]).success().said(), "git aidlc sign");
+    assert_eq!(remote.git(&["rev-parse", &p.branch()]), other.head());
+}
+
+#[test]
+fn one_stale_unit_can_be_kept_and_the_next_redone() {
+    let p = with_units(INDEPENDENT);
+    (0..2).for_each(|_| build_unit(&p));
+    p.aidlc(&["jump", "units-generation"]);
+    p.append(p.output("unit-of-work.md"), "Right also counts.\n");
+    p.submit();
+    p.approve();
+    p.say("keep until code-generation");
+    p.assert_refused(&["approve", "--until", "code-generation@right"]);
+    p.on_words("keep until right", &["approve", "--until", "right"]);
+    assert_eq!(p.aidlc(&["unit"]), "left: finished\nright: stale\n");
+    assert_eq!([&p.next()["action"], &p.next()["stage"]], ["work", "functional-design"]);
 }

@@ -38,6 +38,7 @@ impl Status {
             return Ok(());
         }
         damage::show(&workspace, &intent);
+        damage::unfinished_operation(&workspace).into_iter().for_each(out::warn);
         if self.json { out::json(&json::of(&workspace, &intent)?) } else { screen::show(&workspace, &intent) }
     }
 
