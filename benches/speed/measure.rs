@@ -49,7 +49,7 @@ pub fn medians(jobs: &[&Job]) -> Vec<f64> {
     round();
     let started = Instant::now();
     let mut rounds = Vec::new();
-    while rounds.len() < 5 || (rounds.len() < 300 && started.elapsed() < BUDGET) {
+    while rounds.len() < 21 || (rounds.len() < 300 && started.elapsed() < BUDGET) {
         rounds.push(round());
     }
     let median = |job: usize| {
