@@ -11,6 +11,7 @@ use crate::engine::{Action, Evidence, Mark, Next, State, Submission};
 use crate::error::Result;
 use crate::intent::artifacts::GateFiles;
 use crate::intent::{Draft, Intent, Workspace, changes, gate_notes, submission};
+use crate::names::Place;
 use crate::text;
 use crate::workflow::{Gate, Part, Stage};
 
@@ -41,15 +42,7 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     }
     let submission = submission::of(workspace.committed(), &intent.state, &stage, &at, part)?;
 
-    let since = workspace.last_submission()?;
-    let mut notes = since.as_ref().map_or(Ok(Vec::new()), |since| workspace.past_the_hooks(intent, since))?;
-    if let Some(since) = since.as_ref().filter(|_| intent.state.progress(&at).mark == Mark::Revising) {
-        let is_same = changes::between(&workspace.repo, &intent.record, since.tree, workspace.head.tree)?.is_empty();
-        notes.extend(is_same.then(|| "Nothing has changed since the last submission".into()));
-    }
-    notes.extend(commands.iter().map(|command| format!("Passed: `{command}`")));
-    let before = since.map(|since| workspace.repo.snapshot(since.tree));
-    notes.extend(gate_notes::gather(workspace, &intent.state, &stage, &at, &submission, before)?);
+    let notes = notes(workspace, intent, &stage, &at, &submission, &commands)?;
     let words = summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).join("\n");
     let source = submission::source_digest(workspace, &intent.state)?;
     workspace.record(intent, Draft::new(action(submission, source)).saying(Some(words)))?;
@@ -60,6 +53,30 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
         workspace.record(intent, Draft::new(approval).on(Evidence::Auto))?;
     }
     Ok(())
+}
+
+/// What the person is told at the gate, given the `commands` that have passed.
+fn notes(
+    workspace: &Workspace,
+    intent: &Intent,
+    stage: &Stage,
+    at: &Place,
+    submission: &Submission,
+    commands: &[String],
+) -> Result<Vec<String>> {
+    let (repo, since, mut notes) = (&workspace.repo, workspace.last_submission()?, Vec::new());
+    if let Some(since) = &since {
+        notes.extend(workspace.past_the_hooks(intent, since)?);
+        if intent.state.progress(at).mark == Mark::Revising
+            && changes::between(repo, &intent.record, since.tree, workspace.head.tree)?.is_empty()
+        {
+            notes.push("Nothing has changed since the last submission".into());
+        }
+    }
+    notes.extend(commands.iter().map(|command| format!("Passed: `{command}`")));
+    let before = since.map(|since| repo.snapshot(since.tree));
+    notes.extend(gate_notes::gather(workspace, &intent.state, stage, at, submission, before)?);
+    Ok(notes)
 }
 
 /// The uncommitted work that the gate of `stage` doesn't cover. Only stages that may change more than their

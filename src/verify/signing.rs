@@ -18,7 +18,7 @@ use crate::proof::approvers::{Approvers, Person};
 use crate::proof::keys::Key;
 use crate::proof::{signature, work};
 use crate::record::{fields, trailers};
-use crate::repo::Change;
+use crate::repo::{Change, Repo};
 
 pub struct Signing<'a> {
     pub proposal: Proposal<'a>,
@@ -46,8 +46,9 @@ impl<'a> Signing<'a> {
     ) -> Result<Self> {
         let repo = &workspace.repo;
         super::require_whole_history(repo)?;
-        let (proposal, seal) = subject(workspace, prepared, &target, base)?;
-        let tip = base.map_or_else(|| repo.newest_tip(&target), |base| Ok(Some(base)))?.unwrap_or(proposal.base);
+        let fork = merge_base(workspace, &target, base)?;
+        let tip = base.map_or_else(|| repo.newest_tip(&target), |base| Ok(Some(base)))?.unwrap_or(fork);
+        let (proposal, seal) = subject(repo, prepared, &target, fork, tip)?;
         let last = last_signed(&proposal, key.public.key_data())?;
         let was_merged = last.as_ref().map_or(Ok(false), |last| proposal.was_merged(last.base, tip))?;
         let (seen, earlier) = last.filter(|_| !was_merged).map(|last| (last.event, last.work)).unzip();
@@ -99,16 +100,17 @@ impl<'a> Signing<'a> {
     }
 }
 
-/// What is signed: the branch against its merge base with the target. Where the target has since
+/// What is signed: the branch against `fork`, its merge base with the target. Where the target has since
 /// made some of the same changes, that signature could never verify, so it is the result of the
 /// merge against the target's tip instead.
 fn subject<'a>(
-    workspace: &'a Workspace,
+    repo: &'a Repo,
     prepared: &Prepared,
     target: &Branch,
-    tip: Option<ObjectId>,
+    fork: ObjectId,
+    tip: ObjectId,
 ) -> Result<(Proposal<'a>, Seal)> {
-    let (repo, tree) = (&workspace.repo, prepared.tree(&workspace.repo)?);
+    let tree = prepared.tree(repo)?;
     let against = |base, tree| -> Result<_> {
         let proposal = Proposal::new(repo, base, prepared.parent.id, tree)?;
         let events = proposal.events_digest(Some(fields::id(&prepared.event)));
@@ -121,9 +123,10 @@ fn subject<'a>(
         };
         Ok((proposal, seal))
     };
-    let usual = against(merge_base(workspace, target, tip)?, tree)?;
-    let tip = tip.map_or_else(|| repo.newest_tip(target), |tip| Ok(Some(tip)))?;
-    let Some(tip) = tip.filter(|tip| ![usual.1.base, prepared.parent.id].contains(tip)) else { return Ok(usual) };
+    let usual = against(fork, tree)?;
+    if [fork, prepared.parent.id].contains(&tip) {
+        return Ok(usual);
+    }
     let Some(merged) = repo.merge_trees(usual.0.base_tree, repo.tree_of(tip)?, tree)? else { return Ok(usual) };
     let on_tip = against(tip, merged)?;
     let holds = usual.1.events == on_tip.1.events

@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::cli::decide::Decision;
 use crate::cli::{Which, out, progress};
-use crate::engine::{Action, Next, Status, words};
+use crate::engine::{Action, Next, State, Status, words};
 use crate::error::{Error, Result};
 use crate::intent::{Draft, Intent};
 use crate::names::Place;
@@ -28,22 +28,27 @@ impl Approve {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
         workspace.require_writable(&intent)?;
-        let (stage, action) = match intent.next() {
+        let (stage, action, redone) = match intent.next() {
             Next::Gate { .. } if self.until.is_some() => {
                 return Err(intent.refusal("--until is for stale stages, and this is an open gate"));
             }
             Next::Gate { stage, at, gate } => {
                 submit::require_unchanged(&workspace, &intent, stage, &at, gate)?;
-                (stage.clone(), if self.as_is { gate.acceptance_as_is(at) } else { gate.approval(at) })
+                (stage.clone(), if self.as_is { gate.acceptance_as_is(at) } else { gate.approval(at) }, None)
             }
-            Next::Stale { stage, places, .. } => (stage.clone(), Action::Keep { places: self.kept(&intent, places)? }),
+            Next::Stale { stage, mut places, .. } => {
+                let end = self.until.as_ref().map(|name| position(&intent.state, &places, name)).transpose()?;
+                let redone = end.and_then(|end| places.drain(end..).next());
+                (stage.clone(), Action::Keep { places }, redone)
+            }
             _ => return Err(no_gate(&intent)),
         };
         let is_plan =
             matches!(action, Action::Approve { part: Part::Plan, .. } | Action::AcceptAsIs { part: Part::Plan, .. });
         self.decision.record(&mut workspace, &mut intent, Draft::new(action))?;
-        if let (Some(_), Next::Stale { at, .. }) = (&self.until, intent.next()) {
-            workspace.record(&mut intent, Draft::new(Action::JumpBack { to: at }))?;
+        // One that waits for an unfinished unit stays stale until its turn.
+        if let Some(to) = redone.filter(|place| intent.state.is_reached(place)) {
+            workspace.record(&mut intent, Draft::new(Action::JumpBack { to }))?;
         }
         if is_plan {
             out::line("The plan is approved, and is now to be carried out.");
@@ -51,25 +56,16 @@ impl Approve {
         progress::after(&intent, Some(&stage));
         Ok(())
     }
+}
 
-    fn kept(&self, intent: &Intent, mut stale: Vec<Place>) -> Result<Vec<Place>> {
-        let Some(name) = &self.until else { return Ok(stale) };
-        let first_redone =
-            stale.iter().position(|place| words::says(name, words::names_of_place(&intent.state, place)));
-        match first_redone {
-            Some(0) => {
-                return Err(
-                    Error::refused(format!("{} is the first stale stage", stale[0])).help("run `git aidlc redo`")
-                );
-            }
-            Some(first_redone) => stale.truncate(first_redone),
-            None => {
-                return Err(Error::refused(format!("{name} is not stale"))
-                    .help(format!("name one of {}", text::listed(&stale))));
-            }
-        }
-        Ok(stale)
-    }
+/// Of the stale stage that is to be redone, with at least one to keep before it.
+fn position(state: &State, stale: &[Place], name: &str) -> Result<usize> {
+    let (cause, help) = match stale.iter().position(|place| words::says(name, words::names_of_place(state, place))) {
+        Some(0) => (format!("{} is the first stale stage", stale[0]), "run `git aidlc redo`".into()),
+        Some(position) => return Ok(position),
+        None => (format!("{name} is not stale"), format!("name one of {}", text::listed(stale))),
+    };
+    Err(Error::refused(cause).help(help))
 }
 
 pub fn no_gate(intent: &Intent) -> Error {
