@@ -34,13 +34,12 @@ pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Plac
         Gate::None => "Run `git aidlc submit`, which ends this stage, then `git aidlc next`.",
         _ => "Run `git aidlc submit --summary \"what you made, and what deserves a look\"`, then `git aidlc next`.",
     };
-    match workspace.policy().commands_for(stage).as_slice() {
-        commands @ [_, ..] if work.part == Part::Result => {
-            let commands = text::listed(commands.iter().map(|command| format!("`{command}`")));
-            work.finish(&format!("{how} `submit` first runs {}, which must pass.", text::shortened(&commands, 200)))
-        }
-        _ => work.finish(how),
+    let commands = workspace.policy().commands_for(stage, work.part);
+    if commands.is_empty() {
+        return work.finish(how);
     }
+    let commands = text::listed(commands.iter().map(|command| format!("`{command}`")));
+    work.finish(&format!("{how} `submit` first runs {}, which must pass.", text::shortened(&commands, 200)))
 }
 
 pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {

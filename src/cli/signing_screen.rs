@@ -84,8 +84,8 @@ fn show_findings(heading: &str, found: &[Finding]) {
 /// By the fingerprints that people read out to each other. A file that can't be read is among the faults.
 fn show_approvers(repo: &Repo, change: &Change) -> Result<()> {
     let read = |file: Option<File>| -> Result<BTreeSet<String>> {
-        let content = file.filter(File::is_regular).map(|file| repo.read_limited(APPROVERS, file.id, CONFIGURATION));
-        let approvers = Approvers::parse(&content.transpose()?.unwrap_or_default()).into_iter().flat_map(|all| all.0);
+        let content = repo.read_regular(APPROVERS, file, CONFIGURATION)?.unwrap_or_default();
+        let approvers = Approvers::parse(&content).into_iter().flat_map(|all| all.0);
         Ok(approvers.map(|approver| format!("{} {}", approver.names.join(","), approver.fingerprint())).collect())
     };
     let (old, new) = (read(change.old)?, read(change.new)?);

@@ -66,8 +66,10 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn read_audit(&self, path: &str, file: Option<File>) -> Result<AuditFile> {
-        let read = |file: File| self.repo.read_limited(path, file.id, AUDIT_FILE).map(|bytes| AuditFile::new(&bytes));
-        file.filter(File::is_regular).map_or_else(|| Ok(AuditFile::default()), read)
+        Ok(self
+            .repo
+            .read_regular(path, file, AUDIT_FILE)?
+            .map_or_else(AuditFile::default, |bytes| AuditFile::new(&bytes)))
     }
 
     /// To each of this tool's records. Those in `known` are taken for its own without a look.

@@ -6,15 +6,14 @@ use crate::engine::Action;
 use crate::error::Result;
 use crate::intent::{Intent, Workspace};
 use crate::record::trailers;
-use crate::repo::Commit;
+use crate::repo::{Change, Commit};
 
 const MOST_SHOWN: usize = 5;
 
 impl Workspace {
     /// What the hooks would have refused, as notes for the person at the gate.
-    pub fn past_the_hooks(&self, intent: &Intent, since: &Commit) -> Result<Vec<String>> {
+    pub fn past_the_hooks(&self, intent: &Intent, since: &Commit, changes: &[Change]) -> Result<Vec<String>> {
         let bases: Vec<_> = [since.id].into_iter().chain(self.trunk_tips()?.iter().copied()).collect();
-        let changes = self.repo.diff(since.tree, self.head.tree)?;
         let paths = changes.iter().map(|change| change.path.as_str());
         let lasting = outcome::check_paths(self.committed(), &intent.record, &intent.state, paths)?;
         let trail = Trail::walk(&self.repo, &bases, &[self.head.id])?;

@@ -12,8 +12,7 @@ use crate::text;
 
 /// Empty where there is no file.
 pub fn read(repo: &Repo, path: &str, file: Option<File>) -> Result<String> {
-    let bytes = file.filter(File::is_regular).map(|file| repo.read_limited(path, file.id, AUDIT_FILE)).transpose()?;
-    Ok(text::decode(&bytes.unwrap_or_default()).into_owned())
+    Ok(text::decode(&repo.read_regular(path, file, AUDIT_FILE)?.unwrap_or_default()).into_owned())
 }
 
 /// The other logs and archives that `changes` write: entries that went there from `path` only moved.

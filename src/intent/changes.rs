@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Intent, Workspace};
 use crate::engine::{Action, Evidence, Next, State};
 use crate::error::Result;
-use crate::names::{ObjectId, RecordPath};
+use crate::names::ObjectId;
 use crate::record::trailers;
 use crate::repo::{Change, Commit, Repo};
 use crate::workflow::Stage;
@@ -24,19 +24,13 @@ pub fn since_last_decision(workspace: &Workspace, intent: &Intent) -> Result<Cha
     let uncommitted = if tip.id == workspace.head.id { repo.uncommitted(&[])? } else { Vec::new() };
     let now = repo.imagine_tree(tip.tree, &repo.snapshot_files(&uncommitted)?)?;
     let (since, decision) = last_decision(repo, intent, tip)?;
-    let mut files = between(repo, record, since.tree, now)?;
+    let mut files = repo.diff(since.tree, now)?;
+    files.retain(|change| !record.is_bookkeeping(&change.path));
     if let Next::Stale { stage, .. } = intent.next() {
         let inputs = input_paths(&intent.state, stage);
         files.retain(|change| inputs.contains(&change.path));
     }
     Ok(Changes { since: since.id, decision, files })
-}
-
-/// Less what the tool itself keeps up.
-pub fn between(repo: &Repo, record: &RecordPath, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
-    let mut files = repo.diff(old, new)?;
-    files.retain(|change| record.audit_owner(&change.path).is_none() && change.path != record.view());
-    Ok(files)
 }
 
 fn input_paths(state: &State, stage: &Stage) -> HashSet<String> {

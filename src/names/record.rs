@@ -73,6 +73,11 @@ impl RecordPath {
         format!("{self}/{VIEW}")
     }
 
+    /// Whether `path` is the view or an audit file, which change with every event.
+    pub fn is_bookkeeping(&self, path: &str) -> bool {
+        self.audit_owner(path).is_some() || path == self.view()
+    }
+
     pub fn audit_folder(&self) -> String {
         format!("{self}/audit")
     }

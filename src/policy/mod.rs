@@ -12,7 +12,7 @@ use crate::engine::words::APPROVING;
 use crate::error::{Error, Result};
 use crate::names::layout::{self, CONFIG};
 use crate::names::{Branch, RecordPath, Slug, choice, paths};
-use crate::workflow::{Route, Stage};
+use crate::workflow::{Part, Route, Stage};
 use crate::{text, yaml};
 
 // A name given twice would otherwise lose its first entry without a word.
@@ -130,8 +130,11 @@ impl Policy {
         self.approving_phrases.clone().unwrap_or_else(|| APPROVING.map(String::from).into())
     }
 
-    /// What `submit` runs before the stage's last gate opens.
-    pub fn commands_for(&self, stage: &Stage) -> Vec<String> {
+    /// What `submit` runs before this gate opens: nothing before a plan's.
+    pub fn commands_for(&self, stage: &Stage, part: Part) -> Vec<String> {
+        if part == Part::Plan {
+            return Vec::new();
+        }
         stage.commands.iter().chain(self.commands.get(&stage.slug).into_iter().flatten()).cloned().collect()
     }
 

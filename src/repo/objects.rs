@@ -153,6 +153,11 @@ impl Repo {
         self.blob(id)
     }
 
+    /// Nothing for a link, a submodule or no file at all.
+    pub fn read_regular(&self, path: &str, file: Option<File>, limit: SizeLimit) -> Result<Option<Vec<u8>>> {
+        file.filter(File::is_regular).map(|file| self.read_limited(path, file.id, limit)).transpose()
+    }
+
     pub fn size(&self, id: ObjectId) -> Result<u64> {
         let header = self.objects.try_header(&id).could_not(format_args!("read the object {id}"));
         header.map_err(|error| error.help(MEND))?.map(|header| header.size).ok_or_else(|| missing(id))

@@ -41,7 +41,7 @@ impl<'a> Snapshot<'a> {
 
     /// The content of the regular file at `path`.
     pub fn read(&self, path: &str, limit: SizeLimit) -> Result<Option<Vec<u8>>> {
-        self.file(path)?.filter(File::is_regular).map(|file| self.repo.read_limited(path, file.id, limit)).transpose()
+        self.repo.read_regular(path, self.file(path)?, limit)
     }
 
     pub fn read_text(&self, path: &str, limit: SizeLimit) -> Result<Option<String>> {

@@ -80,10 +80,10 @@ fn trust(workspace: &Workspace) -> Result<Trust> {
 }
 
 fn key(repo: &Repo, trust: Option<&Trust>) -> Result<Diagnosis> {
-    if Key::default_path(repo).is_none() {
+    let Some(path) = Key::default_path(repo) else {
         return Ok(Diagnosis::note("This clone has no approval key", "to sign from here, run `git aidlc keys add`"));
-    }
-    let key = Key::choose(repo, None)?;
+    };
+    let key = Key::load(&path)?;
     let path = text::shell_word(&key.path.to_string_lossy());
     if let Some(copy) = key.unprotected_copy() {
         let copy = text::shell_word(&copy.to_string_lossy());

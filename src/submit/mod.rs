@@ -10,10 +10,10 @@ use crate::digest::Digest;
 use crate::engine::{Action, Evidence, Mark, Next, State, Submission};
 use crate::error::Result;
 use crate::intent::artifacts::GateFiles;
-use crate::intent::{Draft, Intent, Workspace, changes, gate_notes, submission};
+use crate::intent::{Draft, Intent, Workspace, gate_notes, submission};
 use crate::names::Place;
 use crate::text;
-use crate::workflow::{Gate, Part, Stage};
+use crate::workflow::{Gate, Stage};
 
 /// Commits the stage's pending artifacts and opens its gate; where the stage has none, or a person
 /// has granted autonomy, goes on through it.
@@ -33,7 +33,7 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     workspace.require_legal(intent, &action(Submission::default(), Digest::of([])), None)?;
     let mut files = GateFiles::of(&intent.state, &stage, &at, part);
     readiness::require_ready(workspace, intent, &stage, &at, &files)?;
-    let commands = if part == Part::Result { workspace.policy().commands_for(&stage) } else { Vec::new() };
+    let commands = workspace.policy().commands_for(&stage, part);
     readiness::run_commands(workspace, &stage, &commands)?;
     files.declared.extend(intent.state.steps_path(&stage, &at));
     let pending = files.uncommitted(workspace)?;
@@ -66,9 +66,10 @@ fn notes(
 ) -> Result<Vec<String>> {
     let (repo, since, mut notes) = (&workspace.repo, workspace.last_submission()?, Vec::new());
     if let Some(since) = &since {
-        notes.extend(workspace.past_the_hooks(intent, since)?);
+        let changes = repo.diff(since.tree, workspace.head.tree)?;
+        notes.extend(workspace.past_the_hooks(intent, since, &changes)?);
         if intent.state.progress(at).mark == Mark::Revising
-            && changes::between(repo, &intent.record, since.tree, workspace.head.tree)?.is_empty()
+            && changes.iter().all(|change| intent.record.is_bookkeeping(&change.path))
         {
             notes.push("Nothing has changed since the last submission".into());
         }

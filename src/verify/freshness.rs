@@ -62,7 +62,6 @@ impl<'a> Assessor<'a> {
         let (all, mut fresh) = (self.proposal.events_digest(None), Vec::new());
         for group in signatures.chunk_by(|a, b| a.record.path == b.record.path) {
             let last = group[0].record.added().rfind(|(_, event)| event.action != Action::Sign).map(|(id, _)| id);
-
             let mut other_work: Vec<EventId> = Vec::new();
             for signature in group.iter().rev() {
                 let covers = match signature.event.action {

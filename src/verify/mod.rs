@@ -95,7 +95,6 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     let (mut findings, mut slips) = (findings?, slips?);
     let proofs = proofs::assess(proposal, signed, trust, request)?;
     slips.extend(proofs.bad_signatures.iter().cloned());
-
     let guarded = proposal.guarded_paths(policy);
     let bot = request.forge.bot.as_ref().filter(|bot| guarded.iter().all(|path| policy.lets_bot_change(bot, path)));
     if !guarded.is_empty() && bot.is_none() {

@@ -19,7 +19,6 @@ pub fn check(
     forge: &Attested,
 ) -> Vec<Finding> {
     let policy = standard.policy;
-
     let mut findings = proofs.uncovered.clone();
     findings.extend(proposal.lacks_intent(guarded));
     if !standard.is_met_by(&proofs.fresh) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use git_aidlc::policy::Policy;
-use git_aidlc::workflow::Catalog;
+use git_aidlc::workflow::{Catalog, Part};
 
 use crate::room::{PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
 
@@ -104,7 +104,7 @@ fn the_proposed_test_command_reaches_every_workflow() {
         let policy = Policy::parse(p.read(".aidlc/config.yaml").as_bytes()).unwrap();
         let last_written = workflow.stages.iter().rposition(|stage| stage.writes_code && !stage.optional).unwrap();
         let mut later = workflow.stages[last_written..].iter();
-        assert!(later.any(|stage| policy.commands_for(stage) == ["make test"]), "{name}");
+        assert!(later.any(|stage| policy.commands_for(stage, Part::Result) == ["make test"]), "{name}");
     }
 }
 

@@ -23,16 +23,17 @@ pub struct Pr {
 impl Pr {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open()?;
-        let waivers = filed::waivers(workspace.committed(), &workspace.changed_records()?)?;
         let named = self.which.intent.as_deref();
-        let is_only_waived = !waivers.is_empty() && named.is_none() && workspace.current_record()?.is_none();
-        let intent = (!is_only_waived).then(|| workspace.intent(named)).transpose()?;
+        let waivers = match named.is_none() && workspace.current_record()?.is_none() {
+            true => filed::waivers(workspace.committed(), &workspace.changed_records()?)?,
+            false => Vec::new(),
+        };
+        let intent = waivers.is_empty().then(|| workspace.intent(named)).transpose()?;
         if let Some(intent) = &intent {
             damage::show(&workspace, intent);
             workspace.require_writable(intent)?;
         }
-        let waived_for =
-            waivers.iter().filter(|_| is_only_waived).find_map(|waiver| Some(waiver.seal.as_ref()?.target.clone()));
+        let waived_for = waivers.iter().find_map(|waiver| Some(waiver.seal.as_ref()?.target.clone()));
         let base = waived_for.map_or_else(|| workspace.target(intent.as_ref()), Ok)?;
         let (repo, head) = (&workspace.repo, workspace.writable_branch()?);
         if *head == base {

@@ -129,9 +129,9 @@ impl<'a> Examiner<'a> {
             }
         }
         let digest = |file: Option<File>| {
-            let bytes =
-                file.filter(File::is_regular).map(|file| self.repo.read_limited(&change.path, file.id, TEXT_ARTIFACT));
-            bytes.transpose().map(|bytes| bytes.map(|bytes| content::digest(&bytes)))
+            self.repo
+                .read_regular(&change.path, file, TEXT_ARTIFACT)
+                .map(|bytes| bytes.map(|bytes| content::digest(&bytes)))
         };
         let message =
             format!("{} after {stage} was shown as done", if change.new.is_some() { "changed" } else { "removed" });
