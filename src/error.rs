@@ -4,7 +4,8 @@ use std::fmt;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
-use crate::{FORMAT, text};
+use crate::names::FormatVersion;
+use crate::text;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -43,8 +44,11 @@ impl Error {
     }
 
     pub fn newer_format(place: &str, format: impl fmt::Display) -> Self {
-        Self::cannot_run(format!("{place} has AIDLC-Format {format}, and this git-aidlc reads format {}", FORMAT))
-            .help("upgrade git-aidlc")
+        Self::cannot_run(format!(
+            "{place} has AIDLC-Format {format}, and this git-aidlc reads up to format {}",
+            FormatVersion::CURRENT
+        ))
+        .help("upgrade git-aidlc")
     }
 
     fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {

@@ -32,6 +32,3 @@ pub mod text;
 mod verify;
 pub mod workflow;
 mod yaml;
-
-/// The version of the stored format: trailers, audit entries and `route.yaml`.
-pub const FORMAT: u32 = 1;

@@ -10,7 +10,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::action::Action;
 use crate::digest::Digest;
-use crate::names::{Branch, IntentId, ObjectId, Writer};
+use crate::names::{Branch, FormatVersion, IntentId, ObjectId, Writer};
 
 /// The digest of an event's canonical fields, its signature aside.
 #[derive(
@@ -101,6 +101,7 @@ pub struct Seal {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
+    pub format: FormatVersion,
     pub intent: IntentId,
     pub action: Action,
     /// The latest events before this one, sorted.

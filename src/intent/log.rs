@@ -6,6 +6,7 @@ use super::inbox::Inbox;
 use super::{Intent, Workspace, filed};
 use crate::engine::{Event, Ignored, Prose, Time, fold};
 use crate::error::Result;
+use crate::names::FormatVersion;
 use crate::record::{Entry, Note, NoteKind, entry};
 
 pub struct Line {
@@ -67,8 +68,13 @@ pub fn read(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
     }
     for waiting in Inbox(&workspace.repo).of(intent.state.route.intent)? {
         let writer = workspace.writer(workspace.branch_name())?;
-        let note =
-            Note { kind: waiting.kind, time: waiting.time, writer, prose: Prose::new(waiting.salt, waiting.text) };
+        let note = Note {
+            format: FormatVersion::CURRENT,
+            kind: waiting.kind,
+            time: waiting.time,
+            writer,
+            prose: Prose::new(waiting.salt, waiting.text),
+        };
         lines.push(Line { entry: note.into(), remark: Some("goes in with the next event".into()) });
     }
     Ok(lines)

@@ -47,6 +47,7 @@ impl Prepared {
         if let (Action::Submit { .. }, Some(question)) = (&self.event.action, gate_notes::question(&after)) {
             let prose = Prose::new(Uuid::new_v4(), question);
             let note = Entry::from(Note {
+                format: self.event.format,
                 kind: NoteKind::DecisionRecorded,
                 time: self.event.time,
                 writer: self.event.writer.clone(),

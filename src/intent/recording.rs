@@ -9,7 +9,7 @@ use super::{Intent, Workspace, cache, filed};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, Evidence, Prose, State};
 use crate::error::{Error, Result};
-use crate::names::{IntentId, ObjectId, RecordPath, Writer};
+use crate::names::{FormatVersion, IntentId, ObjectId, RecordPath, Writer};
 use crate::policy::Prompts;
 use crate::record::{Entry, Note, NoteKind, fields, secrets};
 use crate::repo::{Commit, Edit};
@@ -104,19 +104,20 @@ impl Workspace {
     /// Without any check, and without the views.
     pub fn prepare_at(&self, to: Destination<'_>, draft: Draft) -> Prepared {
         let kept = |salt, text: String| match self.policy().prompts {
-            Prompts::Verbatim => Prose::new(salt, text),
+            Prompts::Decisions | Prompts::Verbatim => Prose::new(salt, text),
             Prompts::Digest => Prose::new(salt, inbox::by_digest(salt, &text)),
         };
         let taken = to.waiting.iter().map(|waiting| waiting.salt).collect();
         let note = |Waiting { salt, kind, time, text, .. }| {
             let prose = if kind == NoteKind::HumanTurn { kept(salt, text) } else { Prose::new(salt, text) };
-            Entry::from(Note { kind, time, writer: to.writer.clone(), prose })
+            Entry::from(Note { format: FormatVersion::CURRENT, kind, time, writer: to.writer.clone(), prose })
         };
         let notes: Vec<_> = to.waiting.into_iter().map(note).collect();
         // Feedback is a prompt too; the words of other decisions come from a short list.
         let is_prompt = draft.evidence == Some(Evidence::Chat) && !draft.action.is_decision();
         let prose = draft.words.map(|words| secrets::mask(&text::shortened(&words, limits::PROMPT_BYTES)));
         let event = Event {
+            format: FormatVersion::CURRENT,
             intent: to.intent,
             action: draft.action,
             prev: to.prev,

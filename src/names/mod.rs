@@ -2,6 +2,7 @@
 
 mod branch;
 mod choice;
+mod format_version;
 pub mod layout;
 pub mod paths;
 mod place;
@@ -16,6 +17,7 @@ use uuid::Uuid;
 
 pub use self::branch::Branch;
 pub(crate) use self::choice::{choice, not_a_choice};
+pub use self::format_version::FormatVersion;
 pub use self::place::Place;
 pub use self::record::RecordPath;
 pub use self::slug::{Slug, UnitName};

@@ -65,6 +65,7 @@ choice! {
     #[derive(Default)]
     pub enum Prompts {
         #[default]
+        Decisions,
         Verbatim,
         Digest,
     }

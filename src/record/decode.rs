@@ -6,10 +6,9 @@ use std::str::FromStr;
 use percent_encoding::percent_decode_str;
 
 use super::fields::{Fields, SIGNATURE, encode};
-use crate::FORMAT;
 use crate::documents::units::{self, Unit};
 use crate::engine::{Action, Artifacts, Event, Prose, RouteChange, Seal, Submission};
-use crate::names::{Branch, Place, paths};
+use crate::names::{Branch, FormatVersion, Place, paths};
 use crate::workflow::Part;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,11 +50,9 @@ impl Found<'_> {
         self.maybe(key)?.ok_or_else(|| Malformed::Broken(format!("its {key} field is missing")))
     }
 
-    pub(super) fn check_format(&self) -> Result<(), Malformed> {
-        match self.one::<String>("Format")? {
-            format if format.parse() == Ok(FORMAT) => Ok(()),
-            format => Err(Malformed::NewerFormat(format)),
-        }
+    pub(super) fn format(&self) -> Result<FormatVersion, Malformed> {
+        let written: String = self.one("Format")?;
+        written.parse().map_err(|_| Malformed::NewerFormat(written))
     }
 
     fn place(&self) -> Result<Place, Malformed> {
@@ -148,8 +145,8 @@ fn invalid(key: &str) -> Malformed {
 
 /// Accepts only what [`encode`] writes, so that no field can hide beside a signed event.
 pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
-    found.check_format()?;
     let event = Event {
+        format: found.format()?,
         intent: found.one("Intent")?,
         action: found.action()?,
         prev: found.all("Prev")?,

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::decode::{Found, Malformed, decode};
 use super::escape;
 use super::fields::{self, Fields};
-use crate::FORMAT;
 use crate::digest::Digest;
 use crate::engine::{Event, EventId, Evidence, Prose, Time};
-use crate::names::Writer;
+use crate::names::{FormatVersion, Writer};
 
 const REDACTED: &str = "[redacted]";
 const PERSONS_TEXT: &str = "User Input";
@@ -24,6 +23,7 @@ pub enum Entry {
 /// An entry that changes no state. The next event names it by its id.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Note {
+    pub format: FormatVersion,
     pub kind: NoteKind,
     pub time: Time,
     pub writer: Writer,
@@ -42,7 +42,7 @@ pub enum NoteKind {
 impl Note {
     fn fields(&self) -> Fields {
         let mut fields = Fields::default();
-        fields.put("Format", FORMAT).put("Event", self.kind).put("Time", self.time).put("Writer", &self.writer);
+        fields.put("Format", self.format).put("Event", self.kind).put("Time", self.time).put("Writer", &self.writer);
         fields.put("Text", self.prose.digest);
         fields
     }
@@ -153,7 +153,7 @@ impl Entry {
         if all.text("Format").is_none() {
             return Err(Malformed::Broken("git-aidlc didn't write it".into()));
         }
-        all.check_format()?;
+        let format = all.format()?;
         let text = all.text(PERSONS_TEXT).or(all.text(OTHER_TEXT)).unwrap_or_default();
         let written = all.maybe("Salt")?.map(|salt| Prose::new(salt, escape::from_line(text)));
         let prose = match (all.maybe("Text")?, written) {
@@ -164,7 +164,7 @@ impl Entry {
         };
         let (entry, fields) = match (all.one("Event"), prose) {
             (Ok(kind), Some(prose)) => {
-                let note = Note { kind, time: all.one("Time")?, writer: all.one("Writer")?, prose };
+                let note = Note { format, kind, time: all.one("Time")?, writer: all.one("Writer")?, prose };
                 let fields = note.fields();
                 (Self::Note(fields.digest(), note), fields)
             }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-use crate::FORMAT;
 use crate::digest::Digest;
 use crate::documents::units::Unit;
 use crate::engine::{Action, Event, EventId, RouteChange, Submission};
@@ -67,7 +66,7 @@ fn unit_word(unit: &Unit) -> String {
 
 pub fn encode(event: &Event) -> Fields {
     let mut fields = Fields::default();
-    fields.put("Format", FORMAT).put("Intent", event.intent);
+    fields.put("Format", event.format).put("Intent", event.intent);
     encode_action(&mut fields, &event.action);
     fields
         .put_all("Prev", &event.prev)

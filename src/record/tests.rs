@@ -84,7 +84,7 @@ proptest! {
         let removes = Vec::from_iter(format!("aidlc/spaces/default/intents/{name}").parse());
         let (action, seal) = (Action::Waive { removes }, Some(seal));
         assert_round_trips(&Event { action, prose: Some(prose.clone()), seal, ..FIRST.clone() });
-        assert_files_whole(Note { kind: NoteKind::HumanTurn, time: FIRST.time, writer: FIRST.writer.clone(), prose }.into());
+        assert_files_whole(Note { format: FIRST.format, kind: NoteKind::HumanTurn, time: FIRST.time, writer: FIRST.writer.clone(), prose }.into());
     }
 }
 
@@ -102,10 +102,10 @@ fn no_character_of_an_entry_can_change_unnoticed() {
 #[test]
 fn a_newer_format_is_told_from_a_broken_one() {
     let event = some_events().remove(0);
-    let newer = Malformed::NewerFormat("2".into());
-    let message = trailers::message(&event, "start").replace("Format: 1", "Format: 2");
+    let newer = Malformed::NewerFormat("3".into());
+    let message = trailers::message(&event, "start").replace("Format: 2", "Format: 3");
     assert_eq!(trailers::event(&message), Some(Err(newer.clone())));
-    assert_eq!(Entry::parse(&Entry::from(event).render().replace("Format**: 1", "Format**: 2")), Err(newer));
+    assert_eq!(Entry::parse(&Entry::from(event).render().replace("Format**: 2", "Format**: 3")), Err(newer));
 }
 
 #[test]

@@ -5,15 +5,15 @@ use serde::{Deserialize, Serialize};
 use super::definition::{Artifact, ArtifactKind, Level, Stage, Workflow};
 use crate::documents::units::Unit;
 use crate::error::{Context, Error, Result};
-use crate::names::{Branch, IntentId, Place, RecordPath, Slug, UnitName, layout, paths};
-use crate::{FORMAT, text, yaml};
+use crate::names::{Branch, FormatVersion, IntentId, Place, RecordPath, Slug, UnitName, layout, paths};
+use crate::{text, yaml};
 
 /// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
 /// disturbs an intent, and a stage left out can still be added.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Route {
-    pub format: u32,
+    pub format: FormatVersion,
     pub intent: IntentId,
     pub label: Slug,
     pub record: RecordPath,
@@ -88,13 +88,10 @@ impl Route {
                 format: u32,
             }
             match yaml::parse(name, bytes) {
-                Ok(Version { format }) if format != FORMAT => Error::newer_format(name, format),
+                Ok(Version { format }) if FormatVersion::try_from(format).is_err() => Error::newer_format(name, format),
                 _ => error.help("run `git aidlc repair` to restore it"),
             }
         })?;
-        if route.format != FORMAT {
-            return Err(Error::newer_format(name, route.format));
-        }
         route.validate().map_err(|flaw| flaw.in_file(name, &text::decode(bytes)))?;
         Ok(route)
     }

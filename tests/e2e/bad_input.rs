@@ -56,7 +56,7 @@ fn a_broken_entry_is_shown_and_left_out_and_a_newer_format_asks_for_an_upgrade()
     let warning = project.try_aidlc(&["status"]).success().err();
     assert_says(&warning, &format!("{audit}:{}:", project.read(audit).lines().count() - 3));
     assert_says(&warning, "git aidlc repair");
-    project.append(audit, "\n## Later\n**Format**: 2\n\n---\n");
+    project.append(audit, "\n## Later\n**Format**: 3\n\n---\n");
     project.commit_past_hooks("From the future");
     assert_says(&project.assert_cannot_run(&["status"]), "upgrade");
     assert_says(&project.assert_cannot_run(&["verify"]), "upgrade");

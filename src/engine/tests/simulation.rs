@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::FORMAT;
 use crate::digest::Digest;
 use crate::documents::units;
 use crate::engine::*;
-use crate::names::{Branch, IntentId, Place, Slug, UnitName, Writer};
+use crate::names::{Branch, FormatVersion, IntentId, Place, Slug, UnitName, Writer};
 use crate::record::fields;
 use crate::workflow::{ArtifactKind, Catalog, Level, ProjectType, Route};
 
@@ -38,7 +37,7 @@ impl SimulatedClone {
         let scope = catalog.scope(&workflow, &scope.parse().unwrap()).unwrap();
         let record = "aidlc/spaces/default/intents/270102-test".to_owned();
         let route = Arc::new(Route {
-            format: FORMAT,
+            format: FormatVersion::CURRENT,
             intent: IntentId(uuid::Uuid::nil()),
             label: "test".parse().unwrap(),
             root: record.clone(),
@@ -186,6 +185,7 @@ impl SimulatedClone {
         let time = chrono::DateTime::from_timestamp(1_800_000_000 - self.events.len() as i64, 0).unwrap().into();
         let prev = self.running.heads.iter().copied().collect();
         let event = Event {
+            format: FormatVersion::CURRENT,
             intent: self.route.intent,
             action,
             prev,

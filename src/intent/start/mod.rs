@@ -6,14 +6,13 @@ mod project;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::FORMAT;
 use crate::engine::{Action, State};
 use crate::error::Result;
 use crate::intent::inbox::Inbox;
 use crate::intent::recording::Destination;
 use crate::intent::{Draft, Intent, Workspace};
 use crate::names::layout::{self, SETTINGS};
-use crate::names::{Branch, IntentId, RecordPath, Slug};
+use crate::names::{Branch, FormatVersion, IntentId, RecordPath, Slug};
 use crate::record::content;
 use crate::repo::{Checkout, Commit};
 use crate::workflow::{Level, ProjectFact, ProjectType, Route, Scope, Stage, Workflow};
@@ -83,7 +82,7 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
         .pop()
         .map_or_else(|| Slug::label_for(&repository).to_string(), |(name, _)| name);
     let mut route = Route {
-        format: FORMAT,
+        format: FormatVersion::CURRENT,
         intent: IntentId(uuid::Uuid::now_v7()),
         root: root.replace("{record}", record.as_str()),
         codekb: format!("{scans}/{repository}/{}", record.name()),
