@@ -121,7 +121,7 @@ impl State {
             Next::Work { .. } => "git aidlc next".into(),
             Next::Gate { .. } | Next::Stale { .. } => "git aidlc approve".into(),
             Next::Parked | Next::Abandoned => "git aidlc resume".into(),
-            Next::UnitDone(_) => format!("git aidlc switch {}", self.route.label),
+            Next::UnitDone(_) => format!("git aidlc switch {}", self.route.record.name()),
             Next::Done if self.ends_signed => "git aidlc verify".into(),
             Next::Done => "git aidlc sign".into(),
         }

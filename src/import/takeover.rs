@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::intent::registry::{self, Sighting};
 use crate::intent::start::{self, Branching, Request};
 use crate::intent::{Draft, Intent, Workspace, submission};
-use crate::names::{IntentId, Place, RecordPath, Slug};
+use crate::names::{IntentId, Label, Place, RecordPath, Slug};
 use crate::record::secrets;
 use crate::repo::Checkout;
 use crate::text;
@@ -26,9 +26,9 @@ pub fn holder(workspace: &Workspace, root: &str) -> Result<Option<Sighting>> {
 }
 
 /// Writes nothing.
-pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> Result<start::Outset> {
+pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Label>) -> Result<start::Outset> {
     let (catalog, settings) = (workspace.catalog()?, &source.reading.settings);
-    let mut workflow = catalog.workflow(&Slug::label_for(source.site.workflow()))?;
+    let mut workflow = catalog.workflow(&Slug::built_in(source.site.workflow()))?;
     // The original's folder is not one that `start` should make way for.
     workflow.root = "{record}".into();
     let scope = settings.scope.as_ref().and_then(|name| catalog.scope(&workflow, &name.parse().ok()?).ok());
@@ -38,7 +38,8 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
     let name = if source.site.name() == "aidlc-docs" { &description } else { source.site.name() };
     let space = source.site.root.parse::<RecordPath>().ok().and_then(|record| record.space().parse().ok());
     let request = Request {
-        label: Some(label.unwrap_or_else(|| Slug::label_for(&secrets::mask(name)))),
+        id: source.reading.id.map(IntentId),
+        label: Some(label.unwrap_or_else(|| Label::for_description(&secrets::mask(name)))),
         description: description.clone(),
         workflow,
         scope,
@@ -50,7 +51,6 @@ pub fn plan(workspace: &Workspace, source: &Source<'_>, label: Option<Slug>) -> 
         branching: branch_for(workspace, source)?,
     };
     let mut plan = start::plan(workspace, request)?;
-    plan.route.intent = source.reading.id.map_or(plan.route.intent, IntentId);
     source.fit(&mut plan.route)?;
     plan.route.adopted = plan.new_branch.is_none() && start::holds_source(workspace, &plan.route)?;
     Ok(plan)

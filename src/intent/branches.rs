@@ -88,9 +88,9 @@ impl Workspace {
                 .help("run `git fetch`, or start one with `git aidlc start \"TEXT\"`")),
             1 => Ok(open.remove(0).record),
             _ => {
-                let names = text::listed(open.iter().map(|summary| &summary.label));
+                let names = text::listed(open.iter().map(|summary| summary.record.name()));
                 Err(Error::refused(format!("several intents are unfinished: {names}"))
-                    .help(format!("name one, as in `git aidlc resume --intent {}`", open[0].label)))
+                    .help(format!("name one, as in `git aidlc resume --intent {}`", open[0].record.name())))
             }
         }
     }

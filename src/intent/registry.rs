@@ -9,7 +9,7 @@ use crate::engine::{Next, Status};
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::names::layout::SPACES;
-use crate::names::{IntentId, ObjectId, RecordPath, Slug, layout};
+use crate::names::{Branch, IntentId, Label, ObjectId, RecordPath, Slug, label, layout};
 use crate::repo::{BranchRef, File, Mode, Repo};
 use crate::workflow::RouteHead;
 
@@ -46,6 +46,19 @@ impl Sighting {
     pub fn is_ours(&self, repo: &Repo) -> bool {
         repo.lookup(self.tree, layout::ROUTE).is_ok_and(|route| route.is_some())
     }
+
+    /// Whether `label` is its label, with or without the tag.
+    pub fn has_label(&self, repo: &Repo, label: &str) -> Result<bool> {
+        match self.record.label().strip_prefix(label) {
+            Some("") => Ok(true),
+            // Few records get this far, so few routes are read.
+            Some(rest) if rest.len() == IntentId::TAG_LENGTH + 1 => {
+                let route = route_head(repo, self.tree)?;
+                Ok(route.is_some_and(|route| self.record.plain_label(route.intent) == label))
+            }
+            _ => Ok(false),
+        }
+    }
 }
 
 /// Each distinct version of each intent's record: HEAD's first, then the trunk's, then those of
@@ -72,14 +85,21 @@ pub fn sightings_on(workspace: &Workspace, mut branches: Vec<(BranchRef, ObjectI
     Ok(sightings)
 }
 
-/// The intent that someone means by its label, its folder, its id or the start of its id.
+/// The intent that someone means by its label, its folder, its branch, its id or the start of its id.
 pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
     let name = name.trim_end_matches('/');
     let sightings = sightings(workspace)?;
-    let by_name = |sighting: &&Sighting| {
-        [sighting.record.label(), sighting.record.name(), sighting.record.as_str()].contains(&name)
-    };
-    let mut found: Vec<_> = sightings.iter().filter(by_name).collect();
+    let spelled = label::spelling(name);
+    let mut found = Vec::new();
+    for sighting in &sightings {
+        let record = &sighting.record;
+        let is_named = [name, &spelled]
+            .into_iter()
+            .any(|name| name == record.name() || name == record.as_str() || Branch::new(name) == record.branch());
+        if is_named || sighting.has_label(&workspace.repo, &spelled)? {
+            found.push(sighting);
+        }
+    }
     if found.iter().any(|sighting| sighting.is_ours(&workspace.repo)) {
         found.retain(|sighting| sighting.is_ours(&workspace.repo));
     }
@@ -94,7 +114,7 @@ pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
     let first = found.first().ok_or_else(|| Error::refused(format!("there is no intent `{name}`")).help(help))?;
     match found.iter().find(|other| other.record != first.record) {
         Some(other) => Err(Error::refused(format!("`{name}` could be {} or {}", first.record, other.record))
-            .help("name it by its folder")),
+            .help(format!("name it by its folder, such as {}", first.record))),
         None => Ok((*first).clone()),
     }
 }
@@ -103,7 +123,7 @@ pub fn find(workspace: &Workspace, name: &str) -> Result<Sighting> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Summary {
     pub id: IntentId,
-    pub label: Slug,
+    pub label: Label,
     pub record: RecordPath,
     pub workflow: Slug,
     pub scope: Option<Slug>,

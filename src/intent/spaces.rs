@@ -20,7 +20,7 @@ impl Workspace {
 
     /// The space that new intents go into.
     pub fn space(&self) -> Result<Slug> {
-        Ok(self.chosen_spaces()?.pop().unwrap_or_else(|| Slug::label_for(DEFAULT_SPACE)))
+        Ok(self.chosen_spaces()?.pop().unwrap_or_else(|| Slug::built_in(DEFAULT_SPACE)))
     }
 
     pub fn set_space(&self, space: &Slug) -> Result<()> {

@@ -3,6 +3,7 @@
 mod branch;
 mod choice;
 mod format_version;
+pub mod label;
 pub mod layout;
 pub mod paths;
 mod place;
@@ -18,6 +19,7 @@ use uuid::Uuid;
 pub use self::branch::Branch;
 pub(crate) use self::choice::{choice, not_a_choice};
 pub use self::format_version::FormatVersion;
+pub use self::label::Label;
 pub use self::place::Place;
 pub use self::record::RecordPath;
 pub use self::slug::{Slug, UnitName};
@@ -25,6 +27,16 @@ pub use self::writer::Writer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromStr, Serialize, Deserialize)]
 pub struct IntentId(pub Uuid);
+
+impl IntentId {
+    pub const TAG_LENGTH: usize = 6;
+
+    /// The end of the id, which is random. It keeps apart the names that two clones pick on one day.
+    pub fn tag(self) -> String {
+        let digits = self.0.simple().to_string();
+        digits[digits.len() - Self::TAG_LENGTH..].to_owned()
+    }
+}
 
 /// A commit's id, as it is shown to people.
 pub fn short_id(commit: ObjectId) -> String {

@@ -6,15 +6,15 @@ use derive_more::Display;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::layout::{ROUTE, SPACES, VIEW};
-use super::{Branch, IntentId, Slug, Writer, paths};
+use super::{Branch, IntentId, Label, Slug, Writer, paths};
 
 /// The folder of one intent or one waiver.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, SerializeDisplay, DeserializeFromStr)]
 pub struct RecordPath(String);
 
 impl RecordPath {
-    pub fn of_intent(space: &Slug, date: &str, label: &Slug) -> Self {
-        Self(format!("{SPACES}/{space}/intents/{date}-{label}"))
+    pub fn of_intent(space: &Slug, date: &str, label: &Label, id: IntentId) -> Self {
+        Self(format!("{SPACES}/{space}/intents/{date}-{label}-{}", id.tag()))
     }
 
     pub fn of_waiver(space: &Slug, id: IntentId) -> Self {
@@ -39,13 +39,24 @@ impl RecordPath {
         self.part(2)
     }
 
-    /// The last folder: `<YYMMDD>-<label>`, or a waiver's id.
+    /// The last folder: `<YYMMDD>-<label>-<tag>`, or a waiver's id. Format 1 has no tag.
     pub fn name(&self) -> &str {
         self.part(4)
     }
 
+    /// The day on which the intent started, as `YYMMDD`.
+    pub fn date(&self) -> &str {
+        self.name().split_once('-').map_or("", |(date, _)| date)
+    }
+
+    /// The name without its date.
     pub fn label(&self) -> &str {
         self.name().split_once('-').map_or(self.name(), |(_, label)| label)
+    }
+
+    /// The label alone. It takes the intent's id to tell a tag from the last word of a label that has none.
+    pub fn plain_label(&self, id: IntentId) -> &str {
+        self.label().strip_suffix(&format!("-{}", id.tag())).unwrap_or(self.label())
     }
 
     pub fn in_space(&self, space: &str) -> Option<Self> {
@@ -107,7 +118,7 @@ impl FromStr for RecordPath {
         match path.split('/').collect::<Vec<_>>().as_slice() {
             ["aidlc", "spaces", _, "intents" | "waivers", _] if paths::is_safe(path) => Ok(Self(path.into())),
             _ => Err(format!(
-                "`{text}` is not a record: that is a folder such as {SPACES}/default/intents/270102-fix-add"
+                "`{text}` is not a record: that is a folder such as {SPACES}/default/intents/270102-fix-add-4c0e17"
             )),
         }
     }

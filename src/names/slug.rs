@@ -5,8 +5,6 @@ use std::sync::Arc;
 use derive_more::{Display, FromStr};
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::text;
 
@@ -18,34 +16,9 @@ impl Slug {
         &self.0
     }
 
-    /// A label of at most 24 characters from the first words of `description`.
-    pub fn label_for(description: &str) -> Self {
-        const LONGEST: usize = 24;
-        const FILLER: [&str; 5] = ["a", "an", "the", "please", "masked"];
-        const DANGLING: [&str; 12] = ["and", "or", "for", "to", "of", "in", "on", "with", "from", "when", "that", "is"];
-        let plain: String = description.nfkd().filter(|c| !is_combining_mark(*c)).collect();
-        let plain = plain.to_lowercase();
-        let words = plain.split(|c: char| !c.is_ascii_alphanumeric());
-        let mut label = String::new();
-        for word in
-            words.filter(|word| !FILLER.contains(word)).skip_while(|word| !word.starts_with(char::is_alphabetic))
-        {
-            match (label.len(), word.len()) {
-                (_, 0) => {}
-                (0, length) => label.push_str(&word[..length.min(LONGEST)]),
-                (used, length) if used + 1 + length <= LONGEST => label.extend(["-", word]),
-                _ => break,
-            }
-        }
-        while let Some((start, _)) = label.rsplit_once('-').filter(|(_, last)| DANGLING.contains(last)) {
-            label.truncate(start.len());
-        }
-        Self(if label.is_empty() { "intent".into() } else { label.into() })
-    }
-
-    /// This name with `-2`, `-3` and so on after it.
-    pub fn numbered(&self, number: usize) -> Self {
-        Self(format!("{self}-{number}").into())
+    /// For a name that is written in this program.
+    pub fn built_in(name: &'static str) -> Self {
+        name.parse().expect("a built-in name is well formed")
     }
 }
 
@@ -70,26 +43,5 @@ pub struct UnitName(Slug);
 impl UnitName {
     pub fn as_str(&self) -> &str {
         self.0.as_str()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn labels_are_short_safe_names() {
-        for (description, label) in [
-            ("Fix the rounding bug", "fix-rounding-bug"),
-            ("../../etc/passwd", "etc-passwd"),
-            ("2 cafés, déjà vu", "cafes-deja-vu"),
-            ("在庫の不具合を修正", "intent"),
-            ("ＣＳＶ出力を直す", "csv"),
-            ("make checkout remember each saved address", "make-checkout-remember"),
-            ("Add LCS similarity and suggestions", "add-lcs-similarity"),
-            ("Supercalifragilisticexpialidocious", "supercalifragilisticexpi"),
-        ] {
-            assert_eq!(Slug::label_for(description).as_str(), label);
-        }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::definition::{Artifact, ArtifactKind, Level, Stage, Workflow};
 use crate::documents::units::Unit;
 use crate::error::{Context, Error, Result};
-use crate::names::{Branch, FormatVersion, IntentId, Place, RecordPath, Slug, UnitName, layout, paths};
+use crate::names::{Branch, FormatVersion, IntentId, Label, Place, RecordPath, Slug, UnitName, layout, paths};
 use crate::{text, yaml};
 
 /// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
@@ -15,7 +15,7 @@ use crate::{text, yaml};
 pub struct Route {
     pub format: FormatVersion,
     pub intent: IntentId,
-    pub label: Slug,
+    pub label: Label,
     pub record: RecordPath,
     /// The workflow's `root`, filled in.
     pub root: String,
@@ -78,6 +78,17 @@ pub enum ProjectType {
 pub enum Part {
     Plan,
     Result,
+}
+
+impl Workflow {
+    /// The folder for the artifacts of the intent with this record and label.
+    pub fn root_for(&self, record: &RecordPath, label: &Label) -> String {
+        let template = self.root.trim_end_matches('/');
+        template
+            .replace("{record}", record.as_str())
+            .replace("{label}", label.as_str())
+            .replace("{date}", record.date())
+    }
 }
 
 impl Route {

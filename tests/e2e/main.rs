@@ -29,6 +29,7 @@ mod keys;
 mod manual;
 mod merged;
 mod method;
+mod names;
 mod policy;
 mod pull_request;
 mod pushes;

@@ -8,7 +8,7 @@ use crate::import::claims::{Claim, Outcome, Source};
 use crate::import::{Site, Survey, takeover};
 use crate::intent::registry::Sighting;
 use crate::intent::{Intent, Workspace, start};
-use crate::names::Slug;
+use crate::names::Label;
 use crate::repo::Repo;
 use crate::text;
 use crate::workflow::Route;
@@ -23,7 +23,7 @@ pub struct Import {
     stage: Option<String>,
     /// The name of the intent's record and branch; by default the original's
     #[arg(long)]
-    label: Option<Slug>,
+    label: Option<Label>,
     /// Show what would be recorded, and write nothing
     #[arg(long)]
     dry_run: bool,

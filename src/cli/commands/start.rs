@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
 use crate::intent::start::{self, Branching, Request};
 use crate::intent::{Draft, Intent, Workspace};
-use crate::names::Slug;
+use crate::names::{Label, Slug};
 use crate::repo::{Checkout, Repo};
 use crate::text;
 use crate::workflow::{Gate, ProjectType, Stage, Workflow};
@@ -30,7 +30,7 @@ pub struct Start {
     stage: Option<String>,
     /// The name of its record and branch; by default the first words of TEXT
     #[arg(long)]
-    label: Option<Slug>,
+    label: Option<Label>,
     /// The space of its record; by default the current one
     #[arg(long)]
     space: Option<Slug>,
@@ -72,7 +72,7 @@ impl Start {
                 .help("say what is to be done, as in `git aidlc start \"fix the rounding bug\"`"));
         }
         let catalog = workspace.catalog()?;
-        let workflow = catalog.workflow(&self.workflow.clone().unwrap_or_else(|| Slug::label_for("aidlc")))?;
+        let workflow = catalog.workflow(&self.workflow.clone().unwrap_or_else(|| Slug::built_in("aidlc")))?;
         let Axes { scope, depth, test_strategy } = self.axes.settle(&workspace, &catalog, &workflow, &description)?;
         let grant = self.grant(&workspace, &workflow)?;
         start::commit_settings(&mut workspace)?;
@@ -82,6 +82,7 @@ impl Start {
             scope,
             depth,
             test_strategy,
+            id: None,
             label: self.label.clone(),
             space: self.space.clone().map_or_else(|| workspace.space(), Ok)?,
             stage: self.stage.clone(),

@@ -6,13 +6,14 @@ mod project;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::names::Names;
 use crate::engine::{Action, State};
 use crate::error::Result;
 use crate::intent::inbox::Inbox;
 use crate::intent::recording::Destination;
 use crate::intent::{Draft, Intent, Workspace};
 use crate::names::layout::{self, SETTINGS};
-use crate::names::{Branch, FormatVersion, IntentId, RecordPath, Slug};
+use crate::names::{Branch, FormatVersion, IntentId, Label, Slug};
 use crate::record::content;
 use crate::repo::{Checkout, Commit};
 use crate::workflow::{Level, ProjectFact, ProjectType, Route, Scope, Stage, Workflow};
@@ -23,7 +24,9 @@ pub struct Request {
     pub scope: Option<Scope>,
     pub depth: Level,
     pub test_strategy: Level,
-    pub label: Option<Slug>,
+    /// An imported intent may already have one.
+    pub id: Option<IntentId>,
+    pub label: Option<Label>,
     pub space: Slug,
     /// The stage or phase to begin at.
     pub stage: Option<String>,
@@ -59,9 +62,8 @@ pub fn commit_settings(workspace: &mut Workspace) -> Result<()> {
 
 pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
     let (parent, target) = origin(workspace, &request.branching)?;
-    let date = chrono::Utc::now().format("%y%m%d").to_string();
-    let (label, root) = names::free(workspace, &request, &parent, &date)?;
-    let record = RecordPath::of_intent(&request.space, &date, &label);
+    let id = request.id.unwrap_or_else(|| IntentId(uuid::Uuid::now_v7()));
+    let Names { label, record, root } = names::free(workspace, &request, &parent, id)?;
     let scans = format!("{}/codekb", layout::space_folder(request.space.as_str()));
     let project = project::kind(&workspace.repo, parent.tree)?;
     let is_scanned = !request.rescan && workspace.repo.subtree(parent.tree, &scans)?.is_some();
@@ -80,11 +82,11 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
         .repo
         .folders(parent.tree, &scans)?
         .pop()
-        .map_or_else(|| Slug::label_for(&repository).to_string(), |(name, _)| name);
+        .map_or_else(|| Label::for_description(&repository).to_string(), |(name, _)| name);
     let mut route = Route {
         format: FormatVersion::CURRENT,
-        intent: IntentId(uuid::Uuid::now_v7()),
-        root: root.replace("{record}", record.as_str()),
+        intent: id,
+        root,
         codekb: format!("{scans}/{repository}/{}", record.name()),
         record: record.clone(),
         label,

@@ -5,38 +5,57 @@ use std::collections::HashSet;
 use super::Request;
 use crate::error::Result;
 use crate::intent::{Workspace, registry};
-use crate::names::{RecordPath, Slug};
+use crate::names::{IntentId, Label, RecordPath};
 use crate::record::secrets;
 use crate::repo::Commit;
 
-/// A label and an artifact folder that nobody has taken, here or on a fetched branch.
-pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, date: &str) -> Result<(Slug, String)> {
+pub struct Names {
+    pub label: Label,
+    pub record: RecordPath,
+    /// The folder of the artifacts.
+    pub root: String,
+}
+
+/// The tag keeps the record apart from those of clones that this one hasn't met. The label and the
+/// folder of the artifacts are ones that nobody has taken here or on a fetched branch.
+pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: IntentId) -> Result<Names> {
     let repo = &workspace.repo;
+    let date = chrono::Utc::now().format("%y%m%d").to_string();
     let branches = repo.branches()?;
-    let sightings = registry::sightings_on(workspace, branches.clone())?;
-    // Another tool's record keeps its folder, and hands its label on to the intent that imports it.
-    let is_in_the_way =
-        |sighting: &&registry::Sighting| sighting.record.name().starts_with(date) || sighting.is_ours(repo);
-    let taken: HashSet<_> = sightings.iter().filter(is_in_the_way).map(|sighting| sighting.record.label()).collect();
     let tips: HashSet<_> = branches.iter().map(|(_, tip)| *tip).chain([parent.id]).collect();
     let trees = tips.into_iter().map(|tip| repo.tree_of(tip)).collect::<Result<Vec<_>>>()?;
-    let is_used = |folder: &str| {
-        repo.exists(folder) || trees.iter().any(|tree| repo.lookup(*tree, folder).is_ok_and(|found| found.is_some()))
+    let sightings = registry::sightings_on(workspace, branches)?;
+    let is_used = |folder: &str| -> Result<bool> {
+        for tree in &trees {
+            if repo.lookup(*tree, folder)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(repo.exists(folder))
+    };
+    let is_taken = |label: &Label| -> Result<bool> {
+        for sighting in &sightings {
+            // Another tool's record keeps its folder, and hands its label on to the intent that imports it.
+            if sighting.has_label(repo, label.as_str())? && sighting.is_ours(repo) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     };
     let template = request.workflow.root.trim_end_matches('/');
-    let root_for = |label: &Slug| template.replace("{label}", label.as_str()).replace("{date}", date);
-    let is_free = |label: &Slug| {
-        let has_branch = branches
-            .iter()
-            .any(|(found, _)| found.branch == RecordPath::of_intent(&request.space, date, label).branch());
-        !(taken.contains(label.as_str()) || has_branch || (template.contains("{label}") && is_used(&root_for(label))))
-    };
-    let wanted = request.label.clone().unwrap_or_else(|| Slug::label_for(&secrets::mask(&request.description)));
-    let label = std::iter::once(wanted.clone())
-        .chain((2..).map(|number| wanted.numbered(number)))
-        .find(is_free)
-        .unwrap_or(wanted);
-    let root = root_for(&label);
-    let is_shared = !template.contains("{label}") && !template.contains("{record}") && is_used(&root);
-    Ok((label.clone(), if is_shared { format!("{root}/{date}-{label}") } else { root }))
+    let wanted = request.label.clone().unwrap_or_else(|| Label::for_description(&secrets::mask(&request.description)));
+    let mut label = wanted.clone();
+    let mut number = 1;
+    loop {
+        let record = RecordPath::of_intent(&request.space, &date, &label, id);
+        let root = request.workflow.root_for(&record, &label);
+        let is_root_used = !template.contains("{record}") && is_used(&root)?;
+        if is_taken(&label)? || (is_root_used && template.contains("{label}")) {
+            number += 1;
+            label = wanted.followed_by(&number.to_string());
+            continue;
+        }
+        let root = if is_root_used { format!("{root}/{}", record.name()) } else { root };
+        return Ok(Names { label, record, root });
+    }
 }

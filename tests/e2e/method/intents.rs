@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::room::{Project, SOURCE, assert_says, items};
+use crate::room::{Project, SOURCE, assert_says, items, text};
 
 #[test]
 fn a_space_keeps_its_own_intents_and_its_choice_is_never_committed() {
@@ -41,7 +41,8 @@ fn a_hotfix_leaves_unfinished_work_where_it_is() {
     let before = (p.branch(), p.dirty());
     p.aidlc(&["start", "urgent", "--scope", "bugfix"]);
     assert_eq!((p.branch(), p.dirty()), before);
-    p.worktree("-urgent").assert_completes();
+    let record = text(&p.json(&["status", "--intent", "urgent"])["intent"]["record"]);
+    p.worktree(record.rsplit('/').next().unwrap()).assert_completes();
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn a_finished_unit_leads_back_to_the_intents_branch() {
     let home = p.branch();
     p.aidlc(&["unit", "left"]);
     build_unit(&p);
-    assert_eq!(p.status()["next"], "git aidlc switch fix-add");
+    assert_eq!(p.status()["next"], format!("git aidlc switch {}", p.record().rsplit('/').next().unwrap()));
     p.aidlc(&["switch", "fix-add"]);
     assert_eq!(p.branch(), home);
 }
