@@ -94,11 +94,13 @@ impl<'a> Work<'a> {
     /// Why the work is back at a stage that it has been through.
     fn history(&mut self) -> Result<()> {
         let progress = self.state.progress(self.at);
-        if progress.feedback.is_some() || progress.mark == Mark::Revising {
+        if !progress.feedback.is_empty() || progress.mark == Mark::Revising {
             self.page.paragraph("## Changes requested");
-            match &progress.feedback {
-                Some(feedback) => self.page.quote(feedback, 1_000),
-                None => self.page.paragraph("They haven't said what to change: ask."),
+            if progress.feedback.is_empty() {
+                self.page.paragraph("They haven't said what to change: ask.");
+            }
+            for feedback in &progress.feedback {
+                self.page.quote(feedback, 1_000);
             }
             self.page.rule("brief/revising.md")
         } else if progress.was_done && !progress.plan_approved {

@@ -61,7 +61,7 @@ pub fn is_approved(state: &State, slug: &Slug) -> bool {
     due.peek().is_some()
         && due.all(|place| {
             let progress = state.progress(&place);
-            progress.mark == Mark::Done && progress.approval.is_some_and(|approval| approval.evidence.is_persons())
+            progress.mark == Mark::Done && progress.approvals.iter().any(|approval| approval.evidence.is_persons())
         })
 }
 

@@ -15,7 +15,7 @@ use crate::workflow::{Level, Part};
 
 /// The content digest of each artifact, by its path: relative to the stage's folder, or with a
 /// leading `/` to the repository.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Artifacts(pub BTreeMap<String, Digest>);
 
 impl Artifacts {
@@ -45,7 +45,7 @@ pub struct Submission {
     pub route: RouteChange,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RouteChange {
     pub add: Vec<Slug>,
     pub drop: Vec<Slug>,
@@ -182,6 +182,45 @@ impl Action {
             Approve { .. } | AcceptAsIs { .. } | Amend { .. } | Skip { .. } | JumpForward { .. } | Keep { .. } => true,
             Recompose { .. } | SetScope { .. } | Redact { .. } | Waive { .. } => true,
             _ => false,
+        }
+    }
+
+    /// Whether a signature on it lets work merge. A signed rejection or abandonment only shows who objected.
+    pub fn is_yes(&self) -> bool {
+        *self == Self::Sign || self.is_decision()
+    }
+
+    /// Whether two clones that each did one of these agree with each other.
+    pub(super) fn does_the_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Approve { at, gate, content, .. } | Self::AcceptAsIs { at, gate, content, .. },
+                Self::Approve { at: other_at, gate: other_gate, content: other_content, .. }
+                | Self::AcceptAsIs { at: other_at, gate: other_gate, content: other_content, .. },
+            ) => gate == other_gate && at == other_at && content == other_content,
+            (
+                Self::Submit { at, submission, source, .. },
+                Self::Submit { at: other_at, submission: other_submission, source: other_source, .. },
+            ) => at == other_at && submission == other_submission && source == other_source,
+            _ => self == other,
+        }
+    }
+
+    /// The artifacts that it hands in.
+    pub fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Submit { submission, .. } | Self::Finish { submission, .. } | Self::Amend { submission, .. } => {
+                Some(submission)
+            }
+            _ => None,
+        }
+    }
+
+    /// The stages that it puts on the route or takes off.
+    pub fn route_change(&self) -> Option<&RouteChange> {
+        match self {
+            Self::Recompose { change } | Self::SetScope { change, .. } => Some(change),
+            _ => None,
         }
     }
 

@@ -20,6 +20,11 @@ fn push_recent(list: &mut Vec<String>, item: String) {
     list.push(item);
 }
 
+/// As much of the event's words as the state keeps.
+fn kept_words(event: &Event) -> Option<String> {
+    event.words().map(|words| text::shortened(words, LONGEST_TEXT).into_owned())
+}
+
 impl State {
     /// Puts the event after those that it names, whether or not it takes effect.
     pub(super) fn link(&mut self, id: EventId, event: &Event) {
@@ -29,16 +34,54 @@ impl State {
         self.heads.insert(id);
     }
 
+    /// For an event that has no effect. A signature must cover it all the same.
+    pub(super) fn pass_over(&mut self, id: EventId, event: &Event) {
+        self.ends_signed = false;
+        self.link(id, event);
+    }
+
+    /// Whether a gate is open, or a result stands, by this event.
+    pub(super) fn rests_on(&self, event: EventId) -> bool {
+        self.progress.values().any(|progress| {
+            progress.gate.as_ref().is_some_and(|gate| gate.was_opened_by(event))
+                || progress.approvals.iter().any(|approval| approval.event == event)
+        })
+    }
+
+    /// Lets `event` stand beside `first`, which has already done the same.
+    pub(super) fn second(&mut self, first: EventId, id: EventId, event: &Event) {
+        for progress in self.progress.values_mut() {
+            if let Some(gate) = &mut progress.gate
+                && gate.was_opened_by(first)
+            {
+                gate.twins.push(id);
+                gate.summary = kept_words(event);
+            }
+            for decisions in [&mut progress.approvals, &mut progress.kept_by] {
+                if let Some(evidence) = event.evidence
+                    && decisions.iter().any(|decision| decision.event == first)
+                {
+                    decisions.push(Approval { event: id, evidence });
+                }
+            }
+        }
+    }
+
     pub(super) fn apply(&mut self, id: EventId, event: &Event) {
-        let words = event.words().map(|words| text::shortened(words, LONGEST_TEXT).into_owned());
-        self.track_signatures(event);
+        let words = kept_words(event);
         let approval = event.evidence.map(|evidence| Approval { event: id, evidence });
         match &event.action {
             Action::Start { .. } => self.start(event, words),
             Action::Submit { at, part, submission, source, .. } => {
                 let progress = self.progress_mut(at);
-                progress.gate =
-                    Some(OpenGate { id, part: *part, submission: submission.clone(), source: *source, summary: words });
+                progress.gate = Some(OpenGate {
+                    id,
+                    twins: Vec::new(),
+                    part: *part,
+                    submission: submission.clone(),
+                    source: *source,
+                    summary: words,
+                });
                 progress.was_submitted = true;
             }
             Action::Finish { at, submission } => self.complete(at, submission, None),
@@ -48,7 +91,7 @@ impl State {
             Action::Skip { at } => self.skip(at),
             Action::JumpForward { to } => self.passed_by_jump(to).iter().for_each(|place| self.skip(place)),
             Action::JumpBack { to } => self.jump_back(to, words.filter(|words| !only_rejects(words))),
-            Action::Keep { places } => places.iter().for_each(|place| self.progress_mut(place).mark = Mark::Done),
+            Action::Keep { places } => places.iter().for_each(|place| self.keep(place, approval)),
             Action::Recompose { change } => self.reroute(change),
             Action::SetScope { scope, change } => {
                 self.scope = Some(scope.clone());
@@ -83,15 +126,26 @@ impl State {
         }
     }
 
-    fn track_signatures(&mut self, event: &Event) {
-        self.ends_signed = event.seal.is_some();
-        if let Some(seal) = &event.seal {
-            self.signed_for = Some(seal.target.clone());
-            self.unsigned = 0;
-            self.latest_unsigned.clear();
-        } else if event.action.is_decision() {
-            self.unsigned += 1;
-            push_recent(&mut self.latest_unsigned, event.action.to_string());
+    /// Call this before the event is linked.
+    pub(super) fn track_signatures(&mut self, event: &Event) {
+        match &event.seal {
+            Some(seal) if event.action.is_yes() => {
+                self.signed_for = Some(seal.target.clone());
+                if self.is_seen_by(event) {
+                    self.ends_signed = true;
+                    self.unsigned = 0;
+                    self.latest_unsigned.clear();
+                } else if event.action != Action::Sign {
+                    self.ends_signed = false;
+                }
+            }
+            _ => {
+                self.ends_signed = false;
+                if event.action.is_decision() {
+                    self.unsigned += 1;
+                    push_recent(&mut self.latest_unsigned, event.action.to_string());
+                }
+            }
         }
         // Signing leaves the views alone, so that two approvers' commits merge.
         if event.action != Action::Sign {
@@ -114,7 +168,7 @@ impl State {
     fn approve(&mut self, place: &Place, approval: Option<Approval>) {
         let progress = self.progress_mut(place);
         let Some(gate) = progress.gate.take() else { return };
-        progress.feedback = None;
+        progress.feedback.clear();
         match gate.part {
             Part::Plan => {
                 progress.mark = Mark::Open;
@@ -129,7 +183,8 @@ impl State {
         let progress = self.progress_mut(place);
         progress.mark = Mark::Done;
         progress.was_done = true;
-        progress.approval = approval;
+        progress.approvals = Vec::from_iter(approval);
+        progress.kept_by.clear();
         progress.approved = submission.artifacts.clone();
         let before = std::mem::replace(&mut progress.delivered, submission.artifacts.clone());
         self.adopt_decisions(place, submission);
@@ -187,10 +242,20 @@ impl State {
             push_recent(&mut self.corrections, feedback.clone());
         }
         let progress = self.progress_mut(place);
+        progress.add_feedback(feedback);
+        if matches!(progress.mark, Mark::Done | Mark::Stale) {
+            progress.reopen();
+        }
         progress.gate = None;
         progress.mark = Mark::Revising;
         progress.rejections += 1;
-        progress.feedback = feedback;
+        progress.was_submitted = true;
+    }
+
+    fn keep(&mut self, place: &Place, decision: Option<Approval>) {
+        let progress = self.progress_mut(place);
+        progress.mark = Mark::Done;
+        progress.kept_by = Vec::from_iter(decision);
     }
 
     fn amend(&mut self, place: &Place, submission: &Submission, approval: Option<Approval>) {
@@ -199,7 +264,10 @@ impl State {
         progress.gate = None;
         if matches!(progress.mark, Mark::Done | Mark::Stale) {
             progress.delivered = submission.artifacts.clone();
-            progress.approval = progress.approval.and(approval);
+            // A stage that ended without a gate doesn't gain an approval by being amended.
+            if !progress.approvals.is_empty() {
+                progress.approvals = Vec::from_iter(approval);
+            }
             self.adopt_decisions(place, submission);
         }
     }
@@ -217,9 +285,9 @@ impl State {
             route.stage(&target.stage).into_iter().flat_map(|stage| self.targets(stage, target)).collect();
         for place in places {
             let progress = self.progress_mut(&place);
+            progress.add_feedback(feedback.clone());
             progress.reopen();
             progress.mark = Mark::Open;
-            progress.feedback = feedback.clone();
         }
         self.close_unreached_gates();
     }
@@ -251,6 +319,19 @@ impl Progress {
         self.gate = None;
         self.plan_approved = false;
         self.approved = Artifacts::default();
-        self.approval = None;
+        self.approvals.clear();
+        self.kept_by.clear();
+    }
+
+    /// Earlier feedback stays until a submission has answered it.
+    fn add_feedback(&mut self, feedback: Option<String>) {
+        if self.gate.is_some() {
+            self.feedback.clear();
+        }
+        if let Some(feedback) = feedback
+            && !self.feedback.contains(&feedback)
+        {
+            self.feedback.push(feedback);
+        }
     }
 }

@@ -150,7 +150,7 @@ impl State {
     }
 
     fn check_gate(&self, place: &Place, id: EventId) -> Result<&OpenGate, Illegal> {
-        let open = self.progress(place).gate.as_ref().filter(|gate| gate.id == id);
+        let open = self.progress(place).gate.as_ref().filter(|gate| gate.was_opened_by(id));
         open.ok_or_else(|| Illegal(format!("that gate of {place} is not open")))
     }
 

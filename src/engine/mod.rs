@@ -2,12 +2,14 @@
 
 mod action;
 mod apply;
+mod conflicts;
 mod course;
 mod event;
 mod fold;
 mod history;
 mod legality;
 mod next;
+mod order;
 mod state;
 mod steering;
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub struct State {
     /// How many decisions follow the last signature, and the latest few of them.
     pub unsigned: usize,
     pub latest_unsigned: Vec<String>,
-    /// The last event carries a signature. Only `verify` knows what that proves.
+    /// The events end in a signed yes that had seen all of them. Only `verify` knows what that proves.
     pub ends_signed: bool,
     /// The target that the latest signature named.
     pub signed_for: Option<Branch>,
@@ -54,10 +54,14 @@ pub struct Progress {
     pub gate: Option<OpenGate>,
     pub plan_approved: bool,
     pub rejections: u32,
-    pub feedback: Option<String>,
+    /// What people have asked for since the last submission. Several may have rejected one gate.
+    pub feedback: Vec<String>,
     /// The artifacts that must now stay as they are.
     pub approved: Artifacts,
-    pub approval: Option<Approval>,
+    /// The decisions by which the result stands: each approval of its gate, or its latest amendment.
+    pub approvals: Vec<Approval>,
+    /// The decisions that kept the result since then, the last time that it was stale.
+    pub kept_by: Vec<Approval>,
     /// The artifacts that later stages were built on.
     pub(super) delivered: Artifacts,
     pub was_submitted: bool,
@@ -79,13 +83,15 @@ pub enum Mark {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OpenGate {
     pub id: EventId,
+    /// The events by which other clones submitted the very same at the same time.
+    pub(super) twins: Vec<EventId>,
     pub part: Part,
     pub submission: Submission,
     pub source: Digest,
     pub summary: Option<String>,
 }
 
-/// The decision by which a stage's result stands.
+/// One person's decision that a stage's result stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Approval {
     pub event: EventId,
@@ -123,6 +129,10 @@ impl Status {
 }
 
 impl OpenGate {
+    pub(super) fn was_opened_by(&self, event: EventId) -> bool {
+        self.id == event || self.twins.contains(&event)
+    }
+
     pub fn approval(&self, at: Place) -> Action {
         Action::Approve { at, part: self.part, gate: self.id, content: self.submission.artifacts.digest() }
     }

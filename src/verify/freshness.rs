@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::names::ObjectId;
 use crate::proof::work;
 
-/// One that matches its event, by an approver, for this target.
+/// A signed yes that matches its event, by an approver, for this target.
 pub struct Signature<'a> {
     pub record: &'a RecordChange,
     pub id: EventId,
@@ -68,6 +68,7 @@ impl<'a> Assessor<'a> {
                     Action::Sign => signature.seal.events == all,
                     _ => {
                         Some(signature.id) == last
+                            && !signature.record.void.contains_key(&signature.id)
                             && signature.seal.events == self.proposal.events_digest(Some(signature.id))
                     }
                 };

@@ -1,8 +1,8 @@
 //! What a pull request does to one record.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::engine::{Action, Event, EventId, History, State, fold};
+use crate::engine::{Action, Event, EventId, History, Ignored, State, fold};
 use crate::error::Result;
 use crate::intent::filed;
 use crate::names::{IntentId, ObjectId, RecordPath};
@@ -19,6 +19,8 @@ pub struct RecordChange {
     added: Vec<EventId>,
     /// None for a waiver, and where the route is not the one that the intent started with.
     pub state: Option<State>,
+    /// The events that have no effect on that state, and why.
+    pub void: HashMap<EventId, Ignored>,
 }
 
 impl RecordChange {
@@ -29,7 +31,13 @@ impl RecordChange {
         let old: HashSet<_> = settled.events().map(|(id, _)| id).collect();
         let added = history.iter().map(|(id, _)| id).filter(|id| !old.contains(id)).collect();
         let route = if path.is_waiver() { None } else { filed::route(repo.snapshot(merged), &path, &history)? };
-        Ok(Self { state: route.map(|route| fold(route, &history).state), path, settled, ledger, history, added })
+        let mut change = Self { path, settled, ledger, history, added, state: None, void: HashMap::new() };
+        if let Some(route) = route {
+            let folded = fold(route, &change.history);
+            change.state = Some(folded.state);
+            change.void = folded.ignored;
+        }
+        Ok(change)
     }
 
     pub fn added(&self) -> impl DoubleEndedIterator<Item = (EventId, &Event)> {

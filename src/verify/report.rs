@@ -58,6 +58,8 @@ pub struct DecisionRow {
     pub words: Option<String>,
     /// What the command that recorded it was given besides.
     pub reasons: Option<String>,
+    /// Why it has no effect, if it has none.
+    pub void: Option<String>,
 }
 
 /// A fresh proof of the whole pull request.
@@ -113,7 +115,8 @@ impl DecisionRow {
     pub fn with_reasons(&self) -> String {
         let reasons =
             self.reasons.as_ref().map(|reasons| format!(" ({})", text::shortened(&reasons.replace('\n', "; "), 200)));
-        format!("{}{}", self.what, reasons.unwrap_or_default())
+        let void = self.void.as_ref().map(|why| format!(" [{why}]"));
+        format!("{}{}{}", self.what, reasons.unwrap_or_default(), void.unwrap_or_default())
     }
 
     pub fn short_words(&self) -> Option<String> {

@@ -92,7 +92,7 @@ fn why_unproven(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proof
 fn decides(record: &RecordChange, state: &State, slug: &Slug) -> bool {
     let Some(stage) = state.route.stage(slug) else { return false };
     let is_new = |place| {
-        state.progress(&place).approval.is_some_and(|approval| record.added().any(|(id, _)| id == approval.event))
+        state.progress(&place).approvals.iter().any(|approval| record.added().any(|(id, _)| id == approval.event))
     };
     let is_bypassed = match state.is_on_route(stage) {
         true => state.overall_state(stage, None).is_passed() && !incomplete::is_approved(state, slug),
@@ -102,13 +102,16 @@ fn decides(record: &RecordChange, state: &State, slug: &Slug) -> bool {
 }
 
 /// Those who signed the standing approval of the stage at its gate, for every unit.
-fn gate_proofs<'p>(state: &State, slug: &Slug, proofs: &'p Proofs) -> Option<&'p Proof> {
-    let stage = state.route.stage(slug)?;
-    let signed = state.places_of(stage).map(|place| proofs.by_event.get(&state.progress(&place).approval?.event));
-    let signed: Vec<_> = signed.collect::<Option<_>>()?;
-    signed
-        .iter()
-        .copied()
-        .min_by_key(|proof| proof.strength)
-        .filter(|weakest| signed.iter().all(|proof| proof.person == weakest.person))
+fn gate_proofs<'p>(state: &State, slug: &Slug, proofs: &'p Proofs) -> Vec<&'p Proof> {
+    let Some(stage) = state.route.stage(slug) else { return Vec::new() };
+    let signed_at = |place| -> Vec<&Proof> {
+        state.progress(&place).approvals.iter().filter_map(|approval| proofs.by_event.get(&approval.event)).collect()
+    };
+    let by_place: Vec<_> = state.places_of(stage).map(signed_at).collect();
+    // A person counts with the weakest evidence that they gave at any of the gates.
+    let signed_everywhere = |proof: &&Proof| {
+        let is_as_good = |other: &&Proof| other.person == proof.person && other.strength >= proof.strength;
+        by_place.iter().all(|signed| signed.iter().any(is_as_good))
+    };
+    by_place.iter().flatten().copied().filter(signed_everywhere).collect()
 }

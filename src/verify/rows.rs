@@ -15,10 +15,17 @@ fn covering(proofs: &Proofs) -> Vec<String> {
 
 pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
     let covering = covering(proofs);
-    let is_shown = |action: &Action| action.is_decision() || matches!(action, Action::Reject { .. });
+    let is_shown = |action: &Action| action.is_decision() || matches!(action, Action::Reject { .. } | Action::Abandon);
     let events = proposal.events().filter(|(record, _, event)| !record.path.is_waiver() && is_shown(&event.action));
     let rows = events.map(|(record, id, event)| {
-        let own = proofs.by_event.get(&id);
+        let own = proofs.by_event.get(&id).or(proofs.objections.get(&id));
+        let void = record.void.get(&id);
+        // Whoever signs the whole branch doesn't thereby make its rejections or its void decisions theirs.
+        let who = match own {
+            Some(proof) => vec![proof.person.name().into()],
+            None if event.action.is_yes() && void.is_none() => covering.clone(),
+            None => Vec::new(),
+        };
         let claimed = match (event.evidence, &event.seal) {
             (None, _) => "none".into(),
             (Some(_), Some(_)) => "unproven key".into(),
@@ -29,11 +36,12 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
             event: id,
             intent: record.path.label().into(),
             what: event.action.to_string(),
-            who: own.map_or_else(|| covering.clone(), |proof| vec![proof.person.name().into()]),
+            who,
             time: event.time.to_string(),
             evidence: own.map_or(claimed, |proof| proof.strength.to_string()),
             words: words.map(str::to_owned),
             reasons: reasons.map(str::to_owned),
+            void: void.map(ToString::to_string),
         }
     });
     rows.collect()

@@ -1,5 +1,6 @@
 //! The engine through one helper: a script of moves in, a line about the state out.
 
+mod concurrency;
 mod properties;
 mod simulation;
 
@@ -130,43 +131,6 @@ fn autonomy_follows_a_first_unit_and_ends_with_the_units() {
         &format!("{granted}; until build-and-test; submit; approve by auto"),
         "refused: only a person may approve build-and-test",
     );
-}
-
-#[test]
-fn a_rejection_voids_a_concurrent_approval_and_what_was_built_on_it() {
-    let base = played("bugfix", "submit");
-    let (mut eager, mut careful) = (base.fork("eager"), base.fork("careful"));
-    eager.play("approve; pass").unwrap();
-    careful.play("reject").unwrap();
-    careful.merge(&eager);
-    assert_eq!(outcome(&careful), "work on the result of reverse-engineering");
-    assert_eq!(careful.fold().ignored.into_values().collect::<Vec<_>>(), vec![Ignored::Overruled; 3]);
-    careful.play("finish").unwrap();
-}
-
-#[test]
-fn a_rejection_wins_over_a_concurrent_skip_or_jump() {
-    for (name, evasion) in
-        ["a", "b", "c", "d"].into_iter().flat_map(|name| [(name, "skip"), (name, "jump build-and-test")])
-    {
-        let base = played("bugfix", "submit");
-        let (mut eager, mut careful) = (base.fork(name), base.fork("careful"));
-        eager.play(evasion).unwrap();
-        careful.play("reject").unwrap();
-        careful.merge(&eager);
-        assert_eq!(outcome(&careful), "work on the result of reverse-engineering");
-    }
-}
-
-#[test]
-fn two_approvals_of_one_gate_are_one() {
-    let base = played("bugfix", "submit");
-    let (mut one, mut other) = (base.fork("one"), base.fork("other"));
-    one.play("approve").unwrap();
-    other.play("approve; pass").unwrap();
-    one.merge(&other);
-    assert_eq!(outcome(&one), "work on the plan of code-generation");
-    assert_eq!(one.fold().ignored.into_values().collect::<Vec<_>>(), [Ignored::Overruled]);
 }
 
 #[test]

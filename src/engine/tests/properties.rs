@@ -1,4 +1,4 @@
-//! Two clones make random moves, and now and then pull from each other.
+//! Three clones make random moves, and now and then pull from each other.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -8,13 +8,16 @@ use crate::digest::Digest;
 use crate::engine::Status;
 use crate::record::view;
 
-const MOVES: [&str; 20] = [
+const MOVES: [&str; 24] = [
     "pass",
     "pass",
     "pass",
+    "submit",
     "submit",
     "submit",
     "approve",
+    "approve",
+    "reject",
     "reject",
     "as-is",
     "skip",
@@ -29,6 +32,7 @@ const MOVES: [&str; 20] = [
     "on any",
     "until functional-design",
     "pull",
+    "pull all",
 ];
 const STAGES: [&str; 7] = [
     "requirements-analysis",
@@ -40,28 +44,42 @@ const STAGES: [&str; 7] = [
     "deployment-pipeline",
 ];
 
-fn walk() -> impl Strategy<Value = Vec<(bool, String)>> {
+/// Which clone makes which move.
+pub(super) fn walk() -> impl Strategy<Value = Vec<(usize, String)>> {
     let steering = (select(&["jump", "back", "add", "drop", "amend"][..]), select(&STAGES[..]))
         .prop_map(|(verb, stage)| format!("{verb} {stage}"));
-    prop::collection::vec(
-        (any::<bool>(), prop_oneof![4 => select(&MOVES[..]).prop_map(String::from), 1 => steering]),
-        0..40,
-    )
+    let line = prop_oneof![4 => select(&MOVES[..]).prop_map(String::from), 1 => steering];
+    prop::collection::vec((0..3usize, line), 0..60)
 }
 
-fn play(scope: &str, walk: &[(bool, String)]) -> [SimulatedClone; 2] {
+pub(super) struct Team([SimulatedClone; 3]);
+
+impl Team {
+    pub(super) fn all_merged(&self) -> SimulatedClone {
+        let mut merged = self.0[0].clone();
+        self.0[1..].iter().for_each(|other| merged.merge(other));
+        merged
+    }
+}
+
+pub(super) fn play(scope: &str, walk: &[(usize, String)]) -> Team {
     let first = SimulatedClone::start(scope);
-    let mut clones = [first.fork("ann"), first.fork("bob")];
-    for (is_second, line) in walk {
-        let [ann, bob] = &mut clones;
-        let (mover, other) = if *is_second { (bob, ann) } else { (ann, bob) };
+    let mut team = Team(["ann", "bob", "cat"].map(|name| first.fork(name)));
+    for (mover, line) in walk {
         match line.as_str() {
-            "pull" => mover.merge(other),
+            "pull" => {
+                let neighbour = team.0[(mover + 1) % 3].clone();
+                team.0[*mover].merge(&neighbour);
+            }
+            "pull all" => {
+                let merged = team.all_merged();
+                team.0.iter_mut().for_each(|clone| clone.merge(&merged));
+            }
             // A refused move records nothing.
-            line => drop(mover.make(line)),
+            line => drop(team.0[*mover].make(line)),
         }
     }
-    clones
+    team
 }
 
 proptest! {
@@ -69,7 +87,7 @@ proptest! {
 
     #[test]
     fn the_fold_ignores_the_order_in_which_events_are_read(scope in select(&["bugfix", "mvp"][..]), walk in walk(), salt: u64) {
-        let [mut ann, mut bob] = play(scope, &walk);
+        let [mut ann, mut bob, _] = play(scope, &walk).0;
         let before = ann.clone();
         ann.merge(&bob);
         bob.merge(&before);
@@ -80,15 +98,14 @@ proptest! {
 
     #[test]
     fn going_event_by_event_equals_folding_afresh(scope in select(&["bugfix", "mvp"][..]), walk in walk()) {
-        for clone in play(scope, &walk) {
+        for clone in play(scope, &walk).0 {
             prop_assert_eq!(&clone.running, &clone.state());
         }
     }
 
     #[test]
     fn completion_stays_reachable_even_with_an_event_lost(scope in select(&["bugfix", "mvp"][..]), walk in walk(), lost in 1..60usize) {
-        let [mut ann, bob] = play(scope, &walk);
-        ann.merge(&bob);
+        let mut ann = play(scope, &walk).all_merged();
         if lost < ann.events.len() {
             ann.events.remove(lost);
         }
@@ -98,7 +115,7 @@ proptest! {
 
     #[test]
     fn a_view_that_lags_is_fine(walk in walk()) {
-        let [mut ann, bob] = play("bugfix", &walk);
+        let [mut ann, bob, _] = play("bugfix", &walk).0;
         let earlier = view::render(&ann.running);
         prop_assert_eq!(view::first_flaw(&ann.running, &earlier), None);
         ann.merge(&bob);

@@ -184,6 +184,8 @@ impl SimulatedClone {
         // The clock runs backwards, to show that nothing depends on it.
         let time = chrono::DateTime::from_timestamp(1_800_000_000 - self.events.len() as i64, 0).unwrap().into();
         let prev = self.running.heads.iter().copied().collect();
+        let words = format!("{} says no ({})", self.writer, self.events.len());
+        let prose = matches!(action, Action::Reject { .. }).then(|| Prose::new(uuid::Uuid::nil(), words));
         let event = Event {
             format: FormatVersion::CURRENT,
             intent: self.route.intent,
@@ -192,7 +194,7 @@ impl SimulatedClone {
             time,
             writer: self.writer.clone(),
             evidence,
-            prose: None,
+            prose,
             notes: Vec::new(),
             seal: None,
         };

@@ -32,6 +32,7 @@ fn quoting(words: &str) -> Report {
         findings: vec![finding(Rule::Unproven), finding(Rule::Unproven)],
         notes: vec![finding(Rule::Checkbox)],
         decisions: vec![DecisionRow {
+            void: None,
             event: EventId(Digest::of(words)),
             intent: s(),
             what: s(),
