@@ -1,5 +1,10 @@
 //! The digests that a signature holds, and whether signed work is still the same on a newer base.
 
+use std::collections::HashMap;
+
+use bstr::{BString, ByteSlice};
+use itertools::Itertools;
+
 use crate::digest::Digest;
 use crate::engine::{EventId, Seal};
 use crate::error::Result;
@@ -29,9 +34,47 @@ pub fn events_digest(ids: impl IntoIterator<Item = EventId>) -> Digest {
 /// result: otherwise a change of the base could have been undone on the way.
 pub fn is_signed(repo: &Repo, seal: &Seal, base: ObjectId, result: ObjectId) -> Result<bool> {
     let signed_base = repo.tree_of(seal.base)?;
-    let Some(carried_back) = repo.merge_trees(base, signed_base, result)? else { return Ok(false) };
-    Ok(digest(&repo.diff(signed_base, carried_back)?) == seal.work
-        && repo.merge_trees(signed_base, base, carried_back)? == Some(result))
+    let Some(carried_back) = repo.carry_back(base, result, signed_base)? else { return Ok(false) };
+    let work = repo.diff(signed_base, carried_back)?;
+    if digest(&work) != seal.work || repo.merge_trees(signed_base, base, carried_back)? != Some(result) {
+        return Ok(false);
+    }
+    Ok(!has_strayed(&work, &repo.diff(signed_base, base)?, &repo.diff(base, result)?))
+}
+
+/// Whether a signed edit may have landed in another file than the one that was meant.
+///
+/// Where the base moved identical files, git pairs the old names with the new in no useful order, and
+/// may do so again on the way back: an edit to `env/staging/values` then lands in `deploy/prod/values`.
+/// So an edit to such a twin must land under the one new name that is most like its old one.
+fn has_strayed(work: &[Change], base_changes: &[Change], landed: &[Change]) -> bool {
+    let removed = base_changes.iter().filter(|change| change.new.is_none());
+    let removed = removed.filter_map(|change| Some((change.old?.id, &change.raw_path))).into_group_map();
+    let added = base_changes.iter().filter(|change| change.old.is_none());
+    let added = added.filter_map(|change| Some((change.new?.id, &change.raw_path))).into_group_map();
+    let landed: HashMap<_, _> = landed.iter().filter_map(|change| Some((&change.raw_path, change.new?.id))).collect();
+    work.iter().any(|edit| {
+        let (Some(old), Some(new)) = (edit.old, edit.new) else { return false };
+        let old_names = removed.get(&old.id).map(Vec::as_slice).unwrap_or_default();
+        let new_names = added.get(&old.id).map(Vec::as_slice).unwrap_or_default();
+        let has_twin = old_names.len() > 1 || new_names.len() > 1;
+        if !has_twin || !old_names.contains(&&edit.raw_path) {
+            return false;
+        }
+        let Some(meant) = most_like(&edit.raw_path, new_names) else { return true };
+        most_like(meant, old_names) != Some(&edit.raw_path) || landed.get(meant) != Some(&new.id)
+    })
+}
+
+/// The candidate that ends in the most of `path`'s parts, unless there is a tie.
+fn most_like<'a>(path: &BString, candidates: &[&'a BString]) -> Option<&'a BString> {
+    let shared_parts = |candidate: &&BString| {
+        path.rsplit_str("/").zip(candidate.rsplit_str("/")).take_while(|(ours, theirs)| ours == theirs).count()
+    };
+    match candidates.iter().copied().max_set_by_key(shared_parts)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
 }
 
 /// Whether `commit` has the base that a signature names, which may be no commit of this clone at all.

@@ -61,7 +61,7 @@ impl Repo {
     }
 
     /// A name that is a file on one side and a folder on the other comes up twice.
-    fn differing_entries(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<Change>> {
+    pub(super) fn differing_entries(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<Change>> {
         let (old, new) = (self.tree_bytes(old)?, self.tree_bytes(new)?);
         let (old, new) = (self.checked_entries(&old)?, self.checked_entries(&new)?);
         let file = |entry: &EntryRef<'_>| File { mode: entry.mode.kind(), id: entry.oid.into() };

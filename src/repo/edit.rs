@@ -32,10 +32,7 @@ impl Repo {
 
     /// The tree that [`Repo::write_tree`] would write, known to this process only.
     pub fn imagine_tree(&self, tree: ObjectId, edits: &[Edit]) -> Result<ObjectId> {
-        self.imagine(self.edited(tree, edits)?)
-    }
-
-    pub(super) fn imagine(&self, mut editor: Editor<'_>) -> Result<ObjectId> {
+        let mut editor = self.edited(tree, edits)?;
         editor.write(|tree| gix::objs::Write::write(&self.objects, tree)).could_not("build a tree")
     }
 }

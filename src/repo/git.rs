@@ -22,6 +22,7 @@ impl Git {
     ) -> Self {
         let mut command = Command::new("git");
         command.args(arguments).current_dir(root.unwrap_or(git_dir));
+        command.stdout(Stdio::piped());
         let mut words = command.get_args().map(OsStr::to_string_lossy);
         let name = words.find(|word| !word.starts_with('-') && !word.contains('=')).unwrap_or_default().into_owned();
         // These may be relative to the directory that we were started in.
@@ -29,6 +30,20 @@ impl Git {
             command.env("GIT_DIR", git_dir).envs(root.map(|root| ("GIT_WORK_TREE", root)));
         }
         Self { command, name, input: Vec::new() }
+    }
+
+    /// In a bare repository, with none of the settings of the system, the user or the environment.
+    pub(super) fn isolated<A: AsRef<OsStr>>(git_dir: &Path, arguments: impl IntoIterator<Item = A>) -> Self {
+        let mut git = Self::new(git_dir, None, arguments);
+        for (name, _) in std::env::vars_os() {
+            if name.as_encoded_bytes().to_ascii_uppercase().starts_with(b"GIT_") {
+                git.command.env_remove(name);
+            }
+        }
+        git.env("GIT_DIR", ".")
+            .env("GIT_CONFIG_GLOBAL", "no-settings")
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_ATTR_NOSYSTEM", "1")
     }
 
     pub fn args<A: AsRef<OsStr>>(mut self, arguments: impl IntoIterator<Item = A>) -> Self {
@@ -50,14 +65,24 @@ impl Git {
         Self { input: input.into(), ..self }
     }
 
+    /// Sends what git prints somewhere else than to the caller.
+    pub(super) fn stdout(mut self, destination: Stdio) -> Self {
+        self.command.stdout(destination);
+        self
+    }
+
+    /// For a command whose exit status is part of its answer.
+    pub(super) fn outcome(mut self) -> Result<Output> {
+        self.output()
+    }
+
     pub(super) fn into_command(self) -> Command {
         self.command
     }
 
     fn output(&mut self) -> Result<Output> {
         let stdin = if self.input.is_empty() { Stdio::null() } else { Stdio::piped() };
-        let mut child =
-            self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().could_not("start git")?;
+        let mut child = self.command.stdin(stdin).stderr(Stdio::piped()).spawn().could_not("start git")?;
         let input = &self.input;
         std::thread::scope(|scope| {
             // git may answer before it has read everything. If it stops reading, its exit status says why.

@@ -9,8 +9,9 @@ use std::process::{Child, Stdio};
 use gix::error::ResultExt;
 use gix::objs::{Data, Find, FindHeader, Header, Kind};
 use gix::oid;
+use itertools::Itertools;
 
-use super::{File, Git, Repo};
+use super::{File, Git, Mode, Repo};
 use crate::error::{Context, Error, Result};
 use crate::limits::SizeLimit;
 use crate::names::ObjectId;
@@ -38,6 +39,15 @@ impl Objects {
         let id = gix::objs::compute_hash(self.database.object_hash(), kind, bytes).or_error()?;
         self.in_memory.borrow_mut().insert(id, (kind, bytes.to_vec()));
         Ok(id)
+    }
+
+    pub(super) fn is_imagined(&self, id: ObjectId) -> bool {
+        self.in_memory.borrow().contains_key(&id)
+    }
+
+    /// Whether the object can be read without asking git.
+    pub(super) fn is_at_hand(&self, id: ObjectId) -> bool {
+        self.is_imagined(id) || self.database.has_object(id)
     }
 
     fn ask_git(&self, id: &oid, buffer: &mut Vec<u8>) -> io::Result<Option<Kind>> {
@@ -166,6 +176,29 @@ impl Repo {
     pub fn has_commit(&self, id: ObjectId) -> bool {
         id.kind() == self.inner.object_hash()
             && self.objects.try_header(&id).is_ok_and(|found| found.is_some_and(|header| header.kind == Kind::Commit))
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.config("extensions.partialClone").is_some()
+            || self.remotes().iter().any(|remote| self.config_flag(&format!("remote.{remote}.promisor")))
+    }
+
+    /// Fetches whichever of these files a partial clone lacks, in one request. Reading them would
+    /// fetch each by itself.
+    pub fn fetch_missing(&self, files: impl IntoIterator<Item = File>) -> Result<()> {
+        if !self.is_partial() {
+            return Ok(());
+        }
+        let blobs = files.into_iter().filter(|file| file.mode != Mode::Commit).map(|file| file.id).unique();
+        let missing: String = blobs.filter(|id| !self.objects.is_at_hand(*id)).map(|id| format!("{id}\n")).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        // To pack objects, git first fetches all that are missing, from whichever remotes promise them
+        // and as the user's settings allow. The pack itself is of no use.
+        let git = self.git(["--no-replace-objects", "pack-objects", "--quiet", "--stdout", "--window=0"]);
+        let fetched = git.input(missing).stdout(Stdio::null()).run();
+        fetched.map(drop).map_err(|error| error.help("this partial clone needs its remote; check `git fetch`"))
     }
 
     /// Writes a blob, for a plain file.

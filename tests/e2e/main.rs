@@ -28,6 +28,7 @@ mod interruptions;
 mod keys;
 mod manual;
 mod merged;
+mod merges;
 mod method;
 mod names;
 mod policy;
