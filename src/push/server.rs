@@ -7,6 +7,7 @@ use crate::checks::Finding;
 use crate::error::{Error, Result};
 use crate::names::{Branch, ObjectId};
 use crate::repo::Repo;
+use crate::verify::merged::Line;
 use crate::verify::{Request, Trust};
 use crate::{policy, text, verify};
 
@@ -15,6 +16,7 @@ const GUARD: &str = "aidlc.guard";
 
 /// The guarded branches, and the policy on the default branch as it stands before the push.
 pub struct Guarded {
+    default: Branch,
     tip: ObjectId,
     trust: Trust,
     globs: Vec<String>,
@@ -30,7 +32,7 @@ impl Guarded {
         let trunk = trust.policy.trunk.iter().filter(|trunk| **trunk != default);
         let globs =
             [&default].into_iter().chain(trunk).map(Branch::to_string).chain(repo.config_values(GUARD)?).collect();
-        Ok(Self { tip, trust, globs })
+        Ok(Self { default, tip, trust, globs })
     }
 
     fn covers(&self, branch: &Branch) -> bool {
@@ -45,13 +47,46 @@ impl Guarded {
         if !old.map_or(Ok(true), |old| repo.is_ancestor(old, new))? {
             return Err(refusal("rewritten").help("run `git pull`, and undo a change with `git revert`"));
         }
-        // A new branch is judged by what it adds to the default one.
-        let base = if old.is_some() { *old } else { repo.merge_bases(new, &[self.tip])?.first().copied() };
-        if base == Some(new) {
+        let base = match old {
+            Some(old) => *old,
+            None => self.starting_point(repo, branch, new)?,
+        };
+        if base == new {
             return Ok(Vec::new());
         }
-        Ok(verify::verify(repo, &self.trust, &Request::new(base.unwrap_or(self.tip), new, Some(branch.clone())))?
-            .findings)
+        Ok(verify::verify(repo, &self.trust, &Request::new(base, new, Some(branch.clone())))?.findings)
+    }
+
+    /// A new branch is judged by what it adds to the latest approved state of a guarded one. Being in
+    /// such a branch's history is not enough: a signature covers a result, and not the commits on the way.
+    fn starting_point(&self, repo: &Repo, branch: &Branch, new: ObjectId) -> Result<ObjectId> {
+        let trunk = Line::of_trunk(repo, self.tip, Some(self.default.clone()))?;
+        let Some(mut latest) = trunk.last_approved_in(new)? else {
+            let default = &self.default;
+            return Err(Error::refused(format!(
+                "[unproven] {branch} is guarded, and this doesn't start from an approved commit of {default}"
+            ))
+            .help(format!("cut it from the tip of {default}, or ask the server's administrator")));
+        };
+        for (other, tip) in repo.branches()? {
+            if latest == new {
+                break;
+            }
+            if other.remote.is_some() || other.branch == self.default || !self.covers(&other.branch) {
+                continue;
+            }
+            let shared = repo.merge_bases(new, &[tip])?;
+            if shared.is_empty() || repo.is_ancestor(shared[0], latest)? {
+                continue;
+            }
+            let line = Line::beside_trunk(repo, tip, Some(other.branch), self.default.clone(), self.tip)?;
+            if let Some(approved) = line.last_approved_in(new)?
+                && repo.is_ancestor(latest, approved)?
+            {
+                latest = approved;
+            }
+        }
+        Ok(latest)
     }
 }
 

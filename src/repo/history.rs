@@ -41,13 +41,23 @@ impl Repo {
 
     /// What `path` held in each commit up to `tip` that changed it, on any side, parents first.
     pub fn versions_of(&self, tip: ObjectId, path: &str) -> Result<Vec<Option<File>>> {
-        let changes = self.rev_list(tip, &["--full-history", "--date-order", "--reverse"]).paths([path]).ids()?;
+        let changes = self.commits_changing(tip, path)?;
         changes.into_iter().map(|commit| self.snapshot_at(commit)?.file(path)).collect()
     }
 
-    /// The commits on `tip`'s first-parent line that changed `path`, oldest first.
-    pub fn landings_of(&self, tip: ObjectId, path: &str) -> Result<Vec<ObjectId>> {
-        self.rev_list(tip, &["--first-parent", "--reverse"]).paths([path]).ids()
+    /// The commits up to `tip` that changed `path`, on any side, parents first.
+    pub fn commits_changing(&self, tip: ObjectId, path: &str) -> Result<Vec<ObjectId>> {
+        self.rev_list(tip, &["--full-history", "--date-order", "--reverse"]).paths([path]).ids()
+    }
+
+    /// The commits up to `tip` that descend from `ancestor`.
+    pub fn descendants(&self, ancestor: ObjectId, tip: ObjectId) -> Result<Vec<ObjectId>> {
+        self.rev_list(tip, &["--ancestry-path", "--not", &ancestor.to_string()]).ids()
+    }
+
+    /// The commits of `tip` that `other` doesn't have.
+    pub fn commits_beyond(&self, other: ObjectId, tip: ObjectId) -> Result<HashSet<ObjectId>> {
+        Ok(self.rev_list(tip, &["--not", &other.to_string()]).ids()?.into_iter().collect())
     }
 
     /// The commits up to `tip` whose message holds `words`, oldest first.

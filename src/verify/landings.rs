@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use chrono::{DateTime, Utc};
+
 use super::Proposal;
 use crate::engine::{Action, EventId, Seal};
 use crate::error::Result;
@@ -20,13 +22,16 @@ pub struct Landing {
     pub tip: Commit,
 }
 
-/// The landings that lead to `tip`, latest first.
-pub fn back_from(repo: &Repo, tip: Commit) -> impl Iterator<Item = Result<Landing>> {
-    let ending_at = |tip: Commit| Some(base_of(repo, &tip).transpose()?.map(|base| Landing { base, tip }));
-    std::iter::successors(ending_at(tip), move |later| ending_at(later.as_ref().ok()?.base.clone()))
+impl Landing {
+    /// Git has no clock of the forge's. Backdating gets no further back than the landing before.
+    pub fn time(&self) -> DateTime<Utc> {
+        let claimed = DateTime::from_timestamp(self.base.time.max(self.tip.time), 0);
+        claimed.map_or(Utc::now(), |then| then.min(Utc::now()))
+    }
 }
 
-fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
+/// The trunk just before the landing that ends at `tip`; none for a first commit.
+pub fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
     let Some(parent) = repo.first_parent(tip)? else { return Ok(None) };
     let added = Added::by(repo, tip)?;
     let mut fallback = None;

@@ -1,9 +1,11 @@
 //! From the revisions that a person named, a CI job or the branch at hand, to a verdict.
 
+use super::merged::Line;
 use super::report::Report;
 use super::{Attested, Request, Trust, ci, merged};
 use crate::error::Result;
 use crate::intent::Workspace;
+use crate::names::layout::{SETTINGS, SPACES};
 use crate::names::{Branch, ObjectId};
 use crate::repo::Repo;
 
@@ -23,10 +25,12 @@ impl Named {
             (None, None) => default_base().map(|(tip, target)| (tip, target.to_string(), Some(target)))?,
         };
         let head = repo.require(self.head.as_deref().or(job.as_ref().map(|job| &*job.head)).unwrap_or("HEAD"))?;
-        let trust = match self.policy.as_ref().or(job.as_ref().map(|job| &job.policy)) {
-            Some(policy) => Trust::at(repo, repo.require(policy)?, policy)?,
-            None => Trust::at(repo, base, &base_name)?,
+        let (policy, policy_name) = match self.policy.as_ref().or(job.as_ref().map(|job| &job.policy)) {
+            Some(named) => (repo.require(named)?, named),
+            None => (base, &base_name),
         };
+        fetch_documents(repo, policy, &[base], head)?;
+        let trust = Trust::at(repo, policy, policy_name)?;
         let target = self.target.or(target).or(job.as_ref().map(|job| job.target.clone()));
         let mut request = Request::new(base, head, target);
         if let Some(address) = job.and_then(|job| job.address) {
@@ -44,12 +48,39 @@ impl Named {
             "" => (repo.require("HEAD")?, repo.branch()?),
             named => (repo.require(named)?, repo.branch_named_by(named)?),
         };
-        merged::audit(repo, since, tip, self.target.or(branch).as_ref())
+        let trunk = trunk(repo)?;
+        let is_trunk = branch.as_ref() == Some(&trunk) || self.target.as_ref() == Some(&trunk);
+        let target = self.target.or(branch);
+        let line = if is_trunk {
+            Line::of_trunk(repo, tip, target)?
+        } else {
+            let trunk_tip = repo.require_tip(&trunk)?;
+            Line::beside_trunk(repo, tip, target, trunk, trunk_tip)?
+        };
+        merged::audit(&line, since)
     }
 }
 
+/// Gives a partial clone, in one request, what a verdict is going to read: the settings at `policy`,
+/// and each version of a record or a document from `bases` to `head`.
+pub(super) fn fetch_documents(repo: &Repo, policy: ObjectId, bases: &[ObjectId], head: ObjectId) -> Result<()> {
+    if !repo.is_partial() {
+        return Ok(());
+    }
+    let mut files: Vec<_> = repo.snapshot_at(policy)?.files_under(SETTINGS)?.into_values().collect();
+    for commit in repo.commits_between(bases, head)? {
+        let before = repo.first_parent(&commit)?.map_or(repo.empty_tree(), |parent| parent.tree);
+        for change in repo.diff(before, commit.tree)? {
+            if change.path.starts_with(SPACES) || change.path.starts_with(SETTINGS) || change.path.ends_with(".md") {
+                files.extend(change.old.into_iter().chain(change.new));
+            }
+        }
+    }
+    repo.fetch_missing(files)
+}
+
 /// Also in a bare repository.
-fn trunk(repo: &Repo) -> Result<Branch> {
+pub(super) fn trunk(repo: &Repo) -> Result<Branch> {
     let named = repo.head()?.and_then(|head| Trust::at(repo, head, "HEAD").ok()?.policy.trunk);
     named.map_or_else(|| repo.likely_trunk(), Ok)
 }

@@ -176,3 +176,113 @@ fn it_runs_in_a_bare_clone_and_refuses_a_history_that_it_cannot_judge() {
     assert_eq!(audit(&p.clone_to("shallow", &["--depth", "1"])).code, 2);
     assert_eq!(audit(&Project::without_the_tool()).code, 2);
 }
+
+/// Cuts `old` from the commit before the set-up, with a new file.
+fn branch_from_before_adoption(p: &Project) {
+    p.git(&["switch", "--create", "old", &p.git(&["rev-list", "--max-parents=0", "main"])]);
+    p.write("src/old.py", "old = True\n");
+    p.commit("Old work");
+}
+
+fn push_unsigned(p: &Project) -> String {
+    p.append(SOURCE, "extra = True\n");
+    p.commit_past_hooks("Straight in");
+    p.head()
+}
+
+fn merge_the_trunk_and_fast_forward(p: &Project) {
+    p.plain_git(&["merge", "--no-edit", "-X", "ours", "main"]);
+    p.git(&["branch", "--force", "main"]);
+}
+
+#[test]
+fn a_fast_forward_from_before_adoption_does_not_erase_the_audit() {
+    let p = Project::new();
+    let pushed = push_unsigned(&p);
+    land_waived(&p, 1, Button::Squash);
+    branch_from_before_adoption(&p);
+    merge_the_trunk_and_fast_forward(&p);
+    assert_landings(&p, &[false, true, false]);
+    audit(&p).assert_finds("no-intent", &pushed);
+}
+
+#[test]
+fn a_line_with_a_set_up_of_its_own_does_not_replace_the_trunks() {
+    let p = Project::new();
+    branch_from_before_adoption(&p);
+    let stranger = p.with_new_key("stranger");
+    stranger.aidlc(&["init"]);
+    stranger.with_key(&["keys", "add"]);
+    p.plain_git(&["merge", "--no-edit", "-X", "ours", "main"]);
+    p.append(SOURCE, "extra = True\n");
+    p.commit_past_hooks("Add a line");
+    stranger.with_key(&["waive", "mine now", "--yes", "--base", "HEAD~1"]);
+    p.git(&["branch", "--force", "main"]);
+    audit(&p).assert_finds("unproven", "set up apart");
+}
+
+/// The project on a day long past, so that commits fall in a known order.
+fn on_day(p: &Project, day: u32) -> Project {
+    p.with_env("GIT_COMMITTER_DATE", &format!("2020-01-{day:02}T00:00:00Z"))
+}
+
+fn land_on_release(p: &Project, line: usize) {
+    p.git(&["switch", "--create", &format!("hotfix-{line}"), "release"]);
+    p.edit_line(line);
+    p.commit("Fix it");
+    p.with_key(&["waive", "a hotfix", "--yes", "--target", "release"]);
+    p.git(&["switch", "release"]);
+    p.plain_git(&["merge", "--no-ff", "--no-edit", &format!("hotfix-{line}")]);
+}
+
+fn release_landings(p: &Project, range: &str) -> Vec<bool> {
+    let verdict = p.verify_with(&["--merged", range]);
+    items(&verdict.report["landings"]).iter().map(|landing| landing["ok"] == true).collect()
+}
+
+#[test]
+fn a_release_answers_to_the_trunks_keys_of_the_time_and_passes_for_what_it_inherited() {
+    let p = on_day(&Project::without_the_tool(), 1).set_up();
+    land_waived(&p, 1, Button::Merge);
+    p.git(&["branch", "release"]);
+    p.git(&["switch", "--create", "join"]);
+    let bob = on_day(&p, 3).enrol("bob@example.com", "bob");
+    p.waive();
+    on_day(&p, 3).land(Button::Merge);
+    for (day, line) in [(2, 10), (4, 20), (6, 30)] {
+        land_on_release(&on_day(&bob, day), line);
+    }
+    p.git(&["switch", "--create", "leave", "main"]);
+    p.aidlc(&["keys", "remove", "bob@example.com"]);
+    p.waive();
+    on_day(&p, 5).land(Button::Merge);
+
+    assert_eq!(release_landings(&p, "release"), [true, false, true, false]);
+    assert_eq!(release_landings(&p, "main..release"), [false, true, false]);
+}
+
+#[test]
+fn a_release_that_went_back_into_the_trunk_keeps_its_own_landings() {
+    let p = Project::new();
+    land_waived(&p, 1, Button::Rebase);
+    p.git(&["branch", "release"]);
+    land_on_release(&p, 10);
+    p.git(&["switch", "--create", "back"]);
+    p.with_key(&["waive", "bring the hotfix back", "--yes", "--target", "main"]);
+    p.land(Button::Merge);
+    assert_eq!(release_landings(&p, "release"), [true, true]);
+}
+
+#[test]
+fn a_release_from_before_adoption_is_audited_from_the_adoption_on() {
+    let p = Project::without_the_tool();
+    p.git(&["switch", "--create", "release"]);
+    on_day(&p, 1).git(&["commit", "--amend", "--no-edit"]);
+    p.git(&["branch", "--force", "main"]);
+    push_unsigned(&on_day(&p, 2));
+    p.git(&["switch", "main"]);
+    let p = on_day(&p, 3).set_up();
+    p.git(&["switch", "release"]);
+    push_unsigned(&on_day(&p, 4));
+    assert_eq!(release_landings(&p, "release"), [false]);
+}

@@ -1,6 +1,6 @@
 //! The pre-push and pre-receive hooks, with real pushes.
 
-use crate::room::{Printed, Project, SOURCE, assert_says, items, text};
+use crate::room::{Button, Printed, Project, SOURCE, assert_says, items, text};
 
 #[track_caller]
 fn push(p: &Project, args: &[&str]) -> String {
@@ -180,4 +180,54 @@ fn a_branch_long_enough_to_be_read_on_several_cores_is_judged_whole() {
     let report = p.json(&["verify", "--base", "main"]);
     assert_eq!(items(&report["notes"]).iter().map(|note| text(&note["commit"])).collect::<Vec<_>>(), early);
     p.git(&["push", "origin", "HEAD:main"]);
+}
+
+/// Commits a file and then its removal, and returns the commit that has it.
+fn commit_and_take_back(p: &Project) -> String {
+    p.write("src/debug.py", "SKIP_AUTH = True\n");
+    p.commit("Debug");
+    p.git(&["commit", "--allow-empty", "-m", "Change nothing"]);
+    let on_the_way = p.head();
+    p.git(&["rm", "src/debug.py"]);
+    p.commit("Stop debugging");
+    on_the_way
+}
+
+#[test]
+fn a_guarded_branch_starts_only_at_an_approved_commit() {
+    let (p, server) = with_server();
+    server.git(&["config", "aidlc.guard", "release/*"]);
+    let mut approved = vec![p.git(&["rev-parse", "main~1"]), p.head()];
+    let mut on_the_way = Vec::new();
+    for line in [1, 10] {
+        p.edit_on(&format!("edit-{line}"), line);
+        on_the_way.push(commit_and_take_back(&p));
+        p.waive();
+        p.land(Button::Merge);
+        push(&p, &["main"]);
+        approved.push(p.head());
+        // This push changes nothing, so it needs no proof.
+        on_the_way.push(commit_and_take_back(&p));
+        push(&p, &["main"]);
+        approved.push(p.head());
+    }
+    for commit in on_the_way {
+        assert_push_refused(&p, &[&format!("{commit}:refs/heads/release/bad")], "git-aidlc refused this push");
+    }
+    for index in [0, 1, 2, 5] {
+        push(&p, &[&format!("{}:refs/heads/release/{index}", approved[index])]);
+    }
+}
+
+#[test]
+fn a_guarded_branch_may_start_from_another_that_has_moved_on() {
+    let (p, server) = with_server();
+    server.git(&["config", "aidlc.guard", "release/*"]);
+    push(&p, &["main:release/1"]);
+    p.edit_on("hotfix", 1);
+    let unsigned = p.head();
+    p.with_key(&["waive", "a hotfix", "--yes", "--target", "release/1"]);
+    push(&p, &["HEAD:release/1"]);
+    push(&p, &["HEAD:refs/heads/release/1.1"]);
+    assert_push_refused(&p, &[&format!("{unsigned}:refs/heads/release/1.2")], "[no-intent]");
 }
