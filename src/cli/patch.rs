@@ -1,38 +1,78 @@
 //! Shows changes straight from objects, so that no attribute, driver or escape can hide a line.
 
+use bstr::ByteSlice;
+
 use super::out;
 use crate::error::Result;
-use crate::repo::{Change, ChangeTag, File, Mode, Repo};
+use crate::repo::{Change, ChangeTag, File, Mode, Patch, Repo};
 use crate::text;
+use crate::text::lines::Encoding;
 
 pub fn show(repo: &Repo, change: &Change) -> Result<()> {
-    let mode = |file: File| file.mode.as_octal_str().to_string();
-    let remark = match (change.old, change.new) {
-        (None, Some(new)) if new.mode == Mode::Blob => " (new)".into(),
-        (None, Some(new)) => format!(" (new, mode {})", mode(new)),
-        (_, None) => " (removed)".into(),
-        (Some(old), Some(new)) if old.mode != new.mode => format!(" (mode {} to {})", mode(old), mode(new)),
-        _ => String::new(),
-    };
-    let mut page = out::styled(out::BOLD, format!("\n=== {}{remark}\n", text::printable(&change.path)));
-    let Some(hunks) = repo.hunks(change)? else {
-        let size = |file: File| repo.size(file.id).map(|size| format!("{size} bytes, blob {}", file.id));
-        let size = change.new.map(size).transpose()?.unwrap_or_default();
-        page += &out::styled(out::NOTICE, format!("not shown, as it is binary or very large: {size}\n"));
-        out::raw(&page);
-        return Ok(());
-    };
-    for hunk in hunks {
+    print(repo, change, &repo.patch(change)?)
+}
+
+pub fn print(repo: &Repo, change: &Change, patch: &Patch) -> Result<()> {
+    let remarks = remarks(change, patch);
+    let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", text::listed(remarks)) };
+    let mut page = out::styled(out::BOLD, format!("\n=== {}{remarks}\n", name(change)));
+    if let Some(why) = why_unshown(repo, change, patch)? {
+        page += &out::styled(out::NOTICE, format!("its content is not shown: {why}\n"));
+    }
+    for hunk in &patch.hunks {
         page += &out::styled(out::COMMAND, format!("@@ line {}\n", hunk.first_line));
-        for (tag, line) in hunk.lines {
+        for (tag, line) in &hunk.lines {
             let style = match tag {
                 ChangeTag::Delete => out::BAD,
                 ChangeTag::Insert => out::GOOD,
                 ChangeTag::Equal => out::PLAIN,
             };
-            page += &(out::styled(style, format!("{tag}{line}")) + "\n");
+            page += &format!("{style}{tag}{}{style:#}\n", text::spelled_out(line));
+        }
+        if hunk.ends_open {
+            page += &out::styled(out::DIM, "\\ no line end\n");
         }
     }
     out::raw(&page);
     Ok(())
+}
+
+/// The path on one line, and unlike any other path.
+pub fn name(change: &Change) -> String {
+    let chunks = change.raw_path.as_bytes().utf8_chunks();
+    let name: String = chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect();
+    text::spelled_out(&name)
+}
+
+/// What the lines don't say: that the file is new or gone, its mode and its encoding.
+pub fn remarks(change: &Change, patch: &Patch) -> Vec<String> {
+    let mode = |file: File| file.mode.as_octal_str().to_string();
+    let mut remarks = Vec::new();
+    match (change.old, change.new) {
+        (_, None) => remarks.push("removed".into()),
+        (None, Some(new)) if new.mode == Mode::Blob => remarks.push("new".into()),
+        (None, Some(new)) => remarks.push(format!("new, mode {}", mode(new))),
+        (Some(old), Some(new)) if old.mode != new.mode => remarks.push(format!("mode {} to {}", mode(old), mode(new))),
+        (Some(_), Some(_)) => {}
+    }
+    if change.new.is_some_and(|file| file.mode == Mode::Link) {
+        remarks.push("a link".into());
+    }
+    match (patch.old_encoding, patch.new_encoding) {
+        (Some(old), Some(new)) if old != new => remarks.push(format!("{old} to {new}")),
+        (_, Some(new)) if new != Encoding::Utf8 => remarks.push(new.to_string()),
+        _ => {}
+    }
+    if change.old.is_some() && patch.old_encoding.is_none() && patch.new_encoding.is_some() {
+        remarks.push("was binary or very large".into());
+    }
+    remarks
+}
+
+pub fn why_unshown(repo: &Repo, change: &Change, patch: &Patch) -> Result<Option<String>> {
+    let (Some(why), Some(file)) = (patch.unshown, change.new) else { return Ok(None) };
+    if !patch.hunks.is_empty() {
+        return Ok(Some(why.to_string()));
+    }
+    Ok(Some(format!("{why}, {} bytes", repo.size(file.id)?)))
 }

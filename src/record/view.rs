@@ -30,7 +30,7 @@ fn lines(state: &State) -> Vec<Line<'_>> {
     use Line::{Field, Fixed};
     let (route, cursor) = (&state.route, state.cursor(None));
     let (stage, at) = (cursor.as_ref().map(|(stage, _)| *stage), cursor.as_ref().map(|(_, place)| place));
-    let fixed = |key: &str, value: &str| Fixed(format!("- **{key}**: {}", text::printable(value).trim()));
+    let fixed = |key: &str, value: &str| Fixed(format!("- **{key}**: {}", text::stored_line(value).trim()));
     let (done, total) = state.stages_passed();
     let left_out = route.stages().iter().filter(|stage| !state.is_on_route(stage));
     let passed = |stage: &&Stage| state.overall_state(stage, at).is_passed();
