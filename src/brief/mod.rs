@@ -11,7 +11,7 @@ pub use self::text::composer;
 use crate::documents::plan::{Plan, Progress, Step};
 use crate::engine::{Next, State};
 use crate::error::Result;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Intent, Workspace, questions};
 use crate::names::{Place, Slug, UnitName};
 use crate::workflow::{Artifact, ArtifactKind, Mode, Part, Stage};
 
@@ -80,6 +80,22 @@ pub fn plan_steps(plan: &Plan) -> Vec<PlanStep> {
     plan.steps.iter().map(|step| PlanStep { step: step.clone(), state: plan.progress(step) }).collect()
 }
 
+/// The question files hold only a note in place of these.
+fn private_answers(workspace: &Workspace, intent: &Intent) -> Result<String> {
+    const MOST_CHARACTERS: usize = 3_000;
+    let answers = questions::private_answers(workspace, intent)?;
+    if answers.is_empty() {
+        return Ok(String::new());
+    }
+    let lines: Vec<_> =
+        answers.iter().map(|(question, answer)| crate::text::printable(&format!("- {question} {answer}"))).collect();
+    let list = lines.join("\n");
+    Ok(format!(
+        "The person answered these in private. Act on them, and quote them in no file:\n\n{}\n\n",
+        crate::text::shortened(&list, MOST_CHARACTERS)
+    ))
+}
+
 impl Brief {
     pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Self> {
         let (state, next) = (&intent.state, intent.next());
@@ -104,6 +120,7 @@ impl Brief {
         brief.writes_code = state.allows_code_at(intent.cursor().as_ref());
         brief.options = state.options(&next).iter().map(|option| option.id()).collect();
         brief.brief = text::compose(workspace, intent, &next, &brief)?;
+        brief.brief.insert_str(0, &private_answers(workspace, intent)?);
         Ok(brief)
     }
 

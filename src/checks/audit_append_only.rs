@@ -64,6 +64,10 @@ fn title(filed: &Filed) -> String {
     text::shortened(filed.text.lines().next().unwrap_or_default().trim_start_matches("## "), 60).into_owned()
 }
 
+fn has_lost_text(owed: &Filed, now: &Filed, redacted: &HashSet<Digest>) -> bool {
+    now.missing_texts().difference(&owed.missing_texts()).any(|text| !redacted.contains(text))
+}
+
 /// At most one finding for each file.
 pub fn check(required: &Ledger, now: &Ledger) -> Vec<Finding> {
     let redacted = now.redacted();
@@ -78,12 +82,7 @@ pub fn check(required: &Ledger, now: &Ledger) -> Vec<Finding> {
             let what = match positions.get(&owed.identity()) {
                 None => "was changed or removed",
                 Some(found) if *found != position => "is no longer in its place; entries are only added at the end",
-                Some(_)
-                    if owed.missing_text().is_none()
-                        && entries[position].missing_text().is_some_and(|text| !redacted.contains(&text)) =>
-                {
-                    "lost its text without a redaction"
-                }
+                Some(_) if has_lost_text(owed, &entries[position], &redacted) => "lost its text without a redaction",
                 Some(_) => return None,
             };
             let line = entries.get(position).or(entries.last()).map_or(1, |filed| filed.line);

@@ -27,7 +27,7 @@ pub fn check_audit(intent: Option<IntentId>, settled: &HashSet<Digest>, ledger: 
             Err(_) => ("is not an entry that git-aidlc wrote", REPAIR.into()),
             Ok(Entry::Event(_, event)) if Some(event.intent) != intent => ("belongs to another record", REPAIR.into()),
             Ok(Entry::Note(id, _)) if !named.contains(id) => ("is named by no event", REPAIR.into()),
-            Ok(entry) if filed.missing_text().is_some_and(|text| !redacted.contains(&text)) => {
+            Ok(entry) if !filed.missing_texts().is_subset(&redacted) => {
                 ("has lost its text without a redaction", format!("git aidlc redact {}", entry.id().short()))
             }
             Ok(_) => continue,

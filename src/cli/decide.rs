@@ -1,15 +1,16 @@
 //! Finds the evidence for a decision, and records it.
 
 use clap::Args;
-use itertools::Itertools;
 
 use super::person::Terminal;
-use super::progress;
 use super::sealing::{Confirmation, KeyChoice};
+use super::{out, progress};
 use crate::engine::{Action, Evidence, words};
 use crate::error::{Error, Result};
 use crate::intent::inbox::Inbox;
+use crate::intent::recording::disclosure::Disclosed;
 use crate::intent::{Draft, Intent, Workspace};
+use crate::names::RecordPath;
 use crate::text;
 
 #[derive(Args, Default, Clone)]
@@ -50,8 +51,24 @@ impl Decision {
                 }
                 (None, None) => return Err(nobody_decided(&draft, turn.as_deref(), &phrases)),
             };
-        let words = said.iter().chain(&draft.words).join("\n\n");
-        Ok(draft.on(evidence).saying(Some(words)))
+        Ok(draft.on(evidence).decided_with(said.unwrap_or_default()))
+    }
+
+    /// Records a decision in a waiver's record. There is no intent for a turn to belong to, so it
+    /// takes a signature or a terminal.
+    pub fn record_in_waiver(&self, workspace: &mut Workspace, record: &RecordPath, draft: Draft) -> Result<()> {
+        if self.sign {
+            let mut prepared = workspace.prepare_in_waiver(record, draft.on(Evidence::Key))?;
+            self.key.seal(workspace, &mut prepared, None, Confirmation::IfAttended)?;
+            return workspace.publish(&prepared);
+        }
+        let Some(terminal) = Terminal::attended() else {
+            let error = Error::refused(format!("[unproven] only a person can {} in a waiver", draft.action));
+            return Err(error.help("they run this in their own terminal, or with --sign"));
+        };
+        let said = terminal.confirm(&format!("{}?", text::capitalized(&draft.action)))?;
+        let prepared = workspace.prepare_in_waiver(record, draft.on(Evidence::Terminal).decided_with(said))?;
+        workspace.publish(&prepared)
     }
 
     /// Records what [`Decision::obtain`] gave.
@@ -62,6 +79,14 @@ impl Decision {
             self.key.seal(workspace, &mut prepared, Some(intent), Confirmation::IfAttended)?;
         }
         workspace.advance(intent, &prepared)
+    }
+}
+
+/// Prints words that have just been committed.
+pub fn show_disclosed(disclosed: &Disclosed) {
+    match disclosed {
+        Disclosed::Prompt(prompt) => out::field("Recorded", format!("the prompt \"{prompt}\"")),
+        Disclosed::Words(words) => out::field("Recorded", format!("\"{words}\"")),
     }
 }
 

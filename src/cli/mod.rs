@@ -21,6 +21,7 @@ use clap::{Args, Parser, Subcommand};
 
 use self::commands::*;
 use crate::error::{ErrorKind, Result};
+use crate::intent::recording::disclosure;
 use crate::intent::{Intent, Workspace};
 use crate::setup;
 
@@ -99,6 +100,7 @@ commands! {
 }
 
 pub fn main() -> ExitCode {
+    disclosure::listen(decide::show_disclosed);
     // Hooks run on every commit and prompt, and a usage error's exit status would block a prompt.
     let outcome = match hook::Hook::from_arguments() {
         Some(hook) => hook.run(),

@@ -22,7 +22,7 @@ fn push_recent(list: &mut Vec<String>, item: String) {
 
 /// As much of the event's words as the state keeps.
 fn kept_words(event: &Event) -> Option<String> {
-    event.words().map(|words| text::shortened(words, LONGEST_TEXT).into_owned())
+    event.full_text().map(|words| text::shortened(&words, LONGEST_TEXT).into_owned())
 }
 
 impl State {

@@ -46,23 +46,67 @@ impl FromStr for Time {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prose {
     pub digest: Digest,
-    /// Absent once redacted, and in trailers.
-    pub body: Option<Body>,
+    pub content: Content,
 }
 
+/// What the record has of a text besides its digest.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Content {
+    Written(Body),
+    /// It was written, and isn't here: it has been redacted, or this copy comes from trailers.
+    Missing,
+    /// It never left its writer's clone. The id says so, so a stripped text can't pose as this.
+    Private,
+}
+
+/// A text, and the random salt without which its digest could be found by guessing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub salt: uuid::Uuid,
     pub text: String,
 }
 
+impl Body {
+    pub fn digest(&self) -> Digest {
+        Digest::of_parts([self.salt.as_bytes(), self.text.as_bytes()])
+    }
+}
+
+impl From<Body> for Prose {
+    fn from(body: Body) -> Self {
+        Self { digest: body.digest(), content: Content::Written(body) }
+    }
+}
+
 impl Prose {
+    pub const REDACTED: &str = "[redacted]";
+    pub const PRIVATE: &str = "[private: kept in its writer's clone]";
+
     pub fn new(salt: uuid::Uuid, text: String) -> Self {
-        Self { digest: Digest::of_parts([salt.as_bytes(), text.as_bytes()]), body: Some(Body { salt, text }) }
+        Body { salt, text }.into()
     }
 
+    pub fn body(&self) -> Option<&Body> {
+        match &self.content {
+            Content::Written(body) => Some(body),
+            Content::Missing | Content::Private => None,
+        }
+    }
+
+    /// The text, or else a note of why it isn't here.
     pub fn text(&self) -> &str {
-        self.body.as_ref().map_or("[redacted]", |body| &body.text)
+        match &self.content {
+            Content::Written(body) => &body.text,
+            Content::Missing => Self::REDACTED,
+            Content::Private => Self::PRIVATE,
+        }
+    }
+
+    /// Drops the text and its salt. The id of whatever holds it stays the same.
+    pub fn redact(&mut self) {
+        if self.content != Content::Private {
+            self.content = Content::Missing;
+        }
     }
 }
 
@@ -111,6 +155,10 @@ pub struct Event {
     pub evidence: Option<Evidence>,
     /// A person's words, a reason, the description or the agent's summary.
     pub prose: Option<Prose>,
+    /// What the command was told, where `prose` holds the words with which a person decided.
+    pub reasons: Option<Prose>,
+    /// What the tool found worth telling the person at a submission's gate.
+    pub gate_notes: Option<Prose>,
     /// The ids of the audit entries, prompts mostly, that were committed with it.
     pub notes: Vec<Digest>,
     pub seal: Option<Seal>,
@@ -121,12 +169,39 @@ impl Event {
         self.prose.as_ref().map(Prose::text)
     }
 
-    /// A claim holds the words that decided, and below them whatever reasons the command was given.
+    /// Every free text that it holds.
+    pub fn texts(&self) -> impl Iterator<Item = &Prose> {
+        [&self.prose, &self.reasons, &self.gate_notes].into_iter().flatten()
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Prose> {
+        [&mut self.prose, &mut self.reasons, &mut self.gate_notes].into_iter().flatten()
+    }
+
+    /// The words that decided, and whatever reasons the command was given besides.
     pub fn words_and_reasons(&self) -> (Option<&str>, Option<&str>) {
         let is_claim = self.action.is_decision() && matches!(self.evidence, Some(Evidence::Chat | Evidence::Terminal));
-        match self.words().and_then(|words| words.split_once("\n\n")).filter(|_| is_claim) {
-            Some((words, reasons)) => (Some(words), Some(reasons)),
-            None => (self.words(), None),
+        // Format 1 has one text, in which a blank line parts the two.
+        if self.format == FormatVersion::One
+            && is_claim
+            && let Some((words, reasons)) = self.words().and_then(|words| words.split_once("\n\n"))
+        {
+            return (Some(words), Some(reasons));
         }
+        (self.words(), self.reasons.as_ref().map(Prose::text))
+    }
+
+    /// All of its texts as one passage, for a person or an agent to read.
+    pub fn full_text(&self) -> Option<String> {
+        let is_feedback = matches!(self.action, Action::Reject { .. } | Action::JumpBack { .. });
+        let mut lines: Vec<String> = self.words().map(str::to_owned).into_iter().collect();
+        if let Some(reasons) = &self.reasons {
+            let source = if is_feedback { "In the agent's words: " } else { "" };
+            lines.push(format!("\n{source}{}", reasons.text()));
+        }
+        if let Some(notes) = &self.gate_notes {
+            lines.push(notes.text().to_owned());
+        }
+        if lines.is_empty() { None } else { Some(lines.join("\n")) }
     }
 }

@@ -39,9 +39,7 @@ pub fn page(workspace: &Workspace, intent: &Intent) -> Result<String> {
         let trust = Trust::at(repo, repo.newest_tip(&workspace.trunk)?.unwrap_or(base), &workspace.trunk)?;
         verify::verify(repo, &trust, &Request::new(base, intent.commit, Some(target.clone())))
     });
-    let mut timeline = log::read(workspace, intent)?;
-    // What follows the last event is not committed yet.
-    timeline.truncate(timeline.iter().rposition(|line| line.event().is_some()).map_or(0, |last| last + 1));
+    let timeline = log::read(workspace, intent)?;
     let commits = Commits::of(repo, intent)?;
     let evidence = Dossier {
         state: &intent.state,

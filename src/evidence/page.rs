@@ -141,7 +141,7 @@ impl Page<'_> {
                     } @else { (shown(&line.what())) }
                     @if let Some(remark) = &line.remark { " " span.tag.loud { (shown(remark)) } }
                     @if let Some(words) = line.words() {
-                        blockquote.words { (shown(&text::shortened(words, LONGEST_WORDS))) }
+                        blockquote.words { (shown(&text::shortened(&words, LONGEST_WORDS))) }
                     }
                 }
             }

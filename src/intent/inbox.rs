@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::Intent;
 use crate::digest::Digest;
-use crate::engine::Time;
+use crate::engine::{Body, Prose, Time};
 use crate::error::{Context, Result};
 use crate::names::IntentId;
 use crate::record::{NoteKind, secrets};
@@ -31,6 +31,10 @@ pub struct Waiting {
 }
 
 impl Waiting {
+    pub fn body(&self) -> Body {
+        Body { salt: self.salt, text: self.text.clone() }
+    }
+
     fn is_turn(&self) -> bool {
         self.kind == NoteKind::HumanTurn
     }
@@ -47,8 +51,8 @@ impl Intent {
     }
 }
 
-/// Stands in for a prompt that is too long to keep, or that policy keeps by digest only.
-pub fn by_digest(salt: Uuid, text: &str) -> String {
+/// Stands in for a prompt that is too long to keep.
+fn by_digest(salt: Uuid, text: &str) -> String {
     let digest = Digest::of([salt.simple().to_string().as_bytes(), text.as_bytes()].concat());
     format!("[recorded by size and digest only: {} bytes, SHA-256 of salt and text {digest}]", text.len())
 }
@@ -62,7 +66,7 @@ impl Inbox<'_> {
     }
 
     /// Oldest first. A line that a crash cut short is passed over.
-    fn all(&self) -> Result<Vec<Waiting>> {
+    pub(super) fn all(&self) -> Result<Vec<Waiting>> {
         let content = disk::read(&self.0.local_file(INBOX))?.unwrap_or_default();
         Ok(content.split(|b| *b == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
@@ -110,6 +114,16 @@ impl Inbox<'_> {
                 all.split_off(all.iter().rposition(|waiting| salts.contains(&waiting.salt)).map_or(0, |last| last + 1));
             all.retain(|waiting| waiting.during.is_some() && !salts.contains(&waiting.salt));
             all.extend(later);
+        })
+    }
+
+    /// Takes the text out of the notes that have these digests. They keep their places, since an
+    /// earlier turn must not become the latest again.
+    pub(super) fn redact(&self, texts: &HashSet<Digest>) -> Result<()> {
+        self.rewrite(|all| {
+            for waiting in all.iter_mut().filter(|waiting| texts.contains(&waiting.body().digest())) {
+                waiting.text = Prose::REDACTED.into();
+            }
         })
     }
 

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::inbox::Inbox;
+use super::recording::private::{Lookup, PrivateTexts};
 use super::{Intent, Workspace, filed};
-use crate::engine::{Event, Ignored, Prose, Time, fold};
+use crate::engine::{Event, Ignored, Time, fold};
 use crate::error::Result;
 use crate::names::FormatVersion;
 use crate::record::{Entry, Note, NoteKind, entry};
@@ -13,6 +14,8 @@ pub struct Line {
     pub entry: Entry,
     /// Why it has no effect, or that it is still to be committed.
     pub remark: Option<String>,
+    /// Its text is known only to this clone.
+    pub is_private: bool,
 }
 
 impl Line {
@@ -43,11 +46,15 @@ impl Line {
         }
     }
 
-    pub fn words(&self) -> Option<&str> {
-        self.entry.prose().map(Prose::text)
+    pub fn words(&self) -> Option<String> {
+        match &self.entry {
+            Entry::Event(_, event) => event.full_text(),
+            Entry::Note(_, note) => Some(note.prose.text().to_owned()),
+        }
     }
 }
 
+/// What is committed, and so may be shown to anyone who has the branch.
 pub fn read(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
     let commit = workspace.repo.commit(intent.commit)?;
     let (_, history) = workspace.load_history(&commit, &intent.record)?;
@@ -57,25 +64,47 @@ pub fn read(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
         filed.filter_map(|filed| filed.entry.ok()).map(|entry| (entry.id(), entry)).collect();
     let mut lines = Vec::new();
     for (id, event) in history.into_events() {
-        lines
-            .extend(event.notes.iter().filter_map(|note| notes.remove(note)).map(|entry| Line { entry, remark: None }));
+        lines.extend(event.notes.iter().filter_map(|note| notes.remove(note)).map(|entry| Line {
+            entry,
+            remark: None,
+            is_private: false,
+        }));
         let remark = ignored.get(&id).map(|why| match why {
             Ignored::Unlinked => "ignored: an event before it is missing".into(),
             Ignored::Illegal(illegal) => format!("ignored: {}", illegal.0),
             Ignored::Overruled => "void: another clone decided otherwise at the same time".into(),
         });
-        lines.push(Line { entry: Entry::Event(id, Box::new(event)), remark });
+        lines.push(Line { entry: Entry::Event(id, Box::new(event)), remark, is_private: false });
     }
+    Ok(lines)
+}
+
+/// The same with the texts that stay in this clone, and then what waits for the next event.
+pub fn read_with_private(workspace: &Workspace, intent: &Intent) -> Result<Vec<Line>> {
+    let lookup = Lookup::of(PrivateTexts(&workspace.repo).all()?);
+    let mut lines = read(workspace, intent)?;
+    for line in &mut lines {
+        for prose in line.entry.texts_mut() {
+            line.is_private |= lookup.reveal(prose);
+        }
+    }
+    for entry in waiting(workspace, intent)? {
+        lines.push(Line { entry, remark: Some("waits for the next event".into()), is_private: true });
+    }
+    Ok(lines)
+}
+
+/// The notes that no event has committed yet.
+pub(super) fn waiting(workspace: &Workspace, intent: &Intent) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
     for waiting in Inbox(&workspace.repo).of(intent.state.route.intent)? {
-        let writer = workspace.writer(workspace.branch_name())?;
-        let note = Note {
+        entries.push(Entry::from(Note {
             format: FormatVersion::CURRENT,
             kind: waiting.kind,
             time: waiting.time,
-            writer,
-            prose: Prose::new(waiting.salt, waiting.text),
-        };
-        lines.push(Line { entry: note.into(), remark: Some("goes in with the next event".into()) });
+            writer: workspace.writer(workspace.branch_name())?,
+            prose: waiting.body().into(),
+        }));
     }
-    Ok(lines)
+    Ok(entries)
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use uuid::Uuid;
 
+use super::recording::disclosure::Disclosed;
 use super::recording::extend;
+use super::recording::private::PrivateText;
 use super::{Intent, gate_notes};
 use crate::engine::{Action, Event, Prose};
 use crate::error::Result;
@@ -22,6 +24,9 @@ pub struct Prepared {
     pub parent: Commit,
     pub(super) notes: Vec<Entry>,
     pub(super) taken: Vec<Uuid>,
+    pub(super) disclosed: Vec<Disclosed>,
+    /// The texts of which the commit holds only digests.
+    pub(super) private: Vec<PrivateText>,
     pub(super) own_files: Vec<Edit>,
     pub(super) carried_files: Vec<Edit>,
 }

@@ -1,12 +1,19 @@
 //! The current stage's questions. However they are answered, the answers live in its files.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::artifacts::GateFiles;
+use super::recording::disclosure;
+use super::recording::private::{Kind, PrivateText, PrivateTexts};
 use super::{Intent, Workspace};
 use crate::documents::questions::{self, Question};
 use crate::error::{Error, Result};
-use crate::record::secrets;
+use crate::policy::Prompts;
+
+/// Stands in the file for an answer whose words policy keeps in the clone.
+const PRIVATE_ANSWER: &str = "Answered in private; the brief has it in the clone where it was given.";
 
 #[derive(Serialize)]
 pub struct Asked {
@@ -34,7 +41,13 @@ pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &st
     let Asked { path, question, .. } =
         of_stage(workspace, intent)?.into_iter().find(|asked| asked.number == number).ok_or_else(unknown)?;
     let before = workspace.read_text(&path)?.unwrap_or_default();
-    let after = questions::answer(&before, &question, &secrets::mask(answer));
+    let body = disclosure::masked(answer);
+    if workspace.policy().prompts == Prompts::Digest && !is_only_letters(answer) {
+        let kind = Kind::Answer { question: question.text.clone() };
+        PrivateTexts(&workspace.repo).keep(&[PrivateText { record: intent.record.clone(), kind, body }])?;
+        return workspace.repo.write_file(&path, questions::answer(&before, &question, PRIVATE_ANSWER));
+    }
+    let after = questions::answer(&before, &question, &body.text);
     let known = questions::problems(&before);
     match questions::problems(&after).into_iter().find(|problem| known.iter().all(|old| old.message != problem.message))
     {
@@ -43,4 +56,22 @@ pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &st
         }
         None => workspace.repo.write_file(&path, after),
     }
+}
+
+/// Whether the answer just picks options, as "A, C" does.
+fn is_only_letters(answer: &str) -> bool {
+    answer.split([',', '、', ' ']).all(|word| word.len() <= 1)
+}
+
+/// The answers that policy has kept in this clone, by question. A later one replaces an earlier.
+pub fn private_answers(workspace: &Workspace, intent: &Intent) -> Result<BTreeMap<String, String>> {
+    let mut answers = BTreeMap::new();
+    for text in PrivateTexts(&workspace.repo).words()? {
+        if let Kind::Answer { question } = text.kind
+            && text.record == intent.record
+        {
+            answers.insert(question, text.body.text);
+        }
+    }
+    Ok(answers)
 }

@@ -1,26 +1,36 @@
 //! Turns an action into an event commit.
 
+pub mod disclosure;
+pub mod private;
+
 use uuid::Uuid;
 
-use super::inbox::{self, Inbox, Waiting};
+use self::disclosure::Sorter;
+use self::private::PrivateTexts;
+use super::inbox::{Inbox, Waiting};
 use super::journal::Journal;
 use super::prepared::Prepared;
 use super::{Intent, Workspace, cache, filed};
 use crate::digest::Digest;
-use crate::engine::{Action, Event, EventId, Evidence, Prose, State};
+use crate::disk;
+use crate::engine::{Action, Event, EventId, Evidence, State};
 use crate::error::{Error, Result};
 use crate::names::{FormatVersion, IntentId, ObjectId, RecordPath, Writer};
 use crate::policy::Prompts;
-use crate::record::{Entry, Note, NoteKind, fields, secrets};
+use crate::record::{Entry, Note, fields};
 use crate::repo::{Commit, Edit};
-use crate::{disk, limits, text};
 
 /// What a command wants recorded.
+#[derive(Clone)]
 pub struct Draft {
     pub action: Action,
     pub evidence: Option<Evidence>,
     /// A person's words, a reason or a summary.
     pub words: Option<String>,
+    /// What the command was told, where `words` are those with which a person decided.
+    pub reasons: Option<String>,
+    /// What the tool tells the person at a submission's gate.
+    pub gate_notes: Vec<String>,
     /// Files that the tool writes into the event commit.
     pub own_files: Vec<Edit>,
     /// Other files that belong to the event. They get a commit of their own, just before it.
@@ -29,11 +39,27 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(action: Action) -> Self {
-        Self { action, evidence: None, words: None, own_files: Vec::new(), carried_files: Vec::new() }
+        Self {
+            action,
+            evidence: None,
+            words: None,
+            reasons: None,
+            gate_notes: Vec::new(),
+            own_files: Vec::new(),
+            carried_files: Vec::new(),
+        }
     }
 
     pub fn saying(self, words: Option<String>) -> Self {
         Self { words: words.filter(|words| !words.trim().is_empty()), ..self }
+    }
+
+    /// Puts first the words with which a person decided. What the command was told becomes the reasons.
+    pub fn decided_with(self, words: String) -> Self {
+        if words.trim().is_empty() {
+            return self;
+        }
+        Self { words: Some(words), reasons: self.words, ..self }
     }
 
     pub fn on(self, evidence: Evidence) -> Self {
@@ -83,6 +109,9 @@ impl Workspace {
         // The folder tells a copied repository from its original.
         let folder = fs_err::canonicalize(self.repo.git_dir())?;
         let clone = Digest::of_parts([id.as_bytes(), folder.as_os_str().as_encoded_bytes(), branch.as_bytes()]);
+        if self.policy().prompts == Prompts::Digest {
+            return Ok(Writer::anonymous(clone));
+        }
         Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
     }
 
@@ -103,42 +132,52 @@ impl Workspace {
 
     /// Without any check, and without the views.
     pub fn prepare_at(&self, to: Destination<'_>, draft: Draft) -> Prepared {
-        let kept = |salt, text: String| match self.policy().prompts {
-            Prompts::Decisions | Prompts::Verbatim => Prose::new(salt, text),
-            Prompts::Digest => Prose::new(salt, inbox::by_digest(salt, &text)),
-        };
-        let taken = to.waiting.iter().map(|waiting| waiting.salt).collect();
-        let note = |Waiting { salt, kind, time, text, .. }| {
-            let prose = if kind == NoteKind::HumanTurn { kept(salt, text) } else { Prose::new(salt, text) };
-            Entry::from(Note { format: FormatVersion::CURRENT, kind, time, writer: to.writer.clone(), prose })
-        };
-        let notes: Vec<_> = to.waiting.into_iter().map(note).collect();
-        // Feedback is a prompt too; the words of other decisions come from a short list.
-        let is_prompt = draft.evidence == Some(Evidence::Chat) && !draft.action.is_decision();
-        let prose = draft.words.map(|words| secrets::mask(&text::shortened(&words, limits::PROMPT_BYTES)));
+        let mut sorter = Sorter::new(self.policy().prompts, to.record, &draft);
+        let mut notes = Vec::new();
+        for waiting in &to.waiting {
+            notes.push(Entry::from(Note {
+                format: FormatVersion::CURRENT,
+                kind: waiting.kind,
+                time: waiting.time,
+                writer: to.writer.clone(),
+                prose: sorter.note(waiting),
+            }));
+        }
         let event = Event {
             format: FormatVersion::CURRENT,
             intent: to.intent,
-            action: draft.action,
+            action: draft.action.clone(),
             prev: to.prev,
             time: chrono::Utc::now().into(),
             writer: to.writer,
             evidence: draft.evidence,
-            prose: prose
-                .map(|words| if is_prompt { kept(Uuid::new_v4(), words) } else { Prose::new(Uuid::new_v4(), words) }),
+            prose: draft.words.as_deref().map(|words| sorter.words(words)),
+            reasons: draft.reasons.as_deref().map(|reasons| sorter.words(reasons)),
+            gate_notes: sorter.gate_notes(),
             notes: notes.iter().map(Entry::id).collect(),
             seal: None,
         };
-        let (record, parent) = (to.record.clone(), to.parent.clone());
-        Prepared { event, record, parent, notes, taken, own_files: draft.own_files, carried_files: draft.carried_files }
+        Prepared {
+            event,
+            record: to.record.clone(),
+            parent: to.parent.clone(),
+            notes,
+            taken: to.waiting.iter().map(|waiting| waiting.salt).collect(),
+            disclosed: sorter.disclosed,
+            private: sorter.private,
+            own_files: draft.own_files,
+            carried_files: draft.carried_files,
+        }
     }
 
     /// Commits the event on this branch, leaving whatever else is staged or modified as it is.
     pub fn publish(&mut self, prepared: &Prepared) -> Result<()> {
         self.repo.require_free_index()?;
+        PrivateTexts(&self.repo).keep(&prepared.private)?;
         let (commit, paths) = prepared.write(&self.repo)?;
         let journal = Journal { commit, paths, notes: prepared.taken.clone() };
         journal.run(&self.repo, || self.repo.advance_head(prepared.parent.id, commit, &prepared.subject()))?;
+        disclosure::announce(&prepared.disclosed);
         self.head = self.repo.commit(commit)?;
         Ok(())
     }
@@ -149,9 +188,12 @@ impl Workspace {
         prepared: &Prepared,
         check_out: impl FnOnce(ObjectId) -> Result<()>,
     ) -> Result<()> {
+        PrivateTexts(&self.repo).keep(&prepared.private)?;
         let (commit, _) = prepared.write(&self.repo)?;
         let journal = Journal { commit, paths: Vec::new(), notes: prepared.taken.clone() };
-        journal.run(&self.repo, || check_out(commit))
+        journal.run(&self.repo, || check_out(commit))?;
+        disclosure::announce(&prepared.disclosed);
+        Ok(())
     }
 
     /// Publishes an event of `intent`, and moves `intent` on.
@@ -176,14 +218,19 @@ impl Workspace {
 
     /// The waiver that this branch already has, or else a new one.
     pub fn prepare_waiver(&self, draft: Draft) -> Result<Prepared> {
-        let own = self.changed_records()?.into_iter().rfind(RecordPath::is_waiver);
-        let intent =
-            own.as_ref().and_then(|record| record.name().parse().ok()).unwrap_or_else(|| IntentId(Uuid::now_v7()));
-        let record = own.unwrap_or(RecordPath::of_waiver(&self.space()?, intent));
-        let prev = filed::ledger(self.committed(), &record)?.history().heads();
+        let record = match self.changed_records()?.into_iter().rfind(RecordPath::is_waiver) {
+            Some(own) => own,
+            None => RecordPath::of_waiver(&self.space()?, IntentId(Uuid::now_v7())),
+        };
+        self.prepare_in_waiver(&record, draft)
+    }
+
+    pub fn prepare_in_waiver(&self, record: &RecordPath, draft: Draft) -> Result<Prepared> {
+        // `verify` reports a folder that isn't named after its waiver.
+        let intent = record.name().parse().unwrap_or_else(|_| IntentId(Uuid::now_v7()));
+        let prev = filed::ledger(self.committed(), record)?.history().heads();
         let writer = self.writer(self.writable_branch()?)?;
-        let destination =
-            Destination { record: &record, intent, prev, parent: &self.head, writer, waiting: Vec::new() };
+        let destination = Destination { record, intent, prev, parent: &self.head, writer, waiting: Vec::new() };
         Ok(self.prepare_at(destination, draft))
     }
 }

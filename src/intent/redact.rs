@@ -1,81 +1,182 @@
-//! Takes text out of the audit without breaking a link or a signature.
+//! Takes text out of the audit, the learned rules and this clone, without breaking a link or a signature.
 
 use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
+use super::inbox::Inbox;
 use super::prepared::Prepared;
-use super::{Draft, Intent, Workspace, filed};
+use super::recording::private::PrivateTexts;
+use super::{Draft, Intent, Workspace, filed, log, memory, registry};
 use crate::digest::Digest;
-use crate::engine;
-use crate::engine::Action;
+use crate::engine::{self, Action, Body, Content, Prose, words};
 use crate::error::{Error, Result};
 use crate::names::RecordPath;
-use crate::record::ledger::Ledger;
-use crate::record::{Entry, ledger};
+use crate::record::Entry;
+use crate::record::ledger::{self, Ledger};
 use crate::repo::Repo;
 
-/// Which entries lose their text.
+/// Which texts go.
 pub enum Target {
-    /// By the start of their ids, as `log` shows them.
+    /// Those of these entries, by the start of their ids as `log` shows them.
     Entries(Vec<String>),
     Containing(String),
 }
 
-/// The draft, and the entries that it affects.
-pub fn prepare(workspace: &Workspace, record: &RecordPath, target: &Target) -> Result<(Draft, Vec<Entry>)> {
-    let ledger = filed::ledger(workspace.committed(), record)?;
-    let chosen = choose(&ledger, target)?;
-    let affected = with_repeats(&ledger, &chosen);
-    // An entry that is gone altogether is named by its own id.
-    let lost = chosen.iter().filter(|id| ledger.entries().all(|entry| entry.id() != **id)).copied();
-    let texts: HashSet<_> = affected.iter().filter_map(|entry| Some(entry.prose()?.digest)).chain(lost).collect();
-    if texts.is_empty() {
-        let error = Error::refused("no entry with such text is in the audit");
-        return Err(error.help("`git aidlc log` shows the entries and their ids"));
-    }
-    let mut draft = Draft::new(Action::Redact { texts: texts.iter().copied().sorted().collect() });
-    for (path, entries) in
-        ledger.0.iter().filter(|(_, entries)| entries.iter().any(|filed| filed.has_text_among(&texts)))
-    {
-        let file = workspace.repo.store(ledger::file_without(entries, &texts).as_str())?;
-        draft.own_files.push((path.clone(), Some(file)));
-    }
-    Ok((draft, affected))
+/// All that has to be done to be rid of a text.
+pub struct Redaction {
+    /// The texts that only this clone has. Nothing that is committed changes, so they take no decision.
+    pub private: HashSet<Digest>,
+    /// One decision for each record that holds any of the texts.
+    pub records: Vec<RecordRedaction>,
 }
 
-/// A rejection repeats the turn that it came from.
-fn with_repeats(ledger: &Ledger, chosen: &BTreeSet<Digest>) -> Vec<Entry> {
-    // Anything shorter, such as "approve", recurs by chance.
-    const SHORTEST: usize = 16;
-    let is_chosen = |entry: &&Entry| chosen.contains(&entry.id());
-    let words: Vec<_> =
-        ledger.entries().filter(is_chosen).filter_map(text_of).filter(|words| words.len() >= SHORTEST).collect();
-    let repeats = |entry: &Entry| text_of(entry).is_some_and(|text| words.iter().any(|words| text.contains(words)));
-    ledger.entries().filter(|entry| entry.prose().is_some() && (is_chosen(entry) || repeats(entry))).cloned().collect()
+#[derive(Clone)]
+pub struct RecordRedaction {
+    pub record: RecordPath,
+    pub draft: Draft,
+    /// The ids of the entries that lose a text.
+    pub entries: Vec<Digest>,
 }
 
-fn text_of(entry: &Entry) -> Option<&str> {
-    Some(&entry.prose()?.body.as_ref()?.text)
-}
-
-fn choose(ledger: &Ledger, target: &Target) -> Result<BTreeSet<Digest>> {
-    match target {
-        Target::Containing(secret) => {
-            let holds = |entry: &&Entry| !secret.is_empty() && text_of(entry).is_some_and(|text| text.contains(secret));
-            Ok(ledger.entries().filter(holds).map(Entry::id).collect())
+impl Redaction {
+    /// Looks in `intent`, in every waiver that the branch holds, and in this clone. Changes nothing.
+    pub fn find(workspace: &Workspace, intent: Option<&Intent>, target: &Target) -> Result<Self> {
+        let sources = Sources::read(workspace, intent)?;
+        let texts = sources.with_repeats(sources.choose(target)?);
+        let private: HashSet<_> =
+            sources.local.iter().map(Body::digest).filter(|digest| texts.contains(digest)).collect();
+        let mut records = Vec::new();
+        for (record, ledger) in &sources.ledgers {
+            records.extend(in_record(workspace, record, ledger, &texts)?);
         }
-        Target::Entries(names) => {
-            let named = ledger.events().flat_map(|(_, event)| event.notes.iter().copied());
-            let known: BTreeSet<_> = ledger.entries().map(Entry::id).chain(named).collect();
-            let find = |name: &String| {
-                let found = known.iter().copied().filter(|id| id.to_string().starts_with(name)).exactly_one();
-                let unclear = |_| Error::refused(format!("`{name}` is not the id of exactly one entry"));
-                found.map_err(unclear).map_err(|error| error.help("`git aidlc log` shows the ids"))
+        if private.is_empty() && records.is_empty() {
+            let error = Error::refused("no entry with such text is in the audit");
+            return Err(error.help("`git aidlc log` shows the entries and their ids; --intent names another intent"));
+        }
+        Ok(Self { private, records })
+    }
+
+    /// Comes before the decisions, whose commits would otherwise take the waiting prompts along.
+    pub fn clear_waiting(&self, repo: &Repo) -> Result<()> {
+        Inbox(repo).redact(&self.private)
+    }
+
+    /// Comes last, so that a redaction which was refused finds the same texts when it is run again.
+    pub fn forget_private(&self, repo: &Repo) -> Result<()> {
+        PrivateTexts(repo).forget(&self.private)
+    }
+}
+
+/// Every place where a text may stand.
+struct Sources {
+    ledgers: Vec<(RecordPath, Ledger)>,
+    /// The prompts that wait, under the ids that `log` gives them.
+    waiting: Vec<Entry>,
+    local: Vec<Body>,
+}
+
+impl Sources {
+    fn read(workspace: &Workspace, intent: Option<&Intent>) -> Result<Self> {
+        let repo = &workspace.repo;
+        let held = registry::records(repo, workspace.head.tree)?.into_iter().map(|(record, _)| record);
+        let mut ledgers = Vec::new();
+        for record in held.filter(RecordPath::is_waiver) {
+            let ledger = filed::ledger(workspace.committed(), &record)?;
+            ledgers.push((record, ledger));
+        }
+        let mut waiting = Vec::new();
+        if let Some(intent) = intent {
+            ledgers.push((intent.record.clone(), filed::ledger(repo.snapshot_at(intent.commit)?, &intent.record)?));
+            waiting = log::waiting(workspace, intent)?;
+        }
+        let mut local: Vec<_> = PrivateTexts(repo).all()?.into_iter().map(|text| text.body).collect();
+        local.extend(Inbox(repo).all()?.iter().map(|waiting| waiting.body()));
+        Ok(Self { ledgers, waiting, local })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.ledgers.iter().flat_map(|(_, ledger)| ledger.entries()).chain(&self.waiting)
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.entries().flat_map(Entry::texts).filter_map(Prose::body).chain(&self.local)
+    }
+
+    /// The digests of the texts. An entry that is gone altogether is named by its own id.
+    fn choose(&self, target: &Target) -> Result<HashSet<Digest>> {
+        let names = match target {
+            Target::Containing(secret) if secret.is_empty() => return Ok(HashSet::new()),
+            Target::Containing(secret) => {
+                return Ok(self.bodies().filter(|body| body.text.contains(secret)).map(Body::digest).collect());
+            }
+            Target::Entries(names) => names,
+        };
+        let named = self.ledgers.iter().flat_map(|(_, ledger)| named_notes(ledger));
+        let known: BTreeSet<_> = self.entries().map(Entry::id).chain(named).collect();
+        let mut chosen = HashSet::new();
+        for name in names {
+            let Ok(id) = known.iter().filter(|id| id.to_string().starts_with(name)).exactly_one() else {
+                let error = Error::refused(format!("`{name}` is not the id of exactly one entry"));
+                return Err(error.help("`git aidlc log` shows the ids"));
             };
-            names.iter().map(find).collect()
+            match self.entries().find(|entry| entry.id() == *id) {
+                Some(entry) => chosen.extend(entry.texts().iter().map(|prose| prose.digest)),
+                None => chosen.extend([*id]),
+            }
         }
+        Ok(chosen)
     }
+
+    /// A rejection repeats the turn that it came from, and a learned rule the rejection.
+    fn with_repeats(&self, mut chosen: HashSet<Digest>) -> HashSet<Digest> {
+        let originals: BTreeSet<_> =
+            self.bodies().filter(|body| chosen.contains(&body.digest())).map(|body| &body.text).collect();
+        let repeats = self.bodies().filter(|body| originals.iter().any(|original| is_repeat(&body.text, original)));
+        chosen.extend(repeats.map(Body::digest));
+        chosen
+    }
+}
+
+fn is_repeat(text: &str, original: &str) -> bool {
+    // Anything shorter turns up inside other texts by chance.
+    const SHORTEST_QUOTE: usize = 16;
+    if words::says(original, words::APPROVING) {
+        return false;
+    }
+    text == original || (original.len() >= SHORTEST_QUOTE && text.contains(original))
+}
+
+fn named_notes(ledger: &Ledger) -> impl Iterator<Item = Digest> {
+    ledger.events().flat_map(|(_, event)| event.notes.iter().copied())
+}
+
+/// None where the record has committed none of the `texts`.
+fn in_record(
+    workspace: &Workspace,
+    record: &RecordPath,
+    ledger: &Ledger,
+    texts: &HashSet<Digest>,
+) -> Result<Option<RecordRedaction>> {
+    let goes = |prose: &&Prose| prose.content != Content::Private && texts.contains(&prose.digest);
+    let mut entries: Vec<_> = named_notes(ledger).filter(|id| texts.contains(id)).collect();
+    let mut removed: HashSet<_> = entries.iter().copied().collect();
+    for entry in ledger.entries().filter(|entry| entry.texts().iter().any(goes)) {
+        entries.push(entry.id());
+        removed.extend(entry.texts().into_iter().filter(goes).map(|prose| prose.digest));
+    }
+    if removed.is_empty() {
+        return Ok(None);
+    }
+    let mut draft = Draft::new(Action::Redact { texts: removed.iter().copied().sorted().collect() });
+    for (path, file) in ledger.0.iter().filter(|(_, file)| file.iter().any(|filed| filed.has_text_among(&removed))) {
+        let rewritten = workspace.repo.store(ledger::file_without(file, &removed).as_str())?;
+        draft.own_files.push((path.clone(), Some(rewritten)));
+    }
+    let lessons = ledger.events().filter(|(_, event)| event.action == Action::Learn);
+    let rules: Vec<_> = lessons.flat_map(|(_, event)| event.texts()).filter(goes).map(Prose::text).collect();
+    draft.own_files.extend(memory::without_rules(workspace, record, &rules)?);
+    Ok(Some(RecordRedaction { record: record.clone(), draft, entries }))
 }
 
 /// The view quotes the description, which may be among what goes.

@@ -19,6 +19,11 @@ impl Writer {
         Self(format!("{}-{}", if host.is_empty() { "host" } else { &host }, clone.short()))
     }
 
+    /// For a team that commits no host name, since those often name a person.
+    pub fn anonymous(clone: Digest) -> Self {
+        Self::new("clone", clone)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use percent_encoding::percent_decode_str;
 
-use super::fields::{Fields, SIGNATURE, encode};
+use super::fields::{Fields, GATE_NOTES, PRIVATE, REASONS, SIGNATURE, TEXT, encode};
 use crate::documents::units::{self, Unit};
-use crate::engine::{Action, Artifacts, Event, Prose, RouteChange, Seal, Submission};
+use crate::engine::{Action, Artifacts, Content, Event, Prose, RouteChange, Seal, Submission};
 use crate::names::{Branch, FormatVersion, Place, paths};
 use crate::workflow::Part;
 
@@ -53,6 +53,16 @@ impl Found<'_> {
     pub(super) fn format(&self) -> Result<FormatVersion, Malformed> {
         let written: String = self.one("Format")?;
         written.parse().map_err(|_| Malformed::NewerFormat(written))
+    }
+
+    /// A text as canonical fields name it, which is without its body.
+    pub(super) fn prose(&self, key: &str) -> Result<Option<Prose>, Malformed> {
+        let Some(value) = self.text(key) else { return Ok(None) };
+        let (digest, content) = match value.split_once(' ') {
+            Some((digest, PRIVATE)) if self.format()? > FormatVersion::One => (digest, Content::Private),
+            _ => (value, Content::Missing),
+        };
+        Ok(Some(Prose { digest: digest.parse().map_err(|_| invalid(key))?, content }))
     }
 
     fn place(&self) -> Result<Place, Malformed> {
@@ -153,12 +163,22 @@ pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
         time: found.one("Time")?,
         writer: found.one("Writer")?,
         evidence: found.maybe("Evidence")?,
-        prose: found.maybe("Text")?.map(|digest| Prose { digest, body: None }),
+        prose: found.prose(TEXT)?,
+        reasons: found.prose(REASONS)?,
+        gate_notes: found.prose(GATE_NOTES)?,
         notes: found.all("Entries")?,
         seal: found.seal()?,
     };
     if !event.prev.is_sorted_by(|a, b| a < b) {
         return Err(invalid("Prev"));
+    }
+    let has_one_text = event.format == FormatVersion::One;
+    if event.reasons.is_some() && (has_one_text || event.prose.is_none()) {
+        return Err(invalid(REASONS));
+    }
+    let is_submission = matches!(event.action, Action::Submit { .. } | Action::Finish { .. });
+    if event.gate_notes.is_some() && (has_one_text || !is_submission) {
+        return Err(invalid(GATE_NOTES));
     }
     let canonical = encode(&event);
     match canonical.0.iter().find(|(key, value)| found.text(key) != Some(value)) {

@@ -1,18 +1,43 @@
 //! One entry of an audit file, in AI-DLC v2's layout.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::decode::{Found, Malformed, decode};
 use super::escape;
-use super::fields::{self, Fields};
+use super::fields::{self, Fields, TEXT};
 use crate::digest::Digest;
-use crate::engine::{Event, EventId, Evidence, Prose, Time};
+use crate::engine::{Content, Event, EventId, Evidence, Prose, Time};
 use crate::names::{FormatVersion, Writer};
 
-const REDACTED: &str = "[redacted]";
-const PERSONS_TEXT: &str = "User Input";
-const OTHER_TEXT: &str = "Details";
+/// The names of the two lines that spell out one of an entry's texts.
+#[derive(Clone, Copy)]
+struct TextLines {
+    text: &'static str,
+    salt: &'static str,
+}
+
+const PERSONS_LINES: TextLines = TextLines { text: "User Input", salt: "Salt" };
+const DETAILS_LINES: TextLines = TextLines { text: "Details", salt: "Salt" };
+const REASONS_LINES: TextLines = TextLines { text: "Reason", salt: "Reason Salt" };
+const GATE_NOTES_LINES: TextLines = TextLines { text: "Notes", salt: "Notes Salt" };
+const ALL_LINES: [TextLines; 4] = [PERSONS_LINES, DETAILS_LINES, REASONS_LINES, GATE_NOTES_LINES];
+
+impl TextLines {
+    /// Gives `prose` the body that these lines hold, if they hold one.
+    fn read_into(self, prose: Option<&mut Prose>, all: &Found<'_>) -> Result<(), Malformed> {
+        let Some(prose) = prose else { return Ok(()) };
+        let Some(salt) = all.maybe(self.salt)? else { return Ok(()) };
+        let written = Prose::new(salt, escape::from_line(all.text(self.text).unwrap_or_default()));
+        if written.digest != prose.digest || prose.content == Content::Private {
+            return Err(Malformed::Broken("its text was changed".into()));
+        }
+        *prose = written;
+        Ok(())
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
@@ -43,7 +68,7 @@ impl Note {
     fn fields(&self) -> Fields {
         let mut fields = Fields::default();
         fields.put("Format", self.format).put("Event", self.kind).put("Time", self.time).put("Writer", &self.writer);
-        fields.put("Text", self.prose.digest);
+        fields.put_prose(TEXT, Some(&self.prose));
         fields
     }
 }
@@ -99,13 +124,24 @@ impl Entry {
         }
     }
 
-    /// The same entry, with the same id, without its text.
-    pub fn redacted(mut self) -> Self {
-        let prose = match &mut self {
-            Self::Event(_, event) => event.prose.as_mut(),
-            Self::Note(_, note) => Some(&mut note.prose),
-        };
-        prose.into_iter().for_each(|prose| prose.body = None);
+    /// Every free text that it holds.
+    pub fn texts(&self) -> Vec<&Prose> {
+        match self {
+            Self::Event(_, event) => event.texts().collect(),
+            Self::Note(_, note) => vec![&note.prose],
+        }
+    }
+
+    pub fn texts_mut(&mut self) -> Vec<&mut Prose> {
+        match self {
+            Self::Event(_, event) => event.texts_mut().collect(),
+            Self::Note(_, note) => vec![&mut note.prose],
+        }
+    }
+
+    /// The same entry, with the same id, without those of its texts that are among `texts`.
+    pub fn without(mut self, texts: &HashSet<Digest>) -> Self {
+        self.texts_mut().into_iter().filter(|prose| texts.contains(&prose.digest)).for_each(Prose::redact);
         self
     }
 
@@ -128,10 +164,17 @@ impl Entry {
         put("Event", value("Event"));
         let (first, rest): (Vec<_>, Vec<_>) = fields.0.iter().partition(|(key, _)| ["Stage", "Unit"].contains(key));
         first.iter().for_each(|(key, value)| put(key, value));
-        if let Some(prose) = self.prose() {
-            let key = if self.is_persons() { PERSONS_TEXT } else { OTHER_TEXT };
-            put(key, &prose.body.as_ref().map_or(REDACTED.into(), |body| escape::to_line(&body.text)));
-            prose.body.iter().for_each(|body| put("Salt", &body.salt.simple().to_string()));
+        let mut put_text = |lines: TextLines, prose: Option<&Prose>| {
+            let Some(prose) = prose else { return };
+            put(lines.text, &escape::to_line(prose.text()));
+            if let Some(body) = prose.body() {
+                put(lines.salt, &body.salt.simple().to_string());
+            }
+        };
+        put_text(if self.is_persons() { PERSONS_LINES } else { DETAILS_LINES }, self.prose());
+        if let Self::Event(_, event) = self {
+            put_text(REASONS_LINES, event.reasons.as_ref());
+            put_text(GATE_NOTES_LINES, event.gate_notes.as_ref());
         }
         rest.iter().filter(|(key, _)| !["Time", "Event"].contains(key)).for_each(|(key, value)| put(key, value));
         put("Id", &self.id().to_string());
@@ -154,24 +197,22 @@ impl Entry {
             return Err(Malformed::Broken("git-aidlc didn't write it".into()));
         }
         let format = all.format()?;
-        let text = all.text(PERSONS_TEXT).or(all.text(OTHER_TEXT)).unwrap_or_default();
-        let written = all.maybe("Salt")?.map(|salt| Prose::new(salt, escape::from_line(text)));
-        let prose = match (all.maybe("Text")?, written) {
-            (Some(digest), Some(prose)) if prose.digest != digest => {
-                return Err(Malformed::Broken("its text was changed".into()));
-            }
-            (digest, written) => digest.map(|digest| written.unwrap_or(Prose { digest, body: None })),
-        };
-        let (entry, fields) = match (all.one("Event"), prose) {
-            (Ok(kind), Some(prose)) => {
+        let main_lines = if all.text(PERSONS_LINES.text).is_some() { PERSONS_LINES } else { DETAILS_LINES };
+        let (entry, fields) = match (all.one("Event"), all.prose(TEXT)?) {
+            (Ok(kind), Some(mut prose)) => {
+                main_lines.read_into(Some(&mut prose), &all)?;
                 let note = Note { format, kind, time: all.one("Time")?, writer: all.one("Writer")?, prose };
                 let fields = note.fields();
                 (Self::Note(fields.digest(), note), fields)
             }
-            (_, prose) => {
-                let canonical = all.0.iter().filter(|(key, _)| ![PERSONS_TEXT, OTHER_TEXT, "Salt", "Id"].contains(key));
-                let (event, fields) = decode(&Found(canonical.copied().collect()))?;
-                (Self::Event(EventId(fields.digest()), Box::new(Event { prose, ..event })), fields)
+            _ => {
+                let is_text = |key: &str| ALL_LINES.iter().any(|lines| key == lines.text || key == lines.salt);
+                let canonical = all.0.iter().filter(|(key, _)| *key != "Id" && !is_text(key));
+                let (mut event, fields) = decode(&Found(canonical.copied().collect()))?;
+                main_lines.read_into(event.prose.as_mut(), &all)?;
+                REASONS_LINES.read_into(event.reasons.as_mut(), &all)?;
+                GATE_NOTES_LINES.read_into(event.gate_notes.as_mut(), &all)?;
+                (Self::Event(EventId(fields.digest()), Box::new(event)), fields)
             }
         };
         let is_exact = entry.render_with(&fields) == block;

@@ -7,12 +7,17 @@ use itertools::Itertools;
 
 use crate::digest::Digest;
 use crate::documents::units::Unit;
-use crate::engine::{Action, Event, EventId, RouteChange, Submission};
+use crate::engine::{Action, Content, Event, EventId, Prose, RouteChange, Submission};
 use crate::names::Place;
 use crate::names::paths::percent_encoded as word;
 use crate::workflow::Part;
 
 pub(super) const SIGNATURE: &str = "Signature";
+pub(super) const TEXT: &str = "Text";
+pub(super) const REASONS: &str = "Reasons";
+pub(super) const GATE_NOTES: &str = "Gate-Notes";
+/// Follows the digest of a text that stays in its writer's clone.
+pub(super) const PRIVATE: &str = "private";
 
 #[derive(Debug, Default)]
 pub struct Fields(pub Vec<(&'static str, String)>);
@@ -27,6 +32,14 @@ impl Fields {
     fn put_all<T: Display>(&mut self, key: &'static str, words: impl IntoIterator<Item = T>) -> &mut Self {
         let value = words.into_iter().join(" ");
         if value.is_empty() { self } else { self.put(key, value) }
+    }
+
+    pub(super) fn put_prose(&mut self, key: &'static str, prose: Option<&Prose>) -> &mut Self {
+        match prose {
+            None => self,
+            Some(Prose { digest, content: Content::Private }) => self.put(key, format!("{digest} {PRIVATE}")),
+            Some(Prose { digest, .. }) => self.put(key, digest),
+        }
     }
 
     fn put_place(&mut self, name: &str, place: &Place) -> &mut Self {
@@ -73,7 +86,11 @@ pub fn encode(event: &Event) -> Fields {
         .put("Time", event.time)
         .put("Writer", &event.writer)
         .put_all("Evidence", event.evidence);
-    fields.put_all("Text", event.prose.as_ref().map(|prose| prose.digest)).put_all("Entries", &event.notes);
+    fields
+        .put_prose(TEXT, event.prose.as_ref())
+        .put_prose(REASONS, event.reasons.as_ref())
+        .put_prose(GATE_NOTES, event.gate_notes.as_ref())
+        .put_all("Entries", &event.notes);
     if let Some(seal) = &event.seal {
         fields
             .put("Target", word(&seal.target))

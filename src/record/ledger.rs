@@ -10,7 +10,7 @@ use super::Malformed;
 use super::audit::{AuditFile, Block};
 use super::entry::{self, Entry};
 use crate::digest::Digest;
-use crate::engine::{Action, Event, EventId, History};
+use crate::engine::{Action, Content, Event, EventId, History, Prose};
 use crate::error::{Error, Result};
 use crate::names::ObjectId;
 
@@ -42,20 +42,24 @@ impl Filed {
         Digest::of_parts([entry.id().as_ref(), signature.as_bytes()])
     }
 
-    /// The digest of its text, if that text has been taken out.
-    pub fn missing_text(&self) -> Option<Digest> {
-        self.entry.as_ref().ok()?.prose().filter(|prose| prose.body.is_none()).map(|prose| prose.digest)
+    fn texts(&self) -> impl Iterator<Item = &Prose> {
+        self.entry.iter().flat_map(Entry::texts)
+    }
+
+    /// The digests of the texts that have been taken out of it. A private text never was in it.
+    pub fn missing_texts(&self) -> HashSet<Digest> {
+        self.texts().filter(|prose| prose.content == Content::Missing).map(|prose| prose.digest).collect()
     }
 
     pub fn has_text_among(&self, texts: &HashSet<Digest>) -> bool {
-        self.entry.as_ref().is_ok_and(|entry| entry.prose().is_some_and(|prose| texts.contains(&prose.digest)))
+        self.texts().any(|prose| texts.contains(&prose.digest))
     }
 }
 
 /// The file of these entries, with the `texts` taken out.
 pub fn file_without(entries: &[Filed], texts: &HashSet<Digest>) -> AuditFile {
     AuditFile::of_blocks(entries.iter().map(|filed| match &filed.entry {
-        Ok(entry) if filed.has_text_among(texts) => entry.clone().redacted().render(),
+        Ok(entry) if filed.has_text_among(texts) => entry.clone().without(texts).render(),
         _ => filed.text.clone(),
     }))
 }

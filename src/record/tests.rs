@@ -5,8 +5,8 @@ use super::trailers::{self, RawMessage, Trailer};
 use super::{Entry, Malformed, Note, NoteKind, content, fields};
 use crate::digest::Digest;
 use crate::engine::tests::{SimulatedClone, seeded};
-use crate::engine::{Action, Event, Prose, Seal};
-use crate::names::Branch;
+use crate::engine::{Action, Content, Event, Prose, Seal};
+use crate::names::{Branch, FormatVersion};
 use crate::text;
 
 fn some_events() -> Vec<Event> {
@@ -48,18 +48,21 @@ fn any_text() -> impl Strategy<Value = String> {
 fn assert_round_trips(event: &Event) {
     let message = trailers::message(event, &"x".repeat(200));
     assert!(message.lines().all(|line| line.chars().count() <= 100), "{message}");
-    let bare = Event { prose: event.prose.clone().map(|prose| Prose { body: None, ..prose }), ..event.clone() };
+    let mut bare = event.clone();
+    bare.texts_mut().for_each(Prose::redact);
     assert_eq!(trailers::event(&message), Some(Ok((fields::id(event), bare))));
     assert_files_whole(event.clone().into());
 }
 
 #[track_caller]
 fn assert_files_whole(entry: Entry) {
-    let file = AuditFile::of_blocks([entry.render(), entry.clone().redacted().render()]);
+    let last_text = entry.texts().last().map(|prose| prose.digest);
+    let redacted = entry.clone().without(&last_text.into_iter().collect());
+    let file = AuditFile::of_blocks([entry.render(), redacted.render()]);
     assert!(!file.as_str().contains(|c| c != '\n' && text::is_deceptive(c)));
     let saved_on_windows = AuditFile::new(format!("\u{feff}{}", file.as_str().replace('\n', "\r\n")).as_bytes());
     let read: Vec<_> = saved_on_windows.blocks().into_iter().map(|block| Entry::parse(block.text)).collect();
-    assert_eq!(read, [Ok(entry.clone()), Ok(entry.redacted())]);
+    assert_eq!(read, [Ok(entry), Ok(redacted)]);
 }
 
 #[test]
@@ -83,7 +86,7 @@ proptest! {
         };
         let removes = Vec::from_iter(format!("aidlc/spaces/default/intents/{name}").parse());
         let (action, seal) = (Action::Waive { removes }, Some(seal));
-        assert_round_trips(&Event { action, prose: Some(prose.clone()), seal, ..FIRST.clone() });
+        assert_round_trips(&Event { action, prose: Some(prose.clone()), reasons: Some(Prose::new(uuid::Uuid::nil(), name)), seal, ..FIRST.clone() });
         assert_files_whole(Note { format: FIRST.format, kind: NoteKind::HumanTurn, time: FIRST.time, writer: FIRST.writer.clone(), prose }.into());
     }
 }
@@ -97,6 +100,50 @@ fn no_character_of_an_entry_can_change_unnoticed() {
         assert!(Entry::parse(&changed).is_err(), "{changed}");
     }
     assert!(Entry::parse(&block.replace("\n\n---", "\n**Note**: more\n\n---")).is_err());
+}
+
+fn prose(text: &str) -> Option<Prose> {
+    Some(Prose::new(uuid::Uuid::max(), text.into()))
+}
+
+fn private(text: &str) -> Option<Prose> {
+    prose(text).map(|prose| Prose { content: Content::Private, ..prose })
+}
+
+#[test]
+fn a_private_text_shows_no_salt_or_size_and_a_stripped_one_cannot_pose_as_it() {
+    let event = some_events().remove(2);
+    let kept = Event { prose: private("ask Kenji"), ..event.clone() };
+    assert_round_trips(&kept);
+    assert!(!Entry::from(kept.clone()).render().contains("Salt"));
+    let length = |event: &Event| Entry::from(event.clone()).render().len();
+    assert_eq!(length(&kept), length(&Event { prose: private("no"), ..event.clone() }));
+    assert_ne!(fields::id(&kept), fields::id(&Event { prose: prose("ask Kenji"), ..event }));
+}
+
+#[test]
+fn each_text_has_its_own_field_and_only_format_1_is_split() {
+    let approval = some_events().into_iter().find(|event| event.action.passed_gate().is_some()).unwrap();
+    let event = Event { prose: prose("approve\n\nthanks"), ..approval };
+    assert_eq!(event.words_and_reasons(), (Some("approve\n\nthanks"), None));
+    assert_eq!(Event { format: FormatVersion::One, ..event }.words_and_reasons(), (Some("approve"), Some("thanks")));
+    assert_round_trips(&Event { prose: prose("a summary"), gate_notes: prose("- a note"), ..some_events().remove(1) });
+}
+
+#[test]
+fn a_text_where_its_format_or_its_event_has_none_is_malformed() {
+    let submission = some_events().remove(1);
+    let old = Event { format: FormatVersion::One, ..submission.clone() };
+    let signing = Event { action: Action::Sign, ..submission };
+    for event in [
+        Event { prose: private("a"), ..old.clone() },
+        Event { prose: prose("a"), reasons: prose("b"), ..old.clone() },
+        Event { gate_notes: prose("a"), ..old },
+        Event { reasons: prose("a"), ..signing.clone() },
+        Event { gate_notes: prose("a"), ..signing },
+    ] {
+        assert!(Entry::parse(&Entry::from(event.clone()).render()).is_err(), "{event:?}");
+    }
 }
 
 #[test]

@@ -3,8 +3,6 @@
 mod readiness;
 mod unchanged;
 
-use itertools::Itertools;
-
 pub use self::unchanged::require_unchanged;
 use crate::digest::Digest;
 use crate::engine::{Action, Evidence, Mark, Next, State, Submission};
@@ -42,10 +40,9 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     }
     let submission = submission::of(workspace.committed(), &intent.state, &stage, &at, part)?;
 
-    let notes = notes(workspace, intent, &stage, &at, &submission, &commands)?;
-    let words = summary.into_iter().chain(notes.into_iter().map(|note| format!("- {note}"))).join("\n");
+    let gate_notes = notes(workspace, intent, &stage, &at, &submission, &commands)?;
     let source = submission::source_digest(workspace, &intent.state)?;
-    workspace.record(intent, Draft::new(action(submission, source)).saying(Some(words)))?;
+    workspace.record(intent, Draft { gate_notes, ..Draft::new(action(submission, source)) }.saying(summary))?;
     let Some(gate) = &intent.state.progress(&at).gate else { return Ok(()) };
     unchanged::remember(workspace, intent, gate)?;
     let approval = gate.approval(at);

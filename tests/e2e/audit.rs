@@ -1,5 +1,7 @@
 //! What the audit files hold.
 
+mod privacy;
+
 use crate::room::{Project, assert_says, items};
 
 #[test]
@@ -55,7 +57,7 @@ fn policy_can_keep_prompts_by_digest_and_choose_its_phrases() {
     project.aidlc(&["approve"]);
     let history = project.git(&["log", "--patch"]);
     assert!(!history.contains("Initech"));
-    assert_says(&history, "23 bytes");
+    assert!(!history.contains("Ship it"));
 }
 
 #[test]
@@ -83,6 +85,7 @@ fn a_clone_keeps_one_audit_file_wherever_its_commands_run() {
 #[test]
 fn a_long_audit_rolls_over_into_new_files() {
     let project = Project::new();
+    project.set_policy("prompts: verbatim\n");
     project.start();
     for round in 0..3 {
         project.say(&format!("{round} {}", "long words ".repeat(7_000)));

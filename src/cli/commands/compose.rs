@@ -40,6 +40,7 @@ impl Compose {
     pub fn run(self) -> Result<()> {
         if self.execute.is_empty() && self.skip.is_empty() {
             let (workspace, intent) = self.which.read()?;
+            let intent = workspace.with_private_words(&intent)?;
             out::line(brief::composer(&workspace, &intent.state)?.trim_end());
             return Ok(());
         }

@@ -1,7 +1,8 @@
 use clap::Args;
 
 use crate::cli::{Which, out};
-use crate::error::Result;
+use crate::engine::Prose;
+use crate::error::{Error, Result};
 use crate::intent::memory::{self, Reach};
 use crate::text;
 
@@ -25,20 +26,31 @@ impl Learn {
     pub fn run(self) -> Result<()> {
         let given = self.rule.join(" ");
         if given.trim().is_empty() {
-            let corrections = self.which.read()?.1.state.corrections;
+            let (workspace, intent) = self.which.read()?;
+            let corrections = workspace.with_private_words(&intent)?.state.corrections;
             return if self.json { out::json(&corrections) } else { list(&corrections) };
         }
         let (mut workspace, mut intent) = self.which.write()?;
         let rule = match given.parse::<usize>() {
             Ok(number) => {
-                let correction = intent.state.corrections.get(number.wrapping_sub(1));
+                let corrections = workspace.with_private_words(&intent)?.state.corrections;
+                let correction = corrections.get(number.wrapping_sub(1));
                 correction.ok_or_else(|| intent.refusal(format!("there is no correction {number}")))?.clone()
             }
             Err(_) => given,
         };
-        let path =
-            memory::learn(&mut workspace, &mut intent, if self.team { Reach::Team } else { Reach::Project }, rule)?;
-        out::line(format!("Kept in {path}; every brief now carries it."));
+        if rule.starts_with(Prose::PRIVATE) || rule == Prose::REDACTED {
+            let error = Error::refused("this clone doesn't have the words of that correction");
+            return Err(error.help("give the rule itself, as in `git aidlc learn \"Prefer integers\"`"));
+        }
+        let reach = if self.team { Reach::Team } else { Reach::Project };
+        match memory::learn(&mut workspace, &mut intent, reach, rule)? {
+            Some(path) => out::line(format!("Kept in {path}; every brief now carries it.")),
+            None => out::line(
+                "Kept in this clone alone, since policy says `prompts: digest`; every brief here now carries it. \
+                 To share a rule, write it into the space's memory/project.md and commit that.",
+            ),
+        }
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ enum Layout {
 impl Log {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.read()?;
-        let lines = log::read(&workspace, &intent)?;
+        let lines = log::read_with_private(&workspace, &intent)?;
         if self.json {
             return out::json(&lines.iter().map(as_json).collect::<Vec<_>>());
         }
@@ -53,6 +53,7 @@ fn as_json(line: &Line) -> serde_json::Value {
         "unit": place.and_then(|at| at.unit.as_ref()),
         "evidence": line.event().and_then(|event| event.evidence),
         "text": line.words(),
+        "private": line.is_private,
         "writer": line.entry.writer().as_str(),
         "remark": line.remark,
     })
@@ -60,18 +61,19 @@ fn as_json(line: &Line) -> serde_json::Value {
 
 fn summary(line: &Line) -> String {
     let evidence = line.event().and_then(|event| event.evidence).map(|evidence| format!(" [{evidence}]"));
-    let words = line.words().map(|words| format!(": {}", text::printable(words)));
+    let words = line.words().map(|words| format!(": {}", text::printable(&words)));
     [
         out::styled(out::DIM, format!("{} {} ", line.entry.id().short(), line.time())),
         out::styled(if line.event().is_some() { out::BOLD } else { out::DIM }, line.what()),
         out::styled(out::PLAIN, evidence.unwrap_or_default() + &words.unwrap_or_default()),
+        out::styled(out::DIM, if line.is_private { " (only in this clone)" } else { "" }),
         out::styled(out::NOTICE, line.remark.as_ref().map(|remark| format!(" ({remark})")).unwrap_or_default() + "\n"),
     ]
     .concat()
 }
 
 fn as_v1(line: &Line) -> String {
-    let words = text::printable(line.words().unwrap_or_default());
+    let words = text::printable(&line.words().unwrap_or_default());
     let (input, response) = if line.entry.is_persons() { (words.as_str(), "") } else { ("", words.as_str()) };
     let (title, time, name) = (text::capitalized(line.what()), line.time(), line.name());
     format!(

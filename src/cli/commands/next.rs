@@ -21,6 +21,7 @@ pub struct Next {
 impl Next {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.read()?;
+        let intent = workspace.with_private_words(&intent)?;
         let mut brief = match &self.stage {
             Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
             None => Brief::of(&workspace, &intent)?,

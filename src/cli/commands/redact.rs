@@ -1,9 +1,10 @@
 use clap::Args;
 
 use crate::cli::decide::Decision;
-use crate::cli::{Which, out};
+use crate::cli::{Which, damage, open_for_work, out};
+use crate::digest::Digest;
 use crate::error::Result;
-use crate::intent::redact::{self, Target};
+use crate::intent::redact::{RecordRedaction, Redaction, Target};
 use crate::text;
 
 /// Take a leaked secret out of the audit; links and signatures stay whole
@@ -23,14 +24,31 @@ pub struct Redact {
 
 impl Redact {
     pub fn run(self) -> Result<()> {
-        let (mut workspace, mut intent) = self.which.write()?;
-        let target = self.containing.map_or(Target::Entries(self.entries), Target::Containing);
-        let (draft, affected) = redact::prepare(&workspace, &intent.record, &target)?;
-        out::line(format!(
-            "This removes the text of: {}",
-            text::listed(affected.iter().map(|entry| entry.id().short()))
-        ));
-        self.decision.record(&mut workspace, &mut intent, draft)?;
+        let mut workspace = open_for_work()?;
+        let mut intent = workspace.find_intent(self.which.intent.as_deref())?;
+        if let Some(intent) = &intent {
+            damage::show(&workspace, intent);
+        }
+        let target = match self.containing {
+            Some(secret) => Target::Containing(secret),
+            None => Target::Entries(self.entries),
+        };
+        let redaction = Redaction::find(&workspace, intent.as_ref(), &target)?;
+        redaction.clear_waiting(&workspace.repo)?;
+        for RecordRedaction { record, draft, entries } in redaction.records.iter().cloned() {
+            out::line(format!("This removes the text of: {}", text::listed(entries.iter().map(Digest::short))));
+            match &mut intent {
+                Some(intent) if intent.record == record => self.decision.record(&mut workspace, intent, draft)?,
+                _ => self.decision.record_in_waiver(&mut workspace, &record, draft)?,
+            }
+        }
+        redaction.forget_private(&workspace.repo)?;
+        if !redaction.private.is_empty() {
+            out::line(format!("Removed {} that only this clone had.", text::counted(redaction.private.len(), "text")));
+        }
+        if redaction.records.is_empty() {
+            return Ok(());
+        }
         out::line(
             "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before \
              you push or merge it.",

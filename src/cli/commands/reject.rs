@@ -29,14 +29,15 @@ impl Reject {
             _ => return Err(super::approve::no_gate(&intent)),
         };
         let given = self.feedback.join(" ");
-        let (evidence, feedback) = match (Inbox(&workspace.repo).turn(&intent)?, Terminal::attended()) {
-            _ if self.decision.sign => (Evidence::Key, given),
-            (_, Some(_)) if !given.is_empty() => (Evidence::Terminal, given),
-            (Some(turn), _) if given.is_empty() || turn.contains(&given) => (Evidence::Chat, turn),
-            (Some(turn), _) => (Evidence::Chat, format!("{turn}\n\nIn the agent's words: {given}")),
+        let draft = Draft::new(action);
+        let draft = match (Inbox(&workspace.repo).turn(&intent)?, Terminal::attended()) {
+            _ if self.decision.sign => draft.on(Evidence::Key).saying(Some(given)),
+            (_, Some(_)) if !given.is_empty() => draft.on(Evidence::Terminal).saying(Some(given)),
+            (Some(turn), _) if turn.contains(&given) => draft.on(Evidence::Chat).saying(Some(turn)),
+            (Some(turn), _) => draft.on(Evidence::Chat).saying(Some(given)).decided_with(turn),
             (None, Some(terminal)) => {
                 progress::gate(&intent);
-                (Evidence::Terminal, terminal.ask("What should change?")?)
+                draft.on(Evidence::Terminal).saying(Some(terminal.ask("What should change?")?))
             }
             (None, None) => {
                 let error = Error::refused(
@@ -47,7 +48,7 @@ impl Reject {
                 ));
             }
         };
-        self.decision.record(&mut workspace, &mut intent, Draft::new(action).on(evidence).saying(Some(feedback)))?;
+        self.decision.record(&mut workspace, &mut intent, draft)?;
         out::line(format!("Changes requested to {name}."));
         out::next_command(intent.next_command());
         Ok(())

@@ -3,6 +3,7 @@ use clap::Args;
 use crate::cli::{Which, out, progress};
 use crate::engine::Next;
 use crate::error::Result;
+use crate::record::secrets;
 use crate::submit;
 
 /// Commit the stage's artifacts and open its gate
@@ -19,10 +20,16 @@ impl Submit {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
         let stage = intent.cursor().map(|(stage, _)| stage.clone());
-        submit::submit(&mut workspace, &mut intent, self.summary)?;
+        submit::submit(&mut workspace, &mut intent, self.summary.clone())?;
         match intent.next() {
             Next::Gate { .. } => progress::gate(&intent),
-            _ => progress::after(&intent, stage.as_ref()),
+            _ => {
+                // With no gate to show it, the summary would be committed unseen.
+                if let Some(summary) = &self.summary {
+                    out::field("Recorded", secrets::mask(summary));
+                }
+                progress::after(&intent, stage.as_ref());
+            }
         }
         let left_out = stage.map(|stage| submit::left_out(&workspace, &intent.state, &stage)).transpose()?;
         for path in left_out.iter().flatten().take(5) {

@@ -195,6 +195,8 @@ impl SimulatedClone {
             writer: self.writer.clone(),
             evidence,
             prose,
+            reasons: None,
+            gate_notes: None,
             notes: Vec::new(),
             seal: None,
         };

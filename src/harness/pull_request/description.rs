@@ -97,12 +97,12 @@ fn is_at_gate(action: &Action) -> bool {
 }
 
 fn decision(event: &Event) -> String {
-    event.words().map_or_else(|| event.action.to_string(), |words| format!("{}: {words}", event.action))
+    event.full_text().map_or_else(|| event.action.to_string(), |words| format!("{}: {words}", event.action))
 }
 
 fn gate(event: &Event) -> String {
     let evidence = event.evidence.as_ref().map(Evidence::to_string).unwrap_or_default();
-    row(&[&event.action.to_string(), &evidence, event.words().unwrap_or_default()].map(brief))
+    row(&[&event.action.to_string(), &evidence, &event.full_text().unwrap_or_default()].map(|cell| brief(cell)))
 }
 
 fn record(intent: &Intent) -> impl Iterator<Item = String> {

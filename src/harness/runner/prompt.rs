@@ -37,7 +37,8 @@ pub fn task(job: &Job) -> Task {
 }
 
 pub fn compose(scene: &Scene, job: &Job, task: &Task) -> Result<String> {
-    let Scene { workspace, intent, .. } = scene;
+    let workspace = &scene.workspace;
+    let intent = &workspace.with_private_words(&scene.intent)?;
     let rule = |name: &str| {
         let missing = || Error::refused(format!("the runner has no prompt or stage called {name}"));
         let text = workspace.rule_text(&format!("runner/{name}.md"))?;
@@ -51,17 +52,18 @@ pub fn compose(scene: &Scene, job: &Job, task: &Task) -> Result<String> {
         _ => (task, Some(Brief::of(workspace, intent)?)),
     };
     let brief = brief.map(|brief| format!("---\n\n{}", brief.without_ending()));
-    let mut parts = [rule(&instructions.to_string())?, rule("common")?, facts(scene, job, task)]
-        .into_iter()
-        .chain(history(job, task))
-        .chain(brief);
+    let mut parts =
+        [rule(&instructions.to_string())?, rule("common")?, facts(scene, &intent.state.description, job, task)]
+            .into_iter()
+            .chain(history(job, task))
+            .chain(brief);
     Ok(parts.join("\n\n") + "\n")
 }
 
-fn facts(scene: &Scene, job: &Job, task: &Task) -> String {
+fn facts(scene: &Scene, request: &str, job: &Job, task: &Task) -> String {
     let (state, stage) = (&scene.intent.state, &scene.stage);
     let mut facts = vec![
-        format!("The request: {}", text::printable(&text::shortened(&state.description, 700))),
+        format!("The request: {}", text::printable(&text::shortened(request, 700))),
         format!("This feature's documents are in {}/", state.route.root),
         format!("This job began at commit {}", job.base),
     ];

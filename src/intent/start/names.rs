@@ -6,6 +6,7 @@ use super::Request;
 use crate::error::Result;
 use crate::intent::{Workspace, registry};
 use crate::names::{IntentId, Label, RecordPath};
+use crate::policy::Prompts;
 use crate::record::secrets;
 use crate::repo::Commit;
 
@@ -43,7 +44,7 @@ pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: Inten
         Ok(false)
     };
     let template = request.workflow.root.trim_end_matches('/');
-    let wanted = request.label.clone().unwrap_or_else(|| Label::for_description(&secrets::mask(&request.description)));
+    let wanted = wanted_label(workspace, request);
     let mut label = wanted.clone();
     let mut number = 1;
     loop {
@@ -57,5 +58,20 @@ pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: Inten
         }
         let root = if is_root_used { format!("{root}/{}", record.name()) } else { root };
         return Ok(Names { label, record, root });
+    }
+}
+
+/// A label is committed, in paths, subjects and the branch's name. So where policy commits none of
+/// a person's words, it says only what kind of work this is.
+fn wanted_label(workspace: &Workspace, request: &Request) -> Label {
+    if let Some(label) = &request.label {
+        return label.clone();
+    }
+    if workspace.policy().prompts != Prompts::Digest {
+        return Label::for_description(&secrets::mask(&request.description));
+    }
+    match &request.scope {
+        Some(scope) => Label::for_description(scope.name.as_str()),
+        None => Label::for_description(request.workflow.name.as_str()),
     }
 }
