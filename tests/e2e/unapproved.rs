@@ -2,6 +2,7 @@
 
 mod history;
 mod keys;
+mod objections;
 mod policy;
 mod work;
 
