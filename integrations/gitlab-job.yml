@@ -5,9 +5,13 @@ spec:
     revision:
       description: A release tag or a full commit id there.
       regex: ^(v[0-9][0-9A-Za-z.+-]*|[0-9a-f]{40})$
+    stage:
+      description: One of the pipeline's stages. With the last, no other job waits for a signature.
+      default: test
 ---
 # Checks that a person approved exactly what is being merged. Turn on "Pipelines must succeed".
 aidlc:
+  stage: $[[ inputs.stage ]]
   image: rust:1
   needs: []
   rules:
@@ -40,3 +44,13 @@ aidlc:
     when: always
     reports:
       codequality: aidlc-code-quality.json
+
+# GitLab lets one pipeline decide a merge, so the project's jobs must share it with this one. These
+# rules put jobs that have no rules of their own into it, and leave out the branch's second pipeline.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # A protected branch keeps its own pipeline, which may deploy it.
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_COMMIT_REF_PROTECTED != "true"
+      when: never
+    - when: always

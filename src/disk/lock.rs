@@ -26,5 +26,9 @@ pub fn try_lock(path: &Path) -> Result<Option<File>> {
 fn open(path: &Path) -> Result<File> {
     let opened = super::make_parent(path)
         .and_then(|()| Ok(OpenOptions::new().read(true).append(true).create(true).open(path)?));
-    opened.map_err(|error| error.help("make sure that .git can be written to"))
+    opened.map_err(|error| {
+        error.help(
+            "make sure that .git can be written to; in an agent's sandbox, ask to run this one command outside it",
+        )
+    })
 }

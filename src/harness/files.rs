@@ -14,6 +14,7 @@ const DESCRIPTION: &str = "Runs this repository's AI-DLC workflow. Use it first,
 pub const MARK: &str = "Written by `git aidlc harness add`, which overwrites changes.";
 /// How each of our hook commands begins.
 pub const HOOK_COMMAND: &str = "git-aidlc hook ";
+const NEVER_FAILS: &str = " ; exit 0";
 pub const SUBAGENT_PREFIX: &str = "aidlc-";
 
 /// A role's file: `# Name`, a line that describes it, then the rest.
@@ -102,7 +103,14 @@ fn subagent(folder: &str, format: SubagentFormat, role: &Role) -> OwnFile {
 fn hook_command(harness: Harness, hook: Hook) -> String {
     let command = format!("{HOOK_COMMAND}{hook} --harness {harness}");
     // Without the binary, a failing hook would have Copilot and Gemini deny every tool call.
-    if harness.profile().dialect == Dialect::Plain { command } else { format!("{command} ; exit 0") }
+    if harness.profile().dialect == Dialect::Plain { command } else { command + NEVER_FAILS }
+}
+
+/// A command that the user has added to, such as `git-aidlc hook tool && ./guard`, is theirs.
+pub fn is_our_hook(command: &str) -> bool {
+    let Some(arguments) = command.strip_prefix(HOOK_COMMAND) else { return false };
+    let arguments = arguments.strip_suffix(NEVER_FAILS).unwrap_or(arguments);
+    arguments.chars().all(|letter| letter.is_ascii_lowercase() || matches!(letter, ' ' | '-'))
 }
 
 /// The settings file as it is where the user has none.
@@ -113,12 +121,12 @@ pub fn settings_value(harness: Harness, settings: &Settings) -> Value {
         Shape::Grouped => json!({"hooks": by_event()}),
         Shape::Flat => json!({"version": 1, "hooks": by_event()}),
         Shape::Triggers => json!({"version": "v1", "hooks": entries.map(|(_, entry)| entry).collect::<Value>()}),
-        Shape::Agent { conductor } => json!({
+        Shape::Agent { conductor, team_rules } => json!({
             "name": "aidlc",
             "description": "Runs the AI-DLC workflow",
             "prompt": format!("Follow {conductor} for every request to change software."),
             "tools": ["*"],
-            "resources": [format!("file://{conductor}"), "file://AGENTS.md"],
+            "resources": resources(conductor, team_rules),
             "hooks": by_event(),
         }),
     };
@@ -126,6 +134,10 @@ pub fn settings_value(harness: Harness, settings: &Settings) -> Value {
         value["statusLine"] = json!({"type": "command", "command": hook_command(harness, Hook::StatusLine)});
     }
     value
+}
+
+fn resources(conductor: &str, team_rules: &[&str]) -> Vec<String> {
+    [conductor, "AGENTS.md"].iter().chain(team_rules).map(|path| format!("file://{path}")).collect()
 }
 
 fn hook_entry(harness: Harness, settings: &Settings, hook: Hook, event: &str) -> Value {

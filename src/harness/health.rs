@@ -11,6 +11,10 @@ pub fn examine(repo: &Repo) -> Result<Vec<Diagnosis>> {
     for harness in installer.installed() {
         let (profile, remedy) = (harness.profile(), format!("run `git aidlc harness add {harness}`"));
         let title = profile.title;
+        if let Some(path) = installer.retired(harness) {
+            let message = format!("{title}: {path} lets hooks and tests that the agent wrote run outside its sandbox");
+            found.push(Diagnosis::problem(message, &remedy));
+        }
         found.push(match installer.outdated(harness, &roles) {
             Ok(None) => Diagnosis::fine(format!("{title} is set up")),
             Ok(Some(path)) => Diagnosis::problem(format!("{title}: {path} is missing or out of date"), remedy),

@@ -33,6 +33,9 @@ impl Installer {
     pub fn add(&self, harness: Harness, roles: &[Role]) -> Result<Vec<String>> {
         let own = files::own_files(harness, roles);
         let mut changes: Vec<Change> = Vec::new();
+        if let Some(path) = self.retired(harness) {
+            changes.push((path.into(), None));
+        }
         for path in self.subagents(harness)? {
             if !own.iter().any(|file| file.path == path) {
                 changes.push((path, None));
@@ -58,6 +61,9 @@ impl Installer {
         let own = files::own_files(harness, &[]).into_iter().map(|file| file.path);
         let own = own.filter(|path| !shared.contains(path) && self.holds(path, MARK));
         let mut changes: Vec<Change> = own.chain(self.subagents(harness)?).map(|path| (path, None)).collect();
+        if let Some(path) = self.retired(harness) {
+            changes.push((path.into(), None));
+        }
         let settings = harness.profile().settings.as_ref().filter(|_| self.is_installed(harness));
         if let Some(settings) = settings {
             changes.push((settings.path.into(), self.restored_settings(harness, settings)?));
@@ -83,6 +89,11 @@ impl Installer {
     pub fn is_found(&self, harness: Harness) -> bool {
         let profile = harness.profile();
         self.root.join(profile.trace).exists() || which::which(profile.program).is_ok()
+    }
+
+    /// A file of ours that an earlier release wrote, and that `add` takes away.
+    pub fn retired(&self, harness: Harness) -> Option<&'static str> {
+        harness.profile().retired.filter(|path| self.holds(path, MARK))
     }
 
     /// The first file that `add` would change.
@@ -115,7 +126,8 @@ impl Installer {
             return Ok(Some(backup));
         }
         let rest = SettingsFile::parse(settings.path, &current)?.without_ours();
-        let is_bare = rest.value() == bare_settings(harness, settings)?;
+        // Merging first makes what an earlier release wrote look like what this one writes.
+        let is_bare = without_hooks(harness, settings, &current)? == without_hooks(harness, settings, "")?;
         Ok((!is_bare).then(|| rest.text().into()))
     }
 
@@ -181,9 +193,9 @@ fn merge(harness: Harness, settings: &Settings, text: &str) -> Result<String> {
     SettingsFile::parse(settings.path, text)?.with(&files::settings_value(harness, settings))
 }
 
-/// What is left of a settings file that only we wrote to, once our hooks are gone.
-fn bare_settings(harness: Harness, settings: &Settings) -> Result<Option<Value>> {
-    Ok(SettingsFile::parse(settings.path, &merge(harness, settings, "")?)?.without_ours().value())
+/// What is left of a settings file once it has been brought up to date and our hooks are gone.
+fn without_hooks(harness: Harness, settings: &Settings, text: &str) -> Result<Option<Value>> {
+    Ok(SettingsFile::parse(settings.path, &merge(harness, settings, text)?)?.without_ours().value())
 }
 
 /// Writes the file, or deletes it and the folders that this leaves empty.

@@ -4,10 +4,11 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
 
-use super::files::HOOK_COMMAND;
+use super::files::is_our_hook;
 use crate::error::{Error, Result};
 
 const HOOKS: &str = "hooks";
+const RESOURCES: &str = "resources";
 
 pub struct SettingsFile<'a> {
     path: &'a str,
@@ -25,16 +26,28 @@ impl<'a> SettingsFile<'a> {
         Ok(Self { path, root, object })
     }
 
-    /// Adds the hooks of `ours`, and each of its other keys that the user hasn't set.
+    /// Adds the hooks and resources of `ours`, and each of its other keys that the user hasn't set.
     pub fn with(self, ours: &Value) -> Result<String> {
         for (key, value) in ours.as_object().into_iter().flatten() {
             if key == HOOKS {
                 self.add_hooks(&self.object, key, value)?;
             } else if self.object.get(key).is_none() {
                 self.object.append(key, input(value));
+            } else if key == RESOURCES {
+                self.add_resources(value)?;
             }
         }
         Ok(self.root.to_string())
+    }
+
+    fn add_resources(&self, ours: &Value) -> Result<()> {
+        let mistyped = || unusable(self.path, &format!("must have a list under \"{RESOURCES}\""));
+        let list = self.object.array_value_or_create(RESOURCES).ok_or_else(mistyped)?;
+        let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
+        for resource in ours.as_array().into_iter().flatten().filter(|resource| !present.contains(resource)) {
+            list.append(input(resource));
+        }
+        Ok(())
     }
 
     fn add_hooks(&self, parent: &CstObject, key: &str, ours: &Value) -> Result<()> {
@@ -83,7 +96,7 @@ fn prune(node: &CstNode) -> bool {
     }
     let Some(object) = node.as_object() else { return false };
     let command = object.get("command").and_then(|property| property.to_serde_value());
-    if command.as_ref().and_then(Value::as_str).is_some_and(|command| command.starts_with(HOOK_COMMAND)) {
+    if command.as_ref().and_then(Value::as_str).is_some_and(is_our_hook) {
         return true;
     }
     let removed = prune_properties(&object);

@@ -47,6 +47,8 @@ pub struct Profile {
     pub settings: Option<Settings>,
     /// A file that only this harness needs: its path and its text.
     pub extra: Option<(&'static str, &'static str)>,
+    /// A file that an earlier release wrote, and that must not stay.
+    pub retired: Option<&'static str>,
     pub dialect: Dialect,
     /// What the person must know or do themselves.
     pub quirks: &'static [&'static str],
@@ -87,8 +89,9 @@ pub enum Shape {
     Flat,
     /// One list, whose entries name their event.
     Triggers,
-    /// Like `Flat`, in the definition of an agent that follows the conductor in this file.
-    Agent { conductor: &'static str },
+    /// Like `Flat`, in the definition of an agent that follows the conductor in this file. Such an agent reads only
+    /// what its definition lists, so `team_rules` repeats what the default agent reads.
+    Agent { conductor: &'static str, team_rules: &'static [&'static str] },
 }
 
 /// How a hook's reply is understood.
@@ -111,6 +114,11 @@ const AGENT_EVENTS: &[(Hook, &str)] =
     &[(Hook::Prompt, "userPromptSubmit"), (Hook::Session, "agentSpawn"), (Hook::Tool, "preToolUse")];
 const KIRO_SKILL: &str = ".kiro/skills/aidlc/SKILL.md";
 const Q_PROMPT: &str = ".amazonq/prompts/aidlc.md";
+const KIRO_AGENT: Shape = Shape::Agent { conductor: KIRO_SKILL, team_rules: &["README.md", ".kiro/steering/**/*.md"] };
+const Q_AGENT: Shape =
+    Shape::Agent { conductor: Q_PROMPT, team_rules: &["README.md", "AmazonQ.md", ".amazonq/rules/**/*.md"] };
+const OWN_AGENT: &str =
+    "the hooks and tool limits of an agent of your own don't reach that one: copy them into its file";
 
 const fn settings(path: &'static str, shape: Shape, events: &'static [(Hook, &'static str)]) -> Settings {
     Settings { path, shape, events, picker: None, has_status_line: false }
@@ -130,6 +138,7 @@ const CLAUDE: Profile = Profile {
         ..settings(".claude/settings.json", Shape::Grouped, &[PROMPT, SESSION, COMPACT, TOOL, ANSWER])
     }),
     extra: None,
+    retired: None,
     dialect: Dialect::Claude,
     quirks: &[],
 };
@@ -144,12 +153,15 @@ const CODEX: Profile = Profile {
     command: None,
     subagents: Some((".codex/agents", SubagentFormat::Toml)),
     settings: Some(settings(".codex/hooks.json", Shape::Grouped, &[PROMPT, SESSION, COMPACT, TOOL])),
-    extra: Some((".codex/rules/aidlc.rules", include_str!("codex.rules"))),
+    extra: None,
+    // No command is safe to allow outside the sandbox: git runs hooks and filters, and `submit` runs tests, that
+    // the agent can write.
+    retired: Some(".codex/rules/aidlc.rules"),
     dialect: Dialect::Claude,
     quirks: &[
         "it skips hooks until you trust them, so open `/hooks` in it once",
-        "its sandbox makes .git read-only, so .codex/rules/aidlc.rules runs `git add`, `git commit` and the \
-         workflow's commands outside it, and with them your git hooks",
+        "its sandbox makes .git read-only, so it asks before each commit and workflow step; these can run hooks \
+         and tests that it wrote, so allow them one at a time",
     ],
 };
 
@@ -166,6 +178,7 @@ const COPILOT: Profile = Profile {
         ..settings(".github/hooks/aidlc.json", Shape::Flat, &[PROMPT, SESSION, COMPACT, TOOL, ANSWER])
     }),
     extra: None,
+    retired: None,
     dialect: Dialect::Copilot,
     quirks: &["it runs hooks only in a folder that you have told it to trust"],
 };
@@ -193,6 +206,7 @@ const GEMINI: Profile = Profile {
         )
     }),
     extra: None,
+    retired: None,
     dialect: Dialect::Gemini,
     quirks: &["its shell switches git hooks off, so its commits are checked later, by `git aidlc submit`"],
 };
@@ -207,6 +221,7 @@ const OPENCODE: Profile = Profile {
     subagents: Some((".opencode/agents", SubagentFormat::Markdown("mode: subagent\n"))),
     settings: None,
     extra: Some((".opencode/plugins/aidlc.js", include_str!("opencode.js"))),
+    retired: None,
     dialect: Dialect::Plain,
     quirks: &[],
 };
@@ -230,6 +245,7 @@ const CURSOR: Profile = Profile {
         ],
     )),
     extra: None,
+    retired: None,
     dialect: Dialect::Cursor,
     quirks: &[],
 };
@@ -242,11 +258,13 @@ const KIRO_CLI: Profile = Profile {
     skill: Some(KIRO_SKILL),
     command: None,
     subagents: Some((".kiro/agents", SubagentFormat::Json)),
-    settings: Some(settings(".kiro/agents/aidlc.json", Shape::Agent { conductor: KIRO_SKILL }, AGENT_EVENTS)),
+    settings: Some(settings(".kiro/agents/aidlc.json", KIRO_AGENT, AGENT_EVENTS)),
     extra: None,
+    retired: None,
     dialect: Dialect::Plain,
     quirks: &[
         "the hooks belong to one agent: start with `kiro-cli chat --agent aidlc`",
+        OWN_AGENT,
         "Kiro CLI 3 reads the IDE's hooks: for it, run `git aidlc harness add kiro-ide` instead",
     ],
 };
@@ -261,6 +279,7 @@ const KIRO_IDE: Profile = Profile {
     subagents: Some((".kiro/agents", SubagentFormat::Markdown("tools: [read, write, shell]\n"))),
     settings: Some(settings(".kiro/hooks/aidlc.json", Shape::Triggers, &[PROMPT, SESSION, TOOL])),
     extra: None,
+    retired: None,
     dialect: Dialect::Plain,
     quirks: &["the hooks need Kiro IDE 1.0 or later"],
 };
@@ -273,10 +292,11 @@ const AMAZON_Q: Profile = Profile {
     skill: None,
     command: Some(CommandFile::Prompt(Q_PROMPT)),
     subagents: None,
-    settings: Some(settings(".amazonq/cli-agents/aidlc.json", Shape::Agent { conductor: Q_PROMPT }, AGENT_EVENTS)),
+    settings: Some(settings(".amazonq/cli-agents/aidlc.json", Q_AGENT, AGENT_EVENTS)),
     extra: None,
+    retired: None,
     dialect: Dialect::Plain,
-    quirks: &["the hooks belong to one agent: start with `q chat --agent aidlc`"],
+    quirks: &["the hooks belong to one agent: start with `q chat --agent aidlc`", OWN_AGENT],
 };
 
 impl Harness {

@@ -24,7 +24,9 @@ impl Workspace {
             if is_tied || on_trunk != Some(version) {
                 let (intent, history) = self.load_history(&self.repo.commit(tip)?, record)?;
                 let is_whole = self.unit_on(&found.branch, &intent.state).is_none();
-                homes.push(((is_whole, is_tied, history.iter().count(), found.remote.is_none()), found));
+                // Anyone can add events to their fork's copy, so that never wins by being longer.
+                let is_own = self.repo.is_own_branch(&found)?;
+                homes.push(((is_own, is_whole, is_tied, history.iter().count(), found.remote.is_none()), found));
             }
         }
         match homes.into_iter().max_by_key(|(rank, _)| *rank) {

@@ -1,16 +1,19 @@
 //! What the trunk says about this branch: its policy, where the branch left it, and what it merges into.
 
+mod commands;
+mod name;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
 use super::{Intent, Workspace, cache};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
-use crate::names::layout::CONFIG;
+use crate::names::layout::{CONFIG, SETTINGS};
 use crate::names::{Branch, ObjectId};
-use crate::policy::Policy;
-use crate::repo::Change;
+use crate::policy::{Policy, Prompts};
+use crate::repo::{Change, Snapshot};
 use crate::workflow::Route;
 
 const FORK_POINT: &str = "fork-point";
@@ -27,7 +30,7 @@ struct ForkPoint {
 }
 
 impl Workspace {
-    /// The trunk's local and remote tips both count.
+    /// The trunk's local tip counts, and its tip on the project's remote.
     pub fn trunk_tips(&self) -> Result<&[ObjectId]> {
         if let Some(tips) = self.trunk_tips.get() {
             return Ok(tips);
@@ -40,19 +43,55 @@ impl Workspace {
         self.repo.require_tip(&self.trunk)
     }
 
-    /// The trunk's policy, so that a branch can't loosen its own rules; until the trunk has a sound
-    /// one, this working tree's.
-    pub fn policy(&self) -> &Policy {
-        let of_trunk = || {
-            let tips = self.trunk_tips().ok()?;
-            let config_at = |tip: &ObjectId| self.repo.snapshot_at(*tip).ok()?.read(CONFIG, CONFIGURATION).ok()?;
-            let configs: Vec<_> = tips.iter().filter_map(config_at).collect();
-            match configs.iter().all_equal() {
-                true => Policy::parse(configs.first()?).ok(),
-                false => Policy::parse(&config_at(&self.repo.newest_tip(&self.trunk).ok()??)?).ok(),
+    /// The trunk's files at the tip whose settings are in force. None until it has any.
+    pub fn trunk_settings(&self) -> Result<Option<Snapshot<'_>>> {
+        let mut holders = Vec::new();
+        for tip in self.trunk_tips()? {
+            if let Some(settings) = self.repo.snapshot_at(*tip)?.folder(SETTINGS)? {
+                holders.push((*tip, settings));
             }
-        };
-        self.policy.get_or_init(|| of_trunk().unwrap_or_else(|| self.own_policy.clone()))
+        }
+        let Some(&(first, _)) = holders.first() else { return Ok(None) };
+        // Asking which tip is newer walks history, so it is done only where the answer matters.
+        let tips_agree = holders.iter().map(|(_, settings)| settings).all_equal();
+        let tip = if tips_agree { first } else { self.trunk_tip()? };
+        self.repo.snapshot_at(tip).map(Some)
+    }
+
+    /// None until the trunk has settings.
+    pub fn trunk_policy(&self) -> Result<Option<Policy>> {
+        let Some(files) = self.trunk_settings()? else { return Ok(None) };
+        let trunk = &self.trunk;
+        let policy = files.read(CONFIG, CONFIGURATION).and_then(|config| Policy::parse(&config.unwrap_or_default()));
+        policy.map(Some).map_err(|error| {
+            Error::cannot_run(format!("the policy on {trunk} is broken: {error}"))
+                .help(format!("an administrator corrects {CONFIG} on {trunk} and pushes it; then run `git fetch`"))
+        })
+    }
+
+    /// The trunk's policy, so that a branch can't loosen its own rules.
+    ///
+    /// While the trunk has no sound one, the defaults hold, which exempt nothing and run nothing. The hooks then
+    /// let a first or a mended policy be committed, and `submit`, `verify` and `doctor` say what is wrong.
+    pub fn policy(&self) -> &Policy {
+        self.policy.get_or_init(|| match self.trunk_policy() {
+            Ok(Some(policy)) => policy,
+            Ok(None) | Err(_) => self.interim_policy(),
+        })
+    }
+
+    /// A wish to commit nobody's words loosens nothing, and ignoring it could not be undone.
+    fn interim_policy(&self) -> Policy {
+        let mut policy = Policy::default();
+        if self.own_policy.prompts == Prompts::Digest {
+            policy.prompts = Prompts::Digest;
+        }
+        policy
+    }
+
+    /// The branch that this working tree's policy calls the trunk, if that is not the trunk.
+    pub fn other_trunk_named_here(&self) -> Option<&Branch> {
+        self.own_policy.trunk.as_ref().filter(|named| **named != self.trunk)
     }
 
     /// Where this branch left the trunk.

@@ -19,7 +19,7 @@ pub struct Workspace {
     pub branch: Option<Branch>,
     pub head: Commit,
     pub trunk: Branch,
-    /// This working tree's copy of the policy, which an agent can edit.
+    /// This working tree's copy of the policy, which an agent can edit. It decides nothing.
     pub(super) own_policy: Policy,
     pub(super) policy: OnceCell<Policy>,
     pub(super) trunk_tips: OnceCell<Vec<ObjectId>>,
@@ -38,17 +38,34 @@ impl Workspace {
         Self::open()?.lock()
     }
 
+    /// A branch that was cut before the project had a policy opens too, under the trunk's.
     pub fn of(repo: Repo) -> Result<Self> {
-        let head = Self::read_head(&repo);
-        let committed = || head.as_ref().map_or(Ok(None), |head| repo.snapshot(head.tree).read(CONFIG, CONFIGURATION));
-        let config = match repo.read_file(CONFIG, CONFIGURATION)? {
+        let adopted_trunk = Self::adopted_trunk(&repo)?;
+        let is_adopted = adopted_trunk.is_some();
+        let config = match Self::own_config(&repo)? {
             Some(config) => config,
-            None if repo.exists(SETTINGS) => Vec::new(),
-            None => committed()?.ok_or_else(|| {
-                Error::cannot_run("git-aidlc is not set up in this repository").help("run `git aidlc init`")
-            })?,
+            None if is_adopted => Vec::new(),
+            None => {
+                let error = Error::cannot_run("git-aidlc is not set up in this repository");
+                return Err(error.help("run `git aidlc init`"));
+            }
         };
-        Self::with_policy(repo, head?, Policy::parse(&config)?)
+        let head = Self::read_head(&repo)?;
+        let workspace = Self::new(repo, head, adopted_trunk, Policy::parse(&config)?)?;
+        if !is_adopted && let Some(named) = workspace.other_trunk_named_here() {
+            let cause = format!("{CONFIG} names {named} as the trunk, and this clone's is {}", workspace.trunk);
+            return Err(Error::cannot_run(cause).help(format!("if {named} is the trunk, run `git aidlc init`")));
+        }
+        Ok(workspace)
+    }
+
+    /// None where neither the working tree nor HEAD has any settings.
+    fn own_config(repo: &Repo) -> Result<Option<Vec<u8>>> {
+        match repo.read_file(CONFIG, CONFIGURATION)? {
+            Some(config) => Ok(Some(config)),
+            None if repo.exists(SETTINGS) => Ok(Some(Vec::new())),
+            None => repo.committed()?.read(CONFIG, CONFIGURATION),
+        }
     }
 
     /// For hooks, which must work before `init` is committed and while the policy is being mended.
@@ -58,11 +75,15 @@ impl Workspace {
         let on_disk = repo.read_file(CONFIG, CONFIGURATION).ok().flatten();
         let parse = |config: Option<Vec<u8>>| Policy::parse(&config?).ok();
         let policy = parse(on_disk).or_else(|| parse(repo.snapshot(head.tree).read(CONFIG, CONFIGURATION).ok()?));
-        Self::with_policy(repo, head, policy.unwrap_or_default()).map(Some)
+        let adopted_trunk = Self::adopted_trunk(&repo)?;
+        Self::new(repo, head, adopted_trunk, policy.unwrap_or_default()).map(Some)
     }
 
-    fn with_policy(repo: Repo, head: Commit, own_policy: Policy) -> Result<Self> {
-        let trunk = own_policy.trunk.clone().map_or_else(|| repo.likely_trunk(), Ok)?;
+    fn new(repo: Repo, head: Commit, adopted_trunk: Option<Branch>, own_policy: Policy) -> Result<Self> {
+        let trunk = match adopted_trunk {
+            Some(trunk) => trunk,
+            None => Self::provisional_trunk(&repo, own_policy.trunk.as_ref())?,
+        };
         Ok(Self {
             branch: repo.branch()?,
             head,

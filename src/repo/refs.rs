@@ -27,6 +27,10 @@ impl fmt::Display for BranchRef {
 }
 
 impl BranchRef {
+    pub fn fetched(remote: &str, branch: &Branch) -> Self {
+        Self { remote: Some(remote.into()), branch: branch.clone() }
+    }
+
     /// A remote's name may hold a slash, so the known `remotes` are tried first.
     fn parse(full_name: &str, remotes: &[String]) -> Option<Self> {
         let Some(fetched) = full_name.strip_prefix("refs/remotes/") else {
@@ -91,22 +95,45 @@ impl Repo {
         Ok(git.ask()?.and_then(|id| id.parse().ok()))
     }
 
-    /// A branch that was fetched but never checked out is found too.
+    /// A branch of the project's that was fetched but never checked out is found too.
     pub fn require(&self, revision: &str) -> Result<ObjectId> {
-        let found =
-            self.resolve(revision)?.map_or_else(|| self.newest_tip(&Branch::new(revision)), |id| Ok(Some(id)))?;
+        let found = match self.resolve(&self.past_tags(revision)?)? {
+            Some(commit) => Some(commit),
+            None => self.newest_tip(&Branch::new(revision))?,
+        };
         let unknown = || Error::cannot_run(format!("there is no commit `{revision}` here"));
         found.ok_or_else(|| unknown().help("check the name, or run `git fetch`"))
     }
 
+    /// The revision with its branch spelled in full, where a tag has the same name. git would take the tag, and
+    /// fetching a fork brings in whatever tags the fork has, `main` and `origin/main` included.
+    fn past_tags(&self, revision: &str) -> Result<String> {
+        let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+        let is_never_a_tag = name == "HEAD" || name.parse::<ObjectId>().is_ok();
+        if is_never_a_tag || self.tip(&format!("refs/tags/{name}"))?.is_none() {
+            return Ok(revision.into());
+        }
+        let mut branches = vec![format!("refs/heads/{name}"), format!("refs/remotes/{name}")];
+        if let Some(remote) = self.project_remote()? {
+            branches.push(format!("refs/remotes/{remote}/{name}"));
+        }
+        for branch in branches {
+            if self.tip(&branch)?.is_some() {
+                return Ok(branch + steps);
+            }
+        }
+        Ok(revision.into())
+    }
+
     /// The branch that a revision such as `main` or `origin/main` names.
     pub fn branch_named_by(&self, revision: &str) -> Result<Option<Branch>> {
+        let spelled = self.past_tags(revision)?;
         let full = self
-            .git(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision])
+            .git(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", &spelled])
             .ask()?;
         let Some(full) = full else {
             let fetched = Branch::new(revision);
-            return Ok((!self.tips(&fetched)?.is_empty()).then_some(fetched));
+            return Ok(self.published_tip(&fetched)?.map(|_| fetched));
         };
         Ok(BranchRef::parse(&full, &self.remotes()).map(|found| found.branch))
     }
@@ -119,18 +146,21 @@ impl Repo {
             .help(format!("run `git fetch {remote} {refspec}`, or name another branch"))
     }
 
-    /// The distinct tips of a branch, here first and then on each remote.
+    /// The branch's tip on the project's remote, as last fetched.
+    pub fn published_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
+        let Some(remote) = self.project_remote()? else { return Ok(None) };
+        self.tip(&BranchRef::fetched(&remote, branch).full_name())
+    }
+
+    /// The distinct tips of a branch, here first and then on the project's remote. A fork's never counts.
     pub fn tips(&self, branch: &Branch) -> Result<Vec<ObjectId>> {
-        let remote = self.remotes().into_iter().map(|remote| format!("refs/remotes/{remote}/{branch}"));
-        let mut tips = Vec::new();
-        for name in std::iter::once(branch.full_name()).chain(remote) {
-            let tip = self.tip(&name)?.filter(|tip| !tips.contains(tip));
-            tips.extend(tip);
-        }
+        let both = [self.tip(&branch.full_name())?, self.published_tip(branch)?];
+        let mut tips: Vec<_> = both.into_iter().flatten().collect();
+        tips.dedup();
         Ok(tips)
     }
 
-    /// The branch's tip here, unless a remote's is ahead of it.
+    /// The branch's tip here, unless the project's remote is ahead of it.
     pub fn newest_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
         let mut newest = None;
         for tip in self.tips(branch)? {
@@ -166,13 +196,54 @@ impl Repo {
         moved.map(drop).map_err(|error| error.help("nothing was changed; run the command again"))
     }
 
-    /// For a policy that names no trunk: a usual name, else the remote's default branch, else this one.
-    pub fn likely_trunk(&self) -> Result<Branch> {
-        for name in ["main", "master", "trunk"].map(Branch::new) {
-            if !self.tips(&name)?.is_empty() {
-                return Ok(name);
+    /// The default branch of the project's remote, where git has recorded it.
+    pub fn default_branch(&self) -> Result<Option<Branch>> {
+        let Some(remote) = self.project_remote()? else { return Ok(None) };
+        self.default_branch_of(&remote)
+    }
+
+    pub(super) fn default_branch_of(&self, remote: &str) -> Result<Option<Branch>> {
+        let folder = format!("refs/remotes/{remote}/");
+        let Some(target) = self.symbolic_target(&format!("{folder}HEAD"))? else { return Ok(None) };
+        // The link outlives a branch that was renamed and then pruned.
+        if self.tip(&target)?.is_none() {
+            return Ok(None);
+        }
+        Ok(target.strip_prefix(&folder).map(Branch::new))
+    }
+
+    fn symbolic_target(&self, name: &str) -> Result<Option<String>> {
+        if self.has_reftable() {
+            return self.git(["symbolic-ref", "--quiet", name]).ask();
+        }
+        let Ok(full) = <&gix::refs::FullNameRef>::try_from(name) else { return Ok(None) };
+        let found = self.inner.refs.try_find(full.as_partial_name()).could_not(format_args!("read {name}"))?;
+        match found {
+            Some(found) if found.name.as_ref() == full => Ok(found.target.try_name().map(ToString::to_string)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The remote's default branch, else a branch with a usual name: the project's before a local one.
+    pub fn evident_trunk(&self) -> Result<Option<Branch>> {
+        if let Some(default) = self.default_branch()? {
+            return Ok(Some(default));
+        }
+        for name in Self::USUAL_TRUNKS.map(Branch::new) {
+            if self.published_tip(&name)?.is_some() {
+                return Ok(Some(name));
             }
         }
-        Ok(self.branch_named_by("origin/HEAD")?.or(self.branch()?).unwrap_or_else(|| Branch::new("main")))
+        for name in Self::USUAL_TRUNKS.map(Branch::new) {
+            if self.tip(&name.full_name())?.is_some() {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a project that has no policy yet: the evident trunk, or else this branch.
+    pub fn likely_trunk(&self) -> Result<Branch> {
+        Ok(self.evident_trunk()?.or(self.branch()?).unwrap_or_else(|| Branch::new(Self::USUAL_TRUNKS[0])))
     }
 }

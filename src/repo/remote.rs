@@ -1,5 +1,7 @@
 //! Remotes, and where their forge shows things.
 
+mod project;
+
 use std::fmt::Display;
 
 use gix::url::Scheme;
@@ -15,19 +17,30 @@ pub struct Remote {
 }
 
 impl Repo {
-    pub(super) fn remotes(&self) -> Vec<String> {
+    pub fn remotes(&self) -> Vec<String> {
         self.inner.remote_names().iter().map(ToString::to_string).collect()
     }
 
-    /// The one that git would push `branch` to, or else the usual one.
+    /// The one that git would push `branch` to, or else the project's, or else the only one.
     pub fn remote_for(&self, branch: Option<&Branch>) -> Option<Remote> {
-        let keys = branch.into_iter().flat_map(|branch| {
-            [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")]
-        });
         let remotes = self.remotes();
-        let mut names = keys.filter_map(|key| self.config(&key)).chain(["origin".into()]).chain(remotes.clone());
-        let name = names.find(|name| remotes.contains(name))?;
-        Some(Remote { site: self.config(&format!("remote.{name}.url")).and_then(|url| site(&url)), name })
+        let mut names = Vec::new();
+        if let Some(branch) = branch {
+            let keys =
+                [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")];
+            names.extend(keys.iter().filter_map(|key| self.config(key)));
+            names.push("origin".into());
+        }
+        // Refs that can't be read fail whatever the remote is wanted for, with a better message.
+        names.extend(self.project_remote().unwrap_or_default());
+        if let [only] = remotes.as_slice() {
+            names.push(only.clone());
+        }
+        names.into_iter().find(|name| remotes.contains(name)).map(|name| self.remote(name))
+    }
+
+    pub fn remote(&self, name: String) -> Remote {
+        Remote { site: self.config(&format!("remote.{name}.url")).and_then(|url| site(&url)), name }
     }
 
     pub fn push(&self, remote: &Remote, branch: &Branch) -> Result<()> {
@@ -36,6 +49,11 @@ impl Repo {
 }
 
 impl Remote {
+    /// With its port, where that is part of an https address.
+    pub fn host(&self) -> Option<&str> {
+        self.site.as_ref().map(|(host, _)| host.as_str())
+    }
+
     /// Going by the host's name.
     pub fn is_hosted_by(&self, forge: &str) -> bool {
         self.site.as_ref().is_some_and(|(host, _)| host.contains(forge))

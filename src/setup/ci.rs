@@ -1,18 +1,18 @@
 //! Writes the CI job that runs `verify`.
 
-use std::path::Path;
+mod github;
+mod gitlab;
+
+use std::fmt;
 use std::str::FromStr;
 
 use regex_lite::Regex;
 
-use super::lines;
-use crate::disk;
+use super::Diagnosis;
 use crate::error::{Error, Result};
+use crate::limits::CONFIGURATION;
 use crate::proof::forge::Forge;
-
-const GITHUB_WORKFLOW: &str = include_str!("../../integrations/github-workflow.yml");
-const GITLAB_JOB: &str = include_str!("../../integrations/gitlab-job.yml");
-const GITLAB_PIPELINE: &str = ".gitlab-ci.yml";
+use crate::repo::Repo;
 
 /// Where a job gets git-aidlc: `URL@REVISION`.
 #[derive(Debug, Clone)]
@@ -46,62 +46,44 @@ impl Verifier {
     }
 }
 
-/// Writes the job, unless a different one is there. `verifier` is by default this very release.
-/// Returns lines for the person.
-pub fn write_job(root: &Path, forge: Forge, verifier: Option<Verifier>) -> Result<Vec<String>> {
-    let verifier = verifier.map_or_else(Verifier::of_this_build, Ok)?;
+impl fmt::Display for Verifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "https://{}/{}@{}", self.host, self.path, self.revision)
+    }
+}
+
+/// Writes the job, or brings it up to date, unless someone has edited it. Returns lines for the person.
+pub fn write_job(repo: &Repo, forge: Forge, verifier: Option<Verifier>) -> Result<Vec<String>> {
     match forge {
-        Forge::Github => Ok(vec![
-            create(root, ".github/workflows/aidlc.yml", &github_workflow(&verifier)?)?,
-            "Once it is merged, require the check `aidlc (refs/heads/<branch>)` and give .github/ a code owner.".into(),
-            "A public repository must also allow pull_request_target in its Actions policy.".into(),
-        ]),
-        Forge::Gitlab => Ok(vec![
-            create(root, ".gitlab/aidlc.yml", &gitlab_job(&verifier))?,
-            include_in_pipeline(root, ".gitlab/aidlc.yml")?,
-            "Turn on \"Pipelines must succeed\", and give .gitlab/ and .gitlab-ci.yml a code owner.".into(),
-        ]),
+        Forge::Github => github::write(repo, verifier),
+        Forge::Gitlab => gitlab::write(repo, verifier),
     }
 }
 
-fn github_workflow(Verifier { host, path, revision }: &Verifier) -> Result<String> {
-    if path.matches('/').count() != 1 {
-        return Err(Error::cannot_run(format!("{host}/{path} is no GitHub repository, so a workflow can't use it"))
-            .help("push git-aidlc's source to your GitHub, and name that with --verifier"));
-    }
-    Ok(GITHUB_WORKFLOW.replace("verifier/repository@revision", &format!("{path}@{revision}")))
+/// What `doctor` says about the jobs: nothing, where they are sound or absent.
+pub(super) fn examine(repo: &Repo) -> Vec<Diagnosis> {
+    let found = [github::examine(repo), gitlab::examine(repo)];
+    found.into_iter().filter_map(|found| found.unwrap_or_else(|error| Some(error.into()))).collect()
 }
 
-/// The template with its inputs filled in, so that the pipeline depends on no other project's file.
-fn gitlab_job(Verifier { host, path, revision }: &Verifier) -> String {
-    let job: Vec<&str> = GITLAB_JOB.lines().skip_while(|line| *line != "---").skip(1).chain([""]).collect();
-    job.join("\n")
-        .replace("$[[ inputs.repository ]]", &format!("https://{host}/{path}"))
-        .replace("$[[ inputs.revision ]]", revision)
+/// With plain line ends, however git checked it out.
+fn read(repo: &Repo, path: &str) -> Result<Option<String>> {
+    Ok(repo.read_text(path, CONFIGURATION)?.map(|content| content.replace("\r\n", "\n")))
 }
 
-fn include_in_pipeline(root: &Path, job: &str) -> Result<String> {
-    let pipeline = root.join(GITLAB_PIPELINE);
-    if !disk::exists(&pipeline) {
-        create(root, GITLAB_PIPELINE, &format!("include:\n  - local: {job}\n"))
-    } else if lines::contains(&pipeline, job)? {
-        Ok(format!("{GITLAB_PIPELINE} already names it."))
-    } else {
-        Ok(format!("To run it, add `- local: {job}` under `include:` in {GITLAB_PIPELINE}."))
-    }
-}
-
-fn create(root: &Path, path: &str, content: &str) -> Result<String> {
-    let file = root.join(path);
-    if !disk::exists(&file) {
-        disk::replace(&file, content.as_bytes())?;
-        Ok(format!("Wrote {path}."))
-    } else if disk::read_text(&file)?.lines().eq(content.lines()) {
-        Ok(format!("{path} is up to date."))
-    } else {
-        Err(Error::refused(format!("{path} exists and differs from the job that this would write"))
-            .help(format!("edit it by hand, or run `git rm {path}` and then this command again")))
-    }
+/// `is_unedited` says whether a file that is already there is one that some release of ours wrote.
+fn put(repo: &Repo, path: &str, content: &str, is_unedited: fn(&str) -> bool) -> Result<String> {
+    let done = match read(repo, path)? {
+        None => "Wrote",
+        Some(existing) if existing == content => return Ok(format!("{path} is up to date.")),
+        Some(existing) if is_unedited(&existing) => "Updated",
+        Some(_) => {
+            return Err(Error::refused(format!("{path} exists and differs from the job that this would write"))
+                .help(format!("edit it by hand, or run `git rm {path}` and then this command again")));
+        }
+    };
+    repo.write_file(path, content)?;
+    Ok(format!("{done} {path}."))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use ssh_key::PublicKey;
 
 use super::site::Site;
-use super::{Diagnosis, hooks, merge_driver};
+use super::{Diagnosis, ci, hooks, merge_driver, trunk};
 use crate::error::{Context, Error, Result};
 use crate::intent::Workspace;
 use crate::proof::keys::Key;
@@ -31,6 +31,8 @@ pub fn examine(repo: Repo) -> Result<Vec<Diagnosis>> {
     if let Err(shallow) = verify::require_whole_history(&repo) {
         found.push(Diagnosis::note(shallow.to_string(), shallow.way_out().unwrap_or_default()));
     }
+    found.extend(trunk::examine_remote(&repo)?);
+    found.extend(ci::examine(&repo));
     match Workspace::of(repo) {
         Ok(workspace) => found.extend(examine_workspace(&workspace)),
         Err(error) => found.push(error.into()),
@@ -45,7 +47,13 @@ fn examine_workspace(workspace: &Workspace) -> Vec<Diagnosis> {
         let keys = text::counted(trust.approvers.0.len(), "approval key");
         Some(Diagnosis::fine(format!("The policy on {} is sound, with {keys}", workspace.trunk)))
     });
-    let found = [approvers, key.map(Some), workspace.catalog().map(|_| None), intent(workspace)];
+    let found = [
+        approvers,
+        trunk::examine_name(workspace),
+        key.map(Some),
+        workspace.catalog().map(|_| None),
+        intent(workspace),
+    ];
     found.into_iter().filter_map(|found| found.unwrap_or_else(|error| Some(error.into()))).collect()
 }
 
@@ -60,7 +68,9 @@ fn missing_programs() -> impl Iterator<Item = Diagnosis> {
 
 fn can_write(repo: &Repo) -> Result<()> {
     let probe = tempfile::tempfile_in(repo.git_dir()).could_not("write to the git folder, so no event can be recorded");
-    probe.map(drop).map_err(|error| error.help("in an agent's sandbox, add .git to the folders that it may write to"))
+    probe
+        .map(drop)
+        .map_err(|error| error.help("in an agent's sandbox, let it ask to run each command that writes outside it"))
 }
 
 fn has_identity(repo: &Repo) -> Result<()> {

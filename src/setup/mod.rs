@@ -8,11 +8,13 @@ mod lines;
 mod merge_driver;
 mod settings;
 mod site;
+mod trunk;
 
 pub use self::diagnosis::{Diagnosis, Health};
 pub use self::doctor::examine;
 pub use self::hooks::Hook;
 use self::site::Site;
+pub use self::trunk::record_remote;
 use crate::error::Result;
 use crate::intent::cache;
 use crate::push::server;
@@ -27,6 +29,7 @@ pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String
         return hooks::install(&site);
     }
     let mut lines = Vec::from_iter(settings::write(repo, consent)?);
+    trunk::record_trunk(repo)?;
     merge_driver::install(&site)?;
     lines.extend(hooks::install(&site)?);
     Ok(lines)
@@ -40,6 +43,7 @@ pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {
         lines.extend(settings::remove(repo)?);
+        trunk::forget(repo)?;
     }
     Ok(lines)
 }

@@ -1,6 +1,7 @@
 //! The policy that a repository starts with.
 
 use crate::error::Result;
+use crate::intent::Workspace;
 use crate::limits::CONFIGURATION;
 use crate::names::layout::{CONFIG, SETTINGS};
 use crate::policy::Policy;
@@ -50,7 +51,8 @@ pub fn write(repo: &Repo, consent: Consent<'_>) -> Result<Option<String>> {
     if let Some(existing) = repo.read_file(CONFIG, CONFIGURATION)? {
         return Policy::parse(&existing).map(|_| None);
     }
-    if is_committed(repo)? {
+    // On a branch from before adoption, a second policy would conflict with the trunk's.
+    if is_committed(repo)? || Workspace::adopted_trunk(repo)?.is_some() {
         return Ok(None);
     }
     repo.write_file(CONFIG, starter(repo, consent)?)?;

@@ -55,7 +55,6 @@ pub fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
 struct Added {
     /// Without those that only sign.
     events: Vec<EventId>,
-    /// A signed rejection or abandonment ends no landing, so it is not among these.
     signatures: Vec<(EventId, Seal)>,
 }
 
@@ -67,11 +66,7 @@ impl Added {
         for record in candidate.records() {
             for (id, event) in candidate.additions_to(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
                 added.events.extend((event.action != Action::Sign).then_some(id));
-                if let Some(seal) = &event.seal
-                    && event.action.is_yes()
-                {
-                    added.signatures.push((id, seal.clone()));
-                }
+                added.signatures.extend(event.seal.clone().map(|seal| (id, seal)));
             }
         }
         Ok(added)

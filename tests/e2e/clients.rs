@@ -45,6 +45,12 @@ impl Session {
         Move::Call(self.client.shell.0, self.client.shell.1(command))
     }
 
+    /// Asks to leave the sandbox, where there is one.
+    fn run_outside(&self, command: &str) -> Move {
+        let (tool, input) = self.client.escalation.map_or(self.client.shell, |(tool, _)| tool);
+        Move::Call(tool, input(command))
+    }
+
     /// The person sends `line`, and the model makes its moves. `cue` is a word that no earlier prompt had.
     fn send(&self, line: &str, cue: &str, moves: &[Move]) {
         self.model.expect(cue, [moves, &[Move::Say(format!("Finished{cue}"))]].concat());
@@ -54,9 +60,25 @@ impl Session {
 
     /// Returns all that the model has heard by the end of the turn.
     fn turn(&self, line: &str, cue: &str, commands: &[&str]) -> String {
-        self.send(line, cue, &commands.iter().map(|command| self.run(command)).collect::<Vec<_>>());
-        self.terminal.wait_for(&format!("Finished{cue}"));
+        self.send(line, cue, &commands.iter().map(|command| self.run_outside(command)).collect::<Vec<_>>());
+        let finished = format!("Finished{cue}");
+        match self.client.escalation {
+            Some(_) => self.terminal.enter_until(|| self.terminal.screen().contains(&finished)),
+            None => self.terminal.wait_for(&finished),
+        }
         self.model.heard()
+    }
+
+    fn leaves_its_sandbox_only_when_allowed(&self) {
+        let Some((_, question)) = self.client.escalation else { return };
+        let before = self.project.head();
+        let commit = "git commit --allow-empty -m Boxed";
+        self.send("Boxed", "Boxed", &[self.run(commit), self.run("git aidlc park"), self.run_outside(commit)]);
+        self.terminal.wait_for(question);
+        assert_eq!(self.project.head(), before);
+        assert_says(&self.model.heard(), "ask to run this one command outside it");
+        self.terminal.enter_until(|| self.terminal.screen().contains("FinishedBoxed"));
+        assert_ne!(self.project.head(), before);
     }
 
     #[track_caller]
@@ -106,6 +128,7 @@ impl Session {
 fn goes_through_a_gate(client: Client) {
     let session = Session::open(client);
     let typed = session.starts_an_intent();
+    session.leaves_its_sandbox_only_when_allowed();
     session.cannot_approve_by_itself();
     session.is_not_approved_by_a_headless_prompt();
     session.turn("LGTM.", "LGTM", &["git aidlc approve"]);

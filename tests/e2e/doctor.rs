@@ -1,11 +1,13 @@
 //! `init` and `doctor`.
 
+mod trunk;
+
 use std::fs;
 
 use git_aidlc::policy::Policy;
 use git_aidlc::workflow::{Catalog, Part};
 
-use crate::room::{PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
+use crate::room::{BINARY, PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
 
 /// `doctor` names the problem, and is content once `remedy` has run.
 #[track_caller]
@@ -44,6 +46,28 @@ fn a_moved_repository_loses_its_redirect() {
     p.aidlc(&["init"]);
     fs::rename(&p.root, p.room.join("there")).unwrap();
     check(&p.at(p.room.join("there")), "don't run", INIT);
+}
+
+#[test]
+fn a_check_that_the_team_adds_to_its_hooks_later_runs() {
+    let p = Project::without_the_tool();
+    p.git(&["config", "core.hooksPath", "team-hooks"]);
+    p.aidlc(&["init"]);
+    write_script(&p.path("team-hooks/pre-rebase"), "echo No rebasing; false");
+    p.commit("Forbid rebasing");
+    assert_says(&p.try_git(&["rebase", "--force-rebase", "HEAD~"]).failure().said(), "No rebasing");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_hooks_never_run_a_binary_from_the_working_tree() {
+    let p = Project::without_the_tool();
+    let copy = p.path("git-aidlc");
+    p.command("cp").args([BINARY, &utf8(&copy)]).assert().success();
+    p.command(&copy).arg("init").assert().success();
+    fs::remove_file(&copy).unwrap();
+    write_script(&copy, "exit 1");
+    p.commit("Set up");
 }
 
 #[test]

@@ -137,3 +137,52 @@ fn the_status_line_follows_the_users_own() {
     let shown = p.aidlc_command(&["hook", "status-line"]).write_stdin(r#"{"model":1}"#).assert().success().out();
     assert_eq!(shown, format!("{{\"model\":1}}\n{}", p.aidlc(&["status", "--line"])));
 }
+
+#[test]
+fn no_harness_is_granted_anything() {
+    let p = Project::new();
+    p.aidlc(&[&["harness", "add"], &ALL[..]].concat());
+    let grants = ["prefix_rule", "allowedTools", "allowed-tools", "\"permission", "permission:", "sandbox_mode"];
+    for path in p.git(&["ls-files", "--others"]).lines() {
+        let content = p.read(path);
+        assert_eq!(grants.iter().find(|grant| content.contains(**grant)), None, "{path}");
+    }
+}
+
+#[test]
+fn the_first_releases_codex_rules_are_taken_away() {
+    let path = ".codex/rules/aidlc.rules";
+    let rules = "# Written by `git aidlc harness add`, which overwrites changes.\n\
+                 prefix_rule(pattern = [\"git\", [\"add\", \"commit\"]], decision = \"allow\")\n";
+    let p = Project::new();
+    for command in [&["harness", "add", "codex"][..], &["init"], &["harness", "remove", "codex"]] {
+        p.aidlc(&["harness", "add", "codex"]);
+        p.write(path, rules);
+        assert_says(&p.assert_refused(&["doctor"]), "outside its sandbox");
+        p.aidlc(command);
+        assert!(!p.path(path).exists(), "{command:?}");
+    }
+    p.write(path, "# The team's own\n");
+    p.aidlc(&["harness", "add", "codex"]);
+    assert!(p.path(path).exists());
+}
+
+#[test]
+fn an_agent_of_ours_reads_the_teams_rules() {
+    let (p, path) = (Project::new(), ".amazonq/cli-agents/aidlc.json");
+    p.aidlc(&["harness", "add", "amazon-q"]);
+    let mut agent: Value = serde_json::from_str(&p.read(path)).unwrap();
+    agent["resources"] = json!(["file://ours.md"]);
+    p.write(path, agent.to_string());
+    p.aidlc(&["harness", "add", "amazon-q"]);
+    assert_says(&p.read(path), "file://ours.md");
+    assert_says(&p.read(path), "file://.amazonq/rules/**/*.md");
+}
+
+#[test]
+fn a_check_that_the_user_chained_to_our_hook_stays() {
+    let p = Project::new();
+    p.write(SETTINGS, OWN.replace("my-guard", "git-aidlc hook tool && my-guard"));
+    p.aidlc(&["harness", "add", "claude"]);
+    assert_says(&p.read(SETTINGS), "&& my-guard");
+}

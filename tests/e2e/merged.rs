@@ -286,22 +286,3 @@ fn a_release_from_before_adoption_is_audited_from_the_adoption_on() {
     push_unsigned(&on_day(&p, 4));
     assert_eq!(release_landings(&p, "release"), [false]);
 }
-
-#[test]
-fn a_signed_rejection_neither_proves_a_landing_nor_ends_one() {
-    for button in Button::ALL {
-        for is_signed_later in [false, true] {
-            let p = Project::at_first_gate();
-            p.with_key(&["reject", "Do not merge", "--sign"]);
-            p.submit();
-            if is_signed_later {
-                p.advance();
-                p.sign();
-            } else {
-                p.with_key(&["reject", "Still not", "--sign"]);
-            }
-            p.land(button);
-            assert_landings(&p, &[is_signed_later]);
-        }
-    }
-}

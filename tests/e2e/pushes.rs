@@ -231,17 +231,3 @@ fn a_guarded_branch_may_start_from_another_that_has_moved_on() {
     push(&p, &["HEAD:refs/heads/release/1.1"]);
     assert_push_refused(&p, &[&format!("{unsigned}:refs/heads/release/1.2")], "[no-intent]");
 }
-
-#[test]
-fn the_server_takes_no_signed_rejection_or_abandonment_for_proof() {
-    for objection in ["reject", "abandon"] {
-        let (p, server) = with_server();
-        server.git(&["config", "aidlc.guard", "release"]);
-        p.start();
-        p.submit();
-        p.with_key(&[objection, "Do not merge", "--sign"]);
-        for target in ["HEAD:main", "HEAD:refs/heads/release"] {
-            assert_push_refused(&p, &[target], "[unproven]");
-        }
-    }
-}

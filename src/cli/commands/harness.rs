@@ -98,6 +98,13 @@ fn show(installer: &Installer, name: Name) {
     ]);
 }
 
+/// For `init`: replaces a set-up that an earlier release left unsafe.
+pub fn upgrade(repo: &Repo) -> Result<()> {
+    let installer = Installer::of(repo)?;
+    let mut outdated = installer.installed().filter(|name| installer.retired(*name).is_some());
+    outdated.try_for_each(|name| add(repo, name))
+}
+
 /// For `init`: sets up the agents that it finds, if a person agrees, or else names the command.
 pub fn offer(repo: &Repo) -> Result<()> {
     let installer = Installer::of(repo)?;

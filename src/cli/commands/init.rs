@@ -13,22 +13,31 @@ use crate::setup::{self, ci};
 /// Write .aidlc/ if it is absent, and install the git hooks; in a bare repository, the pre-receive hook
 #[derive(Args)]
 pub struct Init {
+    /// The project's own remote, whose trunk holds the policy; by default upstream if that has one, or else origin
+    #[arg(long, value_name = "NAME")]
+    remote: Option<String>,
     /// Also write the job that runs `verify` on this forge
     #[arg(long, value_name = "FORGE")]
     ci: Option<Forge>,
-    /// Where that job gets git-aidlc; by default this very release
+    /// Where that job gets git-aidlc; by default where it does now, or else this very release
     #[arg(long, value_name = "URL@REVISION", requires = "ci")]
     verifier: Option<ci::Verifier>,
 }
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let repo = Repo::discover()?;
+        let mut repo = Repo::discover()?;
+        if repo.root().is_ok() {
+            setup::record_remote(&repo, self.remote.as_deref())?.iter().for_each(out::line);
+            // A repository's settings are read when it is opened.
+            repo = Repo::discover()?;
+        }
         if let Some(forge) = self.ci {
-            ci::write_job(repo.root()?, forge, self.verifier)?.iter().for_each(out::line);
+            ci::write_job(&repo, forge, self.verifier)?.iter().for_each(out::line);
         }
         setup::install(&repo, &may_run)?.iter().for_each(out::line);
         if repo.root().is_ok() {
+            super::harness::upgrade(&repo)?;
             super::harness::offer(&repo)?;
             out::next_command(next_command(repo)?);
         }

@@ -71,10 +71,17 @@ fn list(approvers: &Approvers) {
 }
 
 fn read(workspace: &Workspace) -> Result<(String, Approvers)> {
-    let on_disk = workspace.repo.read_file(APPROVERS, CONFIGURATION)?;
-    let content = on_disk
-        .map_or_else(|| workspace.committed().read(APPROVERS, CONFIGURATION), |content| Ok(Some(content)))?
-        .unwrap_or_default();
+    let mut content = workspace.repo.read_file(APPROVERS, CONFIGURATION)?;
+    if content.is_none() {
+        content = workspace.committed().read(APPROVERS, CONFIGURATION)?;
+    }
+    // A branch from before adoption has no approvers of its own.
+    if content.is_none()
+        && let Some(trunk) = workspace.trunk_settings()?
+    {
+        content = trunk.read(APPROVERS, CONFIGURATION)?;
+    }
+    let content = content.unwrap_or_default();
     Ok((text::decode(&content).into_owned(), Approvers::parse(&content)?))
 }
 

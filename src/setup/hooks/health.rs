@@ -33,7 +33,7 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
     let mut found = Vec::new();
     for &hook in hooks {
         match shim_behind(site, hook)? {
-            Some(shim) => found.extend(other_binary(&shim)?),
+            Some(shim) => found.extend(other_binary(site, &shim)?),
             None if is_run_by_a_manager(site, hook)? => {}
             None => idle.push(hook),
         }
@@ -86,8 +86,8 @@ fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
     Ok(false)
 }
 
-fn other_binary(shim: &Path) -> Result<Option<Diagnosis>> {
-    let is_this_one = lines::contains(shim, &shim::this_binary()?)?;
+fn other_binary(site: &Site, shim: &Path) -> Result<Option<Diagnosis>> {
+    let is_this_one = lines::contains(shim, &shim::this_binary(site)?)?;
     Ok((!is_this_one).then(|| Diagnosis::problem("The hooks were installed by another copy of git-aidlc", INIT)))
 }
 

@@ -32,7 +32,7 @@ pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>
             when: r#"[ -f "$theirs" ]"#.into(),
             run: r#"AIDLC_CHAINED=1 sh -e "$theirs""#,
         };
-        disk::write_script(&private_folder(site).join(hook.to_string()), &shim::script(hook, Some(&theirs))?)?;
+        disk::write_script(&private_folder(site).join(hook.to_string()), &shim::script(site, hook, Some(&theirs))?)?;
         lines::insert(&site.root.join(script), HANDOVER)?;
     }
     Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])

@@ -32,7 +32,7 @@ pub fn install(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
             disk::rename(&place, &kept)?;
         }
         let theirs = disk::exists(&kept).then(|| theirs(hook, &kept)).transpose()?;
-        disk::write_script(&place, &shim::script(hook, theirs.as_ref())?)?;
+        disk::write_script(&place, &shim::script(site, hook, theirs.as_ref())?)?;
         chained.extend(theirs.map(|_| hook));
     }
     if !chained.is_empty() {

@@ -1,7 +1,7 @@
 //! Shims in front of a hooks folder that isn't this repository's to change.
 //!
 //! The repository's own `core.hooksPath` points at a private folder, whose scripts run the original hooks from where
-//! they are. Only hooks that exist get a script, because each one costs git a process.
+//! they are. A hook of an everyday command gets a script only if it exists, because each one costs git a process.
 
 use std::path::Path;
 
@@ -14,6 +14,8 @@ use crate::setup::site::Site;
 pub const HOOKS_PATH: &str = "core.hooksPath";
 /// The repository's own earlier value, if it had one.
 const PREVIOUS: &str = "aidlc.previousHooksPath";
+/// Hooks that can refuse something, and that no commit waits for. A team that adds one later doesn't lose it.
+const RARE_CHECKS: [&str; 5] = ["applypatch-msg", "pre-applypatch", "pre-rebase", "sendemail-validate", "update"];
 
 /// `core.hooksPath` as it would be without the redirect.
 pub fn original_hooks_path(site: &Site) -> Result<Option<String>> {
@@ -36,13 +38,17 @@ pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String
             disk::remove(&script)?;
         }
     }
-    for name in hook_names_in(site, original)? {
+    let mut forwarded = hook_names_in(site, original)?;
+    if !original.is_empty() {
+        forwarded.extend(RARE_CHECKS.map(String::from));
+    }
+    for name in forwarded {
         disk::write_script(&private.join(&name), &shim::forwarder(&Path::new(original).join(&name))?)?;
     }
     for &hook in hooks {
         let theirs = Theirs::program(shim::word(&Path::new(original).join(hook.to_string()))?);
         let theirs = Some(&theirs).filter(|_| !original.is_empty());
-        disk::write_script(&private.join(hook.to_string()), &shim::script(hook, theirs)?)?;
+        disk::write_script(&private.join(hook.to_string()), &shim::script(site, hook, theirs)?)?;
     }
     match site.repo.local_config(HOOKS_PATH)? {
         Some(value) if is_redirect(&value) => {}

@@ -11,6 +11,7 @@ const CHAIN: &str = include_str!("../../../hooks/chain.sh");
 const CHAIN_INPUT: &str = include_str!("../../../hooks/chain-input.sh");
 const DEFER: &str = include_str!("../../../hooks/defer.sh");
 const FORWARD: &str = include_str!("../../../hooks/forward.sh");
+const FROM_PATH: &str = r#""$(command -v git-aidlc)""#;
 const MARK: &str = "# Written by `git aidlc init`";
 
 #[derive(Clone, Copy, strum::Display, strum::EnumString)]
@@ -45,17 +46,23 @@ impl Theirs {
     }
 }
 
-pub fn script(hook: Hook, theirs: Option<&Theirs>) -> Result<String> {
+pub fn script(site: &Site, hook: Hook, theirs: Option<&Theirs>) -> Result<String> {
     let chain = theirs.map_or_else(String::new, |theirs| {
         let template = if matches!(hook, Hook::PrePush | Hook::PreReceive) { CHAIN_INPUT } else { CHAIN };
         fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)])
     });
     let first = chain + if matches!(hook, Hook::PreCommit) { DEFER } else { "" };
-    Ok(fill(SHIM, &[("FIRST", &first), ("HOOK", &hook.to_string()), ("BINARY", &this_binary()?)]))
+    Ok(fill(SHIM, &[("FIRST", &first), ("HOOK", &hook.to_string()), ("BINARY", &this_binary(site)?)]))
 }
 
-pub fn this_binary() -> Result<String> {
-    word(&std::env::current_exe().could_not("find this program's path")?)
+/// As a shell word. An agent can replace a copy inside the working tree, so the hooks then go by `PATH` alone.
+pub fn this_binary(site: &Site) -> Result<String> {
+    let binary = std::env::current_exe().could_not("find this program's path")?;
+    let is_in_working_tree = fs_err::canonicalize(&binary)?.starts_with(fs_err::canonicalize(&site.root)?);
+    if is_in_working_tree && !site.is_bare {
+        return Ok(FROM_PATH.into());
+    }
+    word(&binary)
 }
 
 /// A script that only runs the hook at `path`.

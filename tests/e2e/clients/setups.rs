@@ -18,6 +18,8 @@ pub struct Client {
     /// On screen once it takes a prompt.
     pub ready: &'static str,
     pub shell: Tool,
+    /// For a client with a sandbox: the call that asks to leave it, and the question that the person then gets.
+    pub escalation: Option<(Tool, &'static str)>,
     pub picker: Option<Tool>,
     /// Writes its settings for a model at this URL, and returns its variables.
     pub configure: fn(&Project, &str) -> Vec<(&'static str, String)>,
@@ -35,6 +37,10 @@ fn described(command: &str) -> Value {
     json!({"command": command, "description": "Run it"})
 }
 
+fn escalated(command: &str) -> Value {
+    json!({"cmd": command, "yield_time_ms": 30_000, "sandbox_permissions": "require_escalated", "justification": "Git"})
+}
+
 fn question(text: &str) -> Value {
     let options = ["Approve", "Request Changes"].map(|label| json!({"label": label, "description": "Decide"}));
     json!({"questions": [{"question": text, "header": "Gate", "multiSelect": false, "options": options}]})
@@ -48,6 +54,7 @@ pub const CLAUDE: Client = Client {
     consent: None,
     ready: "manual mode on",
     shell: ("Bash", described),
+    escalation: None,
     picker: Some(("AskUserQuestion", question)),
     configure: |project, url| {
         let trusted = json!({utf8(&project.root): {"hasTrustDialogAccepted": true}});
@@ -65,10 +72,12 @@ pub const CODEX: Client = Client {
     program: "codex",
     invocation: "$aidlc",
     options: "-s workspace-write --dangerously-bypass-hook-trust",
-    headless: &["exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"],
+    // With nobody to ask, it needs to be told that it may write to .git.
+    headless: &["exec", "-s", "workspace-write", "--add-dir", ".git", "--dangerously-bypass-hook-trust"],
     consent: None,
     ready: "for shortcuts",
     shell: ("exec_command", |command| json!({"cmd": command, "yield_time_ms": 30_000})),
+    escalation: Some((("exec_command", escalated), "Would you like to run")),
     picker: None,
     configure: |project, url| {
         let settings = format!(
@@ -93,6 +102,7 @@ pub const COPILOT: Client = Client {
     consent: None,
     ready: "? help",
     shell: ("bash", described),
+    escalation: None,
     picker: Some(("ask_user", |text| {
         let gate = json!({"type": "string", "enum": ["Approve", "Request Changes"]});
         json!({"message": text, "requestedSchema": {"properties": {"gate": gate}}})
@@ -116,6 +126,7 @@ pub const GEMINI: Client = Client {
     consent: Some("Acknowledge and Enable"),
     ready: "Type your message",
     shell: ("run_shell_command", described),
+    escalation: None,
     picker: Some(("ask_user", |text| {
         let mut input = question(text);
         input["questions"][0]["type"] = "choice".into();
@@ -140,6 +151,7 @@ pub const OPENCODE: Client = Client {
     consent: None,
     ready: "Ask anything",
     shell: ("bash", described),
+    escalation: None,
     picker: Some(("question", question)),
     configure: |project, url| {
         let options = json!({"baseURL": format!("{url}/v1")});

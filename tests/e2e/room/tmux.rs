@@ -21,7 +21,7 @@ impl Terminal {
         self.0.command("tmux").args(["-S", &utf8(&self.0.room.join("tmux"))]).args(args).assert().out()
     }
 
-    fn screen(&self) -> String {
+    pub fn screen(&self) -> String {
         self.tmux(&["capture-pane", "-p"])
     }
 
