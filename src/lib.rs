@@ -20,6 +20,7 @@ pub mod import;
 mod intent;
 mod limits;
 pub mod names;
+mod notice;
 pub mod policy;
 pub mod proof;
 mod push;

@@ -87,12 +87,15 @@ pub fn check(message: &str, plans: &[PlanChange], naming: Naming) -> Vec<Finding
     let open =
         plans.first().and_then(|plan| Some((plan, plan.after.open().find(|step| !has_children(&plan.after, step))?)));
     if let (Naming::Required, false, Some((plan, step))) = (naming, is_told, open) {
-        let message = format!(
+        let mut message = format!(
             "this source change names no step; tick the one that it finishes and commit the plan too, or \
              commit with --trailer \"{}: {} wip\"",
             trailers::STEP,
             step.id
         );
+        if let Some(done) = plan.after.steps.iter().rfind(|step| step.done) {
+            message += &format!("; more work on a finished step takes --trailer \"{}: {}\"", trailers::STEP, done.id);
+        }
         findings.push(tick_it(&plan.path, step, message));
     }
     findings

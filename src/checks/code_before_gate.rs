@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::{Finding, Rule};
 use crate::engine::{State, Status};
-use crate::names::UnitName;
+use crate::names::{UnitName, paths};
+use crate::repo::Change;
 use crate::text;
 
 /// One way in which a state lets source change: by working through a plan, or freely.
@@ -32,11 +33,11 @@ pub fn permits(state: &State, unit: Option<&UnitName>) -> BTreeSet<Permit> {
 }
 
 /// `state` is absent for a commit that came before the intent.
-pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&str]) -> Option<Finding> {
+pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&Change]) -> Option<Finding> {
     let first = source.first().filter(|_| permits.is_empty())?;
     let unstage = || match source {
         [_, _, _, _, _, ..] => "git restore --staged :/".to_owned(),
-        _ => format!("git restore --staged -- {}", source.iter().map(|path| text::shell_path(path)).join(" ")),
+        _ => unstaging(source),
     };
     let (when, remedy) = match state.map(|state| (state.status(), state.cursor(None))) {
         Some((status @ (Status::Parked | Status::Abandoned), _)) => {
@@ -49,5 +50,10 @@ pub fn check(state: Option<&State>, permits: &BTreeSet<Permit>, source: &[&str])
         _ => ("before the intent started".into(), unstage()),
     };
     let message = format!("{} changed {when}", text::counted(source.len(), "source file"));
-    Some(Finding::new(Rule::CodeBeforeGate, message, remedy).in_file(first))
+    Some(Finding::new(Rule::CodeBeforeGate, message, remedy).in_file(&first.path))
+}
+
+/// The command that takes just these changes out of the index.
+pub fn unstaging(changes: &[&Change]) -> String {
+    format!("git restore --staged -- {}", changes.iter().map(|change| paths::pathspec(&change.raw_path)).join(" "))
 }

@@ -3,7 +3,6 @@
 use super::{Finding, Rule};
 use crate::names::paths;
 use crate::repo::{Change, Mode};
-use crate::text;
 use crate::workflow::Route;
 
 /// Schemas, contracts, data and static mockups are documents, so they aren't here.
@@ -30,5 +29,6 @@ pub fn check<'a>(change: &Change, routes: impl IntoIterator<Item = &'a Route>) -
         _ => return None,
     };
     let message = format!("{what} has no place among the artifacts; keep it with the project's source");
-    Some(Finding::new(Rule::CodeInRecord, message, format!("git rm --cached {}", text::shell_path(path))).in_file(path))
+    let remedy = format!("git rm --cached --sparse {}", paths::pathspec(&change.raw_path));
+    Some(Finding::new(Rule::CodeInRecord, message, remedy).in_file(path))
 }

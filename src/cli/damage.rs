@@ -12,8 +12,9 @@ const MOST_SHOWN: usize = 3;
 pub fn unfinished_operation(workspace: &Workspace) -> Option<String> {
     let command = workspace.repo.operation_in_progress()?;
     Some(format!(
-        "A {command} is in progress, so what follows may be out of date. Resolve any conflicts and run \
-         `git {command} --continue` first."
+        "A {} is in progress, so what follows may be out of date. Resolve any conflicts and run \
+         `git {command} --continue` first.",
+        command.noun()
     ))
 }
 
@@ -30,6 +31,10 @@ pub fn show(workspace: &Workspace, intent: &Intent) {
         };
         let error = Error::refused(format!("[event] {place}:{line} is left out of the state: {why}"));
         out::diagnostic(&error.at(&place.to_string(), &content.unwrap_or_default(), *line).help(help));
+    }
+    match workspace.sparse_checkout_advice(intent) {
+        Ok(advice) => advice.into_iter().for_each(out::warn),
+        Err(error) => out::warn(error),
     }
     if let Some(loss) = intent.loss() {
         out::warn(format!("{loss}; run `git aidlc repair`"));

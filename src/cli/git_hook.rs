@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use super::{findings, out};
 use crate::error::{Context, Error, Result};
 use crate::guard::hooks;
-use crate::guard::hooks::Verdict;
+use crate::guard::hooks::{Making, Verdict};
+use crate::harness::ancestors;
 use crate::intent::Workspace;
 use crate::push::{Outcome, client, server};
 use crate::record::trailers::RawMessage;
@@ -46,7 +47,8 @@ fn commit_msg(workspace: &Workspace, file: &Path) -> Result<Verdict> {
     let text = str::from_utf8(&bytes).unwrap_or(&text);
     let comment = workspace.repo.comment_marker(text);
     let draft = RawMessage::new(text, comment.as_deref());
-    let verdict = hooks::with_message(workspace, &draft.message())?;
+    let making = if ancestors::is_amending() { Making::Amendment } else { Making::NewCommit };
+    let verdict = hooks::with_message(workspace, &draft.message(), making)?;
     if let Some((offset, added)) = draft.insertion(&verdict.trailers).filter(|_| verdict.refusals.is_empty()) {
         fs_err::write(file, [&bytes[..offset], added.as_bytes(), &bytes[offset..]].concat())?;
     }

@@ -100,6 +100,7 @@ commands! {
 }
 
 pub fn main() -> ExitCode {
+    crate::notice::listen(|notice| out::warn(notice));
     disclosure::listen(decide::show_disclosed);
     // Hooks run on every commit and prompt, and a usage error's exit status would block a prompt.
     let outcome = match hook::Hook::from_arguments() {

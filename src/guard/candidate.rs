@@ -41,15 +41,12 @@ impl<'a> Candidate<'a> {
 
     /// Those of `source` that don't just return a path to the version in one of the `bases`, which
     /// would put something right.
-    pub fn new_work<'c>(&self, source: &[&'c Change], bases: &[ObjectId]) -> Vec<&'c str> {
+    pub fn new_work<'c>(&self, source: &[&'c Change], bases: &[ObjectId]) -> Vec<&'c Change> {
         let is_in = |base: &ObjectId, change: &Change| {
-            self.repo.snapshot(*base).file(&change.path).is_ok_and(|file| file == change.new)
+            let found = self.repo.lookup_bytes(*base, &change.raw_path);
+            found.is_ok_and(|file| file.filter(|file| !file.is_folder()) == change.new)
         };
-        source
-            .iter()
-            .filter(|change| !bases.iter().any(|base| is_in(base, change)))
-            .map(|change| change.path.as_str())
-            .collect()
+        source.iter().copied().filter(|change| !bases.iter().any(|base| is_in(base, change))).collect()
     }
 
     pub fn before(&self) -> Snapshot<'a> {

@@ -6,7 +6,8 @@ use super::candidate::Candidate;
 use super::passage;
 use super::pending::{Advanced, Pending};
 use crate::checks::checkbox::PlanChange;
-use crate::checks::{Finding, audit_own_file, checkbox, code_before_gate, code_in_record};
+use crate::checks::{Finding, REPAIR, Rule, audit_own_file, checkbox, code_before_gate, code_in_record};
+use crate::engine::State;
 use crate::error::Result;
 use crate::intent::Workspace;
 use crate::limits::CONFIGURATION;
@@ -24,6 +25,13 @@ pub struct Verdict {
     pub trailers: Vec<Trailer>,
 }
 
+/// What the commit that is being made does to HEAD.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Making {
+    NewCommit,
+    Amendment,
+}
+
 /// For pre-commit and pre-merge-commit: every rule that doesn't need the message.
 pub fn before_commit(workspace: &Workspace) -> Result<Verdict> {
     let pending = Pending::read(workspace)?;
@@ -33,7 +41,7 @@ pub fn before_commit(workspace: &Workspace) -> Result<Verdict> {
 
 /// For commit-msg: the rules that need the message, and the trailers that it lacks. Where no editor
 /// comes between, pre-commit leaves its rules to this hook, so that the index is read once.
-pub fn with_message(workspace: &Workspace, message: &str) -> Result<Verdict> {
+pub fn with_message(workspace: &Workspace, message: &str, making: Making) -> Result<Verdict> {
     let (intent, is_index_checked) = (workspace.find_intent(None)?, workspace.repo.commit_uses_editor());
     if intent.is_none() && is_index_checked {
         return Ok(Verdict::default());
@@ -43,8 +51,12 @@ pub fn with_message(workspace: &Workspace, message: &str) -> Result<Verdict> {
     let mut verdict = if is_index_checked { Verdict::default() } else { check_index(&pending, current.as_ref())? };
     if let Some(current) = current.filter(|_| verdict.refusals.is_empty()) {
         let plans = pending.candidate.plans(&current.permits, &[&current.intent.state])?;
-        verdict.refusals = check_message(&pending, &current, &plans, message)?;
-        verdict.trailers = missing_trailers(&current, &plans, message);
+        let kept = match making {
+            Making::Amendment => steps_to_keep(&workspace.head.message, message, &plans),
+            Making::NewCommit => Vec::new(),
+        };
+        verdict.refusals = check_message(&pending, &current, &plans, message, &kept)?;
+        verdict.trailers = [missing_trailers(&current, &plans, message), kept].concat();
     }
     Ok(verdict)
 }
@@ -72,7 +84,44 @@ fn check_index(pending: &Pending<'_>, current: Option<&Advanced>) -> Result<Verd
     if permits.is_empty() {
         verdict.refusals.extend(code_before_gate::check(Some(state), permits, &pending.new_work(state)?));
     }
+    if pending.workspace.repo.operation_in_progress().is_some() {
+        advise_unstaging(pending, state, &mut verdict.refusals)?;
+    }
     Ok(verdict)
+}
+
+/// In the middle of a merge no event can be recorded, and unstaging everything would drop what the
+/// merge brings in. So the way out is to unstage just the files at fault, and come back to them later.
+fn advise_unstaging(pending: &Pending<'_>, state: &State, refusals: &mut [Finding]) -> Result<()> {
+    for finding in refusals {
+        let at_fault = match finding.rule {
+            Rule::CodeBeforeGate => pending.new_work(state)?,
+            Rule::ApprovedChanged if finding.remedy != REPAIR => {
+                pending.candidate.own.iter().filter(|change| Some(&change.path) == finding.path.as_ref()).collect()
+            }
+            _ => continue,
+        };
+        finding.remedy = code_before_gate::unstaging(&at_fault);
+    }
+    Ok(())
+}
+
+/// An amended commit still holds the work of the steps that it named, so a new message that names
+/// none takes them over.
+fn steps_to_keep(old_message: &str, message: &str, plans: &[PlanChange]) -> Vec<Trailer> {
+    if !checkbox::named(message).is_empty() {
+        return Vec::new();
+    }
+    let mut kept = Vec::new();
+    for named in checkbox::named(old_message) {
+        let is_ticked_now =
+            |plan: &PlanChange| plan.after.find(named.step).is_some_and(|step| plan.ticked().contains(&&step.id));
+        if !plans.iter().any(is_ticked_now) {
+            let progress = if named.is_wip { " wip" } else { "" };
+            kept.push(Trailer::new(trailers::STEP, format!("{}{progress}", named.step)));
+        }
+    }
+    kept
 }
 
 /// Once on the trunk, a broken policy would stop every pull request, the one that mends it too.
@@ -90,16 +139,24 @@ fn check_message(
     current: &Advanced,
     plans: &[PlanChange],
     message: &str,
+    kept: &[Trailer],
 ) -> Result<Vec<Finding>> {
     let Advanced { intent, permits, .. } = current;
     let records = pending.additions.keys().chain([&intent.record]).unique();
     let records = records.map(|record| (record, pending.additions.get(record)));
     let mut findings = Vec::from_iter(pending.candidate.check_trailers(message, records)?);
-    let check = |source: &[&str]| passage::check_steps(message, plans, permits, source);
+    let added: String = kept.iter().map(|trailer| format!("\n{}: {}", trailer.key, trailer.value)).collect();
+    let message = format!("{message}{added}");
+    let check = |source: &[&Change]| passage::check_steps(&message, plans, permits, source);
     // Telling new work from a path that is only put back costs more, so it waits for a refusal.
-    let source: Vec<_> = pending.source(&intent.state).iter().map(|change| change.path.as_str()).collect();
-    if !check(&source).is_empty() {
-        findings.extend(check(&pending.new_work(&intent.state)?));
+    if !check(&pending.source(&intent.state)).is_empty() {
+        let new_work = pending.new_work(&intent.state)?;
+        let mut refusals = check(&new_work);
+        // What a formatter did in passing during a merge is no step's work.
+        if pending.candidate.is_merge() && check(&[]).is_empty() {
+            refusals.iter_mut().for_each(|finding| finding.remedy = code_before_gate::unstaging(&new_work));
+        }
+        findings.extend(refusals);
     }
     Ok(findings)
 }

@@ -141,7 +141,12 @@ impl Candidate<'_> {
     }
 }
 
-pub fn check_steps(message: &str, plans: &[PlanChange], permits: &BTreeSet<Permit>, source: &[&str]) -> Vec<Finding> {
+pub fn check_steps(
+    message: &str,
+    plans: &[PlanChange],
+    permits: &BTreeSet<Permit>,
+    source: &[&Change],
+) -> Vec<Finding> {
     let is_required = !source.is_empty() && !permits.is_empty() && !permits.contains(&Permit::Free);
     checkbox::check(message, plans, if is_required { Naming::Required } else { Naming::Optional })
 }

@@ -56,7 +56,7 @@ impl<'a> Pending<'a> {
     }
 
     /// The source changes that don't return a path to the trunk's version, or to the target's.
-    pub fn new_work(&self, state: &State) -> Result<Vec<&str>> {
+    pub fn new_work(&self, state: &State) -> Result<Vec<&Change>> {
         let (workspace, repo) = (self.workspace, &self.workspace.repo);
         let mut bases = [Vec::from_iter(workspace.fork_point()?), workspace.trunk_tips()?.to_vec()].concat();
         if state.route.target != workspace.trunk {

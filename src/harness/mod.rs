@@ -1,6 +1,6 @@
 //! Coding agents: setting each one up, and understanding its hooks.
 
-mod ancestors;
+pub mod ancestors;
 pub mod files;
 pub mod guard;
 pub mod health;

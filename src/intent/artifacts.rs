@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::{Intent, Workspace};
 use crate::digest::Digest;
 use crate::engine::{Next, State};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::TEXT_ARTIFACT;
 use crate::names::Place;
 use crate::record::content;
 use crate::repo::{File, Repo, Snapshot};
+use crate::text;
 use crate::workflow::{Artifact, Part, Stage};
 
 /// The files that one gate covers.
@@ -53,8 +56,22 @@ impl GateFiles {
         for path in self.declared.iter().filter(|path| workspace.repo.exists(path)) {
             paths.extend((!workspace.committed().has(path)?).then(|| path.clone()));
         }
+        paths.iter().try_for_each(|path| require_utf8_name(path))?;
         Ok(paths.into_iter().collect())
     }
+}
+
+/// An event names its artifacts as text. A name that isn't UTF-8 arrives here with a replacement character.
+pub fn require_utf8_name(path: &str) -> Result<()> {
+    if !path.contains(char::REPLACEMENT_CHARACTER) {
+        return Ok(());
+    }
+    let old = path.split(char::REPLACEMENT_CHARACTER).map(text::shell_word).join("?");
+    let new = text::shell_word(&path.replace(char::REPLACEMENT_CHARACTER, "_"));
+    let folder = text::shell_path(path.rsplit_once('/').map_or("", |(folder, _)| folder));
+    Err(Error::refused(format!("{path} has a name that isn't UTF-8, so no event can name it")).help(format!(
+        "rename it, as in `mv -n {old} {new} && git add --sparse {folder} && git commit -m \"Rename a file\" {folder}`"
+    )))
 }
 
 /// Links, submodules and files too large to be text count by their id.
@@ -66,6 +83,26 @@ pub fn digest_of(repo: &Repo, file: File) -> Result<Digest> {
 }
 
 impl Workspace {
+    /// What to do where a sparse checkout keeps the intent's documents from whoever must read them.
+    pub fn sparse_checkout_advice(&self, intent: &Intent) -> Result<Option<String>> {
+        if !self.repo.is_sparse() {
+            return Ok(None);
+        }
+        let route = &intent.state.route;
+        let first_approved = intent.state.approved_artifacts().into_keys().next();
+        for path in first_approved.into_iter().chain([route.record.route()]) {
+            if self.repo.is_left_out(&path)? {
+                let top = route.root.split('/').next().unwrap_or_default();
+                let folders = [".aidlc", "aidlc", top].into_iter().unique().map(text::shell_word).join(" ");
+                return Ok(Some(format!(
+                    "the sparse checkout leaves out this intent's files; run `git sparse-checkout add {folders}` at \
+                     the top of the working tree"
+                )));
+            }
+        }
+        Ok(None)
+    }
+
     /// An artifact as the working tree has it.
     pub fn read_text(&self, path: &str) -> Result<Option<String>> {
         self.repo.read_text(path, TEXT_ARTIFACT)

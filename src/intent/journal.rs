@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use uuid::Uuid;
 
+use super::catch_up;
 use super::inbox::Inbox;
 use crate::disk;
 use crate::error::Result;
@@ -27,6 +28,7 @@ pub struct Journal {
 impl Journal {
     /// Runs `publish`, which puts the commit on a branch, and then tidies up after it.
     pub fn run(&self, repo: &Repo, publish: impl FnOnce() -> Result<()>) -> Result<()> {
+        catch_up::require_no_uncommitted_events(repo, self.commit, &self.paths)?;
         disk::write_json(&repo.local_file(JOURNAL), self)?;
         publish().or_else(|error| finish_interrupted(repo).and(Err(error)))?;
         self.finish(repo, self.commit)
@@ -34,7 +36,7 @@ impl Journal {
     }
 
     fn finish(&self, repo: &Repo, head: ObjectId) -> Result<()> {
-        repo.check_out(head, &self.paths)?;
+        catch_up::check_out(repo, self.commit, head, &self.paths)?;
         Inbox(repo).remove(&self.notes)?;
         disk::remove(&repo.local_file(JOURNAL))
     }

@@ -1,7 +1,7 @@
 //! What a stage hands in.
 
 use super::Workspace;
-use super::artifacts::{GateFiles, digest_of};
+use super::artifacts::{GateFiles, digest_of, require_utf8_name};
 use crate::checks;
 use crate::digest::Digest;
 use crate::documents::route::{self, Choice};
@@ -19,6 +19,7 @@ pub fn of(snapshot: Snapshot<'_>, state: &State, stage: &Stage, at: &Place, part
     let files = GateFiles::of(state, stage, at, part);
     let mut submission = Submission::default();
     for (path, file) in files.committed(snapshot)? {
+        require_utf8_name(&path)?;
         if !paths::is_safe(&path) {
             return Err(Error::refused(format!("{path} has a name that not every system can hold"))
                 .help("rename it, without : \\ { } or control characters"));

@@ -35,7 +35,7 @@ impl Workspace {
         Ok(None)
     }
 
-    /// Gives the unit a branch, unless it has one, and checks that out. Returns it, and any new working tree.
+    /// Gives the unit a branch, unless it has one, and checks that out. Returns it, and its working tree if that is another.
     pub fn go_to_unit(
         &mut self,
         intent: &mut Intent,
@@ -54,8 +54,13 @@ impl Workspace {
             self.repo.branches()?.into_iter().partition(|(found, _)| found.remote.is_none());
         let mut local = local.into_iter().map(|(found, _)| found.branch);
         if let Some(own) = local.find(|found| self.unit_on(found, &intent.state).as_ref() == Some(unit)) {
-            self.repo.switch(&own)?;
-            return self.tie(&own, &intent.record).map(|()| (own, None));
+            let mut folder = self.repo.other_worktree_on(&own)?.filter(|folder| folder.is_dir());
+            match (&folder, checkout) {
+                (Some(_), _) => {}
+                (None, Checkout::NewWorktree) if !self.is_on(&own) => folder = Some(self.repo.check_out_beside(&own)?),
+                (None, _) => self.repo.switch(&own)?,
+            }
+            return self.tie(&own, &intent.record).map(|()| (own, folder));
         }
         let fetched = fetched.into_iter().find(|(found, _)| found.branch == branch);
         let folder = self.repo.branch_off(&branch, fetched.as_ref().map_or(self.head.id, |(_, tip)| *tip), checkout)?;

@@ -25,6 +25,25 @@ pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// A path as one word of a git command that is run in any folder. A byte that can't be shown, such as
+/// a Latin-1 letter, becomes a pattern that matches no printable ASCII.
+pub fn pathspec(raw: &[u8]) -> String {
+    if let Ok(path) = str::from_utf8(raw)
+        && text::printable(path) == path
+    {
+        return text::shell_path(path);
+    }
+    let mut pattern = String::new();
+    for byte in raw {
+        match byte {
+            b'*' | b'?' | b'[' | b'\\' => pattern.extend(['\\', char::from(*byte)]),
+            b' '..=b'~' => pattern.push(char::from(*byte)),
+            _ => pattern.push_str("[! -~]"),
+        }
+    }
+    text::shell_path(&pattern)
+}
+
 /// As one word of ASCII, for a URL or an event's field. Event ids depend on which characters stay.
 pub fn percent_encoded(path: &str) -> String {
     const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');

@@ -20,12 +20,17 @@ struct Folder<'a> {
 }
 
 impl Repo {
+    /// The checksum is left for git to verify.
+    pub(super) fn read_index(&self) -> Result<gix::index::File> {
+        let hash = self.inner.object_hash();
+        gix::index::File::at_or_default(self.inner.index_path(), hash, true, Default::default())
+            .could_not("read the index")
+    }
+
     /// How the index that git handed us differs from `tree`, sorted by path. The working tree is
     /// not read, and neither is any folder that the index itself knows to be unchanged.
     pub fn staged_changes(&self, tree: ObjectId) -> Result<Vec<Change>> {
-        // git has just verified the checksum.
-        let index = gix::index::File::at_or_default(self.inner.index_path(), tree.kind(), true, Default::default());
-        let index = index.could_not("read the index")?;
+        let index = self.read_index()?;
         let mut changes = Vec::new();
         let mut folders = vec![Folder {
             prefix: BString::default(),

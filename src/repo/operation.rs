@@ -2,8 +2,31 @@
 
 use super::{Repo, git};
 use crate::disk;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::names::ObjectId;
+
+/// A git command that can stop halfway. It is shown as the command's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Operation {
+    Merge,
+    Rebase,
+    Am,
+    CherryPick,
+}
+
+impl Operation {
+    /// As a sentence names it, after "a".
+    pub fn noun(self) -> String {
+        if self == Self::Am { "`git am`".into() } else { self.to_string() }
+    }
+
+    /// For a command that can't run until the operation is over.
+    pub fn refusal(self) -> Error {
+        Error::refused(format!("a {} is in progress", self.noun()))
+            .help(format!("finish it with `git {self} --continue`, or give it up with `git {self} --abort`"))
+    }
+}
 
 impl Repo {
     /// The parents of the commit that is being made: `head`, then what a merge in progress brings in.
@@ -17,12 +40,14 @@ impl Repo {
 
     /// The git command, such as `merge`, that has stopped halfway. A revert doesn't count: the waiver
     /// that it needs is made in its midst.
-    pub fn operation_in_progress(&self) -> Option<&'static str> {
+    pub fn operation_in_progress(&self) -> Option<Operation> {
         let marks = [
-            ("MERGE_HEAD", "merge"),
-            ("rebase-merge", "rebase"),
-            ("rebase-apply", "rebase"),
-            ("CHERRY_PICK_HEAD", "cherry-pick"),
+            ("MERGE_HEAD", Operation::Merge),
+            ("rebase-merge", Operation::Rebase),
+            // `git am` shares its folder with one kind of rebase.
+            ("rebase-apply/applying", Operation::Am),
+            ("rebase-apply", Operation::Rebase),
+            ("CHERRY_PICK_HEAD", Operation::CherryPick),
         ];
         marks.into_iter().find(|(mark, _)| self.git_dir().join(mark).exists()).map(|(_, command)| command)
     }

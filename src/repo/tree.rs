@@ -57,8 +57,13 @@ impl Repo {
     }
 
     pub fn lookup(&self, tree: ObjectId, path: &str) -> Result<Option<File>> {
+        self.lookup_bytes(tree, path.as_bytes())
+    }
+
+    /// For a path that may not be UTF-8.
+    pub fn lookup_bytes(&self, tree: ObjectId, path: &[u8]) -> Result<Option<File>> {
         let mut found = File { mode: Mode::Tree, id: tree };
-        for part in path.split('/') {
+        for part in path.split(|byte| *byte == b'/') {
             let bytes = self.tree_bytes(found.is_folder().then_some(found.id))?;
             match self.parse_tree(&bytes).find(|entry| !matches!(entry, Ok((name, _)) if *name != part)) {
                 Some(entry) => found = entry?.1,

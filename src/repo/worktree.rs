@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use gix::index::entry::Flags;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::Repo;
+use super::{File, Repo};
 use crate::error::{Context, Error, Result};
 use crate::limits::SizeLimit;
 use crate::{disk, text};
@@ -23,16 +24,43 @@ impl Repo {
         Ok(full)
     }
 
+    /// Here and in reading, a file that a sparse checkout leaves out counts as it is committed.
     pub fn exists(&self, path: &str) -> bool {
-        self.on_disk(path).is_ok_and(|path| path.exists())
+        self.on_disk(path).is_ok_and(|full| full.exists() || self.left_out(path).is_ok_and(|file| file.is_some()))
     }
 
     pub fn read_file(&self, path: &str, limit: SizeLimit) -> Result<Option<Vec<u8>>> {
-        disk::read_limited(&self.on_disk(path)?, path, limit)
+        match disk::read_limited(&self.on_disk(path)?, path, limit)? {
+            None => self.read_regular(path, self.left_out(path)?, limit),
+            found => Ok(found),
+        }
     }
 
     pub fn read_text(&self, path: &str, limit: SizeLimit) -> Result<Option<String>> {
         Ok(self.read_file(path, limit)?.map(|bytes| text::decode(&bytes).into_owned()))
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.config_flag("core.sparseCheckout")
+    }
+
+    /// The committed file at `path`, if the checkout leaves it out.
+    fn left_out(&self, path: &str) -> Result<Option<File>> {
+        if !self.is_sparse() {
+            return Ok(None);
+        }
+        let Some(file) = self.committed()?.file(path)? else { return Ok(None) };
+        let index = self.read_index()?;
+        let mut skipped = index.entries().iter().filter(|entry| entry.flags.contains(Flags::SKIP_WORKTREE));
+        // A sparse index has one entry, ending in a slash, for a whole folder.
+        let covers =
+            |name: &[u8]| name == path.as_bytes() || (name.ends_with(b"/") && path.as_bytes().starts_with(name));
+        Ok(skipped.any(|entry| covers(entry.path(&index))).then_some(file))
+    }
+
+    /// Whether `path` is committed, and missing from the working tree only because the checkout is sparse.
+    pub fn is_left_out(&self, path: &str) -> Result<bool> {
+        Ok(self.is_sparse() && !self.on_disk(path)?.exists() && self.left_out(path)?.is_some())
     }
 
     /// Replaces the file whole or not at all.

@@ -14,6 +14,9 @@ impl Repair {
         let repaired = repair::repair(&Workspace::open_for_writing()?)?;
         repaired.committed.iter().for_each(|path| out::line(format!("Repaired and committed {path}")));
         repaired.restored.iter().for_each(|path| out::line(format!("Restored {path}")));
+        for path in &repaired.uncommitted {
+            out::line(format!("{path} holds events that aren't committed yet. They are staged for your next commit."));
+        }
         if repaired.committed.is_empty() && repaired.restored.is_empty() {
             out::line("Nothing needs repair.");
         }

@@ -8,18 +8,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::error::Result;
 use crate::guard::outcome;
 use crate::guard::trail::Trail;
+use crate::intent::local_edits::{self, LocalEdit};
 use crate::intent::{Workspace, filed};
-use crate::names::RecordPath;
+use crate::limits::AUDIT_FILE;
+use crate::names::{ObjectId, RecordPath};
 use crate::repo::File;
 
 /// What each path should hold.
 type Wanted = BTreeMap<String, Option<File>>;
 
-/// The paths that were put right in a commit, and those that only were in the index or working tree.
 #[derive(Default)]
 pub struct Repaired {
+    /// The paths that were put right in a commit.
     pub committed: Vec<String>,
+    /// Those that were put right only in the index and the working tree.
     pub restored: Vec<String>,
+    /// The audit files with sound events that aren't committed yet, which they still hold.
+    pub uncommitted: Vec<String>,
 }
 
 pub fn repair(workspace: &Workspace) -> Result<Repaired> {
@@ -28,49 +33,121 @@ pub fn repair(workspace: &Workspace) -> Result<Repaired> {
     let trees = parents.iter().map(|parent| repo.tree_of(*parent)).collect::<Result<Vec<_>>>()?;
     let trail = Trail::since_trunk(workspace, &parents)?;
     let dirty: BTreeSet<_> = repo.uncommitted(&[])?.into_iter().collect();
-    let mut records: BTreeSet<_> = trail.records().cloned().chain(workspace.current_record()?).collect();
-    for record in dirty.iter().filter_map(|path| Some(RecordPath::containing(path)?.0)) {
-        records.extend(filed::is_ours(workspace.committed(), &record)?.then_some(record));
-    }
+    let in_records: Vec<_> = dirty.iter().filter(|path| is_written_by_the_tool(path)).cloned().collect();
+    let edits = local_edits::find(repo, &trees, &in_records)?;
+    let records = records_to_look_at(workspace, &trail, &trees, &dirty, &edits)?;
     let mut wanted = Wanted::new();
+    let mut with_uncommitted = Wanted::new();
     for record in &records {
         let waivers =
             trail.steps.iter().flat_map(|step| step.additions.values()).flat_map(|additions| &additions.entries);
-        if !outcome::is_removal_waived(record, waivers.filter_map(|(_, filed)| Some(filed.event()?.1))) {
-            record::restore(workspace, &trail, record, &trees, &mut wanted)?;
-            let strays: Vec<_> =
-                dirty.iter().filter(|path| record.audit_owner(path).is_some() && !wanted.contains_key(*path)).collect();
-            wanted.extend(strays.into_iter().map(|path| (path.clone(), None)));
+        if outcome::is_removal_waived(record, waivers.filter_map(|(_, filed)| Some(filed.event()?.1))) {
+            continue;
+        }
+        record::restore(workspace, &trail, record, &trees, &mut wanted)?;
+        let strays: Vec<_> =
+            dirty.iter().filter(|path| record.audit_owner(path).is_some() && !wanted.contains_key(*path)).collect();
+        wanted.extend(strays.into_iter().map(|path| (path.clone(), None)));
+        let uncommitted = uncommitted_audits(workspace, record, &edits)?;
+        if !uncommitted.is_empty() {
+            record::restore(workspace, &trail, record, &[trees.clone(), uncommitted].concat(), &mut with_uncommitted)?;
         }
     }
     foreign::restore(workspace, &trail, &dirty, &records, &trees, &mut wanted)?;
-    publish(workspace, wanted, &dirty)
+    with_uncommitted.retain(|path, file| wanted.get(path) != Some(file));
+    publish(workspace, wanted, with_uncommitted, &dirty, &trees)
 }
 
-/// Commits what differs from HEAD. In the middle of a merge or rebase it is only staged.
-fn publish(workspace: &Workspace, wanted: Wanted, dirty: &BTreeSet<String>) -> Result<Repaired> {
+fn is_written_by_the_tool(path: &str) -> bool {
+    RecordPath::containing(path).is_some_and(|(record, _)| record.is_bookkeeping(path) || path == record.route())
+}
+
+/// Those that the branch has changed, and those of this tool's that are changed here.
+fn records_to_look_at(
+    workspace: &Workspace,
+    trail: &Trail<'_>,
+    trees: &[ObjectId],
+    dirty: &BTreeSet<String>,
+    edits: &[LocalEdit],
+) -> Result<BTreeSet<RecordPath>> {
+    let mut records: BTreeSet<_> = trail.records().cloned().chain(workspace.current_record()?).collect();
+    for (record, _) in dirty.iter().filter_map(|path| RecordPath::containing(path)) {
+        if filed::is_ours(workspace.committed(), &record)? {
+            records.insert(record);
+        }
+    }
+    // A record that a merge is bringing in may be damaged before it is ever committed here.
+    for (record, _) in edits.iter().filter_map(|edit| RecordPath::containing(&edit.path)) {
+        for tree in &trees[1..] {
+            if filed::is_ours(workspace.repo.snapshot(*tree), &record)? {
+                records.insert(record.clone());
+            }
+        }
+    }
+    Ok(records)
+}
+
+/// Trees with the record's audit files as they are staged, and as they are on disk, where no commit
+/// has those. A reset or a stopped rebase leaves events there.
+fn uncommitted_audits(workspace: &Workspace, record: &RecordPath, edits: &[LocalEdit]) -> Result<Vec<ObjectId>> {
+    let repo = &workspace.repo;
+    let mut trees = Vec::new();
+    for edit in edits.iter().filter(|edit| record.audit_owner(&edit.path).is_some()) {
+        for version in edit.versions().filter(File::is_regular) {
+            if AUDIT_FILE.allows(repo.size(version.id)?) {
+                trees.push(repo.imagine_tree(repo.empty_tree(), &[(edit.path.clone(), Some(version))])?);
+            }
+        }
+    }
+    Ok(trees)
+}
+
+/// Commits what is `wanted` and differs from HEAD; in the middle of a merge or rebase it is only
+/// staged. The files in `with_uncommitted` hold more than that, and stay uncommitted.
+fn publish(
+    workspace: &Workspace,
+    wanted: Wanted,
+    with_uncommitted: Wanted,
+    dirty: &BTreeSet<String>,
+    parents: &[ObjectId],
+) -> Result<Repaired> {
     let (repo, head) = (&workspace.repo, &workspace.head);
-    let (mut repaired, mut edits) = (Repaired::default(), Vec::new());
+    let mut repaired = Repaired::default();
+    let mut to_commit = Vec::new();
     for (path, file) in wanted {
         if workspace.committed().file(&path)? != file {
             repaired.committed.push(path.clone());
-            edits.push((path, file));
-        } else if dirty.contains(&path) {
+            to_commit.push((path, file));
+        } else if dirty.contains(&path) && !with_uncommitted.contains_key(&path) {
             repaired.restored.push(path);
         }
     }
-    let mut commit = head.id;
     repo.require_free_index()?;
-    if !edits.is_empty() {
-        commit =
-            repo.write_commit(repo.write_tree(head.tree, &edits)?, head.id, "chore(aidlc): repair the record\n")?;
+    let tree = repo.write_tree(head.tree, &to_commit)?;
+    let local_tree = repo.write_tree(tree, &Vec::from_iter(with_uncommitted.clone()))?;
+    let mut paths: Vec<_> =
+        with_uncommitted.keys().chain(&repaired.committed).chain(&repaired.restored).cloned().collect();
+    paths.sort();
+    paths.dedup();
+    for edit in local_edits::find(repo, &[parents, &[local_tree]].concat(), &paths)? {
+        edit.versions().try_for_each(|version| local_edits::keep_copy(repo, &edit.path, version))?;
+        if !repaired.committed.contains(&edit.path) && !repaired.restored.contains(&edit.path) {
+            repaired.restored.push(edit.path);
+        }
     }
+    let is_audit_file =
+        |path: &String| RecordPath::containing(path).is_some_and(|(record, _)| record.audit_owner(path).is_some());
+    repaired.uncommitted = with_uncommitted.into_keys().filter(is_audit_file).collect();
+    let commit = if to_commit.is_empty() || repo.operation_in_progress().is_some() {
+        repaired.restored.append(&mut repaired.committed);
+        None
+    } else {
+        Some(repo.write_commit(tree, head.id, "chore(aidlc): repair the record\n")?)
+    };
     // The files come first: if this is cut short, they are only uncommitted, and the next run goes on.
-    repo.check_out(commit, &[repaired.committed.clone(), repaired.restored.clone()].concat())?;
-    match repo.operation_in_progress() {
-        Some(_) => repaired.restored.append(&mut repaired.committed),
-        None if commit != head.id => repo.advance_head(head.id, commit, "repair")?,
-        None => {}
+    repo.check_out(local_tree, &paths)?;
+    if let Some(commit) = commit {
+        repo.advance_head(head.id, commit, "repair")?;
     }
     Ok(repaired)
 }
