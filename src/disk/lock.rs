@@ -2,13 +2,26 @@
 
 use std::fs::TryLockError;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use fs_err::{File, OpenOptions};
 
 use crate::error::{Context, Result};
+use crate::notice::Notice;
+
+/// Most commands are over sooner than this, so a shorter wait isn't worth a word.
+const SILENT_WAIT: Duration = Duration::from_millis(300);
 
 /// Waits until no other process has the file. Closing it, or dying, lets the next one in.
 pub fn lock(path: &Path) -> Result<File> {
+    let began = Instant::now();
+    while began.elapsed() < SILENT_WAIT {
+        if let Some(file) = try_lock(path)? {
+            return Ok(file);
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Notice::WaitingForLock(path.to_owned()).tell();
     let file = open(path)?;
     file.lock()?;
     Ok(file)

@@ -36,6 +36,14 @@ impl Workspace {
         self.settle_on(record)
     }
 
+    /// The command that leads to the intent's branch, which another working tree may have.
+    pub(super) fn way_to(&self, record: &RecordPath) -> Result<String> {
+        Ok(match self.repo.other_worktree_on(&record.branch())? {
+            Some(folder) if folder.is_dir() => format!("cd {}", text::shell_word(&folder.to_string_lossy())),
+            _ => format!("git aidlc switch {}", text::shell_word(record.name())),
+        })
+    }
+
     /// Ties the intent to the branch that HEAD is now on.
     pub fn settle_on(&mut self, record: &RecordPath) -> Result<Intent> {
         self.reload()?;

@@ -69,7 +69,7 @@ impl Prepared {
 
     pub(super) fn subject(&self) -> String {
         match self.event.action {
-            Action::Start { .. } => format!("start {}", self.record.label()),
+            Action::Start { .. } => format!("start {}", self.record.label(self.event.intent)),
             _ => self.event.action.to_string(),
         }
     }

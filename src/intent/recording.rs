@@ -91,7 +91,7 @@ impl Workspace {
         self.writable_branch()?;
         if !self.holds(&intent.record)? {
             let error = Error::refused(format!("{} is on another branch", intent.state.route.label));
-            return Err(error.help(format!("run `git aidlc switch {}`", intent.record.name())));
+            return Err(error.help(format!("run `{}`", self.way_to(&intent.record)?)));
         }
         intent.loss().map_or(Ok(()), |loss| {
             Err(Error::refused(format!("[audit-append-only] {loss}")).help("run `git aidlc repair`"))

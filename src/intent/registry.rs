@@ -49,12 +49,12 @@ impl Sighting {
 
     /// Whether `label` is its label, with or without the tag.
     pub fn has_label(&self, repo: &Repo, label: &str) -> Result<bool> {
-        match self.record.label().strip_prefix(label) {
+        match self.record.undated_name().strip_prefix(label) {
             Some("") => Ok(true),
             // Few records get this far, so few routes are read.
             Some(rest) if rest.len() == IntentId::TAG_LENGTH + 1 => {
                 let route = route_head(repo, self.tree)?;
-                Ok(route.is_some_and(|route| self.record.plain_label(route.intent) == label))
+                Ok(route.is_some_and(|route| self.record.label(route.intent) == label))
             }
             _ => Ok(false),
         }

@@ -142,10 +142,7 @@ impl Workspace {
     /// The branch on which an event can be committed now.
     pub fn writable_branch(&self) -> Result<&Branch> {
         if let Some(operation) = self.repo.operation_in_progress() {
-            let error = Error::refused(format!("a {operation} is in progress"));
-            return Err(error.help(format!(
-                "finish it with `git {operation} --continue`, or give it up with `git {operation} --abort`"
-            )));
+            return Err(operation.refusal());
         }
         self.branch.as_ref().ok_or_else(|| {
             Error::refused("HEAD is detached, so an event would be on no branch").help("run `git switch -c NAME`")

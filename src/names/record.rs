@@ -49,14 +49,15 @@ impl RecordPath {
         self.name().split_once('-').map_or("", |(date, _)| date)
     }
 
-    /// The name without its date.
-    pub fn label(&self) -> &str {
+    /// The label and the tag.
+    pub fn undated_name(&self) -> &str {
         self.name().split_once('-').map_or(self.name(), |(_, label)| label)
     }
 
     /// The label alone. It takes the intent's id to tell a tag from the last word of a label that has none.
-    pub fn plain_label(&self, id: IntentId) -> &str {
-        self.label().strip_suffix(&format!("-{}", id.tag())).unwrap_or(self.label())
+    pub fn label(&self, id: IntentId) -> &str {
+        let name = self.undated_name();
+        name.strip_suffix(&format!("-{}", id.tag())).unwrap_or(name)
     }
 
     pub fn in_space(&self, space: &str) -> Option<Self> {

@@ -34,7 +34,7 @@ pub fn decisions(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<DecisionRow> {
         let (words, reasons) = event.words_and_reasons();
         DecisionRow {
             event: id,
-            intent: record.path.label().into(),
+            intent: record.path.label(event.intent).into(),
             what: event.action.to_string(),
             who,
             time: event.time.to_string(),

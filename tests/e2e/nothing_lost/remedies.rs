@@ -1,9 +1,12 @@
 //! Each test runs the remedy as it was printed, in a state where the obvious one would fail.
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
+use std::process::Stdio;
 
-use crate::room::{Printed, Project, SOURCE, assert_omits, assert_says, utf8};
+use crate::room::{BINARY, Printed, Project, SOURCE, assert_omits, assert_says, utf8};
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -69,7 +72,7 @@ fn a_stopped_am_is_not_taken_for_a_rebase() {
 fn a_branch_that_another_working_tree_has_is_pointed_to() {
     let p = Project::new();
     p.aidlc(&["start", "fix add", "--scope", "bugfix", "--worktree"]);
-    for command in [&["switch", "fix-add"][..], &["resume"]] {
+    for command in [&["switch", "fix-add"][..], &["resume"], &["park", "--intent", "fix-add"]] {
         let said = p.assert_refused(command);
         assert_omits(&said, "stash");
         p.follow_advice(&said.replace('`', " && test -d aidlc`"), "cd ");
@@ -150,4 +153,17 @@ fn a_merge_in_which_a_formatter_touched_the_trunks_record_is_repaired() {
     p.follow_advice(&p.try_commit("Merge", &[]).failure().err(), "git aidlc repair");
     p.git(&["commit", "--no-edit"]);
     assert_eq!(p.git(&["diff", "main", "HEAD", "--", &format!(":/{audit}")]), "");
+}
+
+#[test]
+fn a_command_that_waits_for_the_lock_says_so() {
+    let p = Project::at_first_gate();
+    let lock = File::open(p.git_path("aidlc/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut waiting = p.process(BINARY).arg("park").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = String::new();
+    BufReader::new(waiting.stderr.take().unwrap()).read_line(&mut said).unwrap();
+    assert_says(&said, "waiting for another git-aidlc command");
+    drop(lock);
+    assert!(waiting.wait().unwrap().success());
 }
