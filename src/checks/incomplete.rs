@@ -17,17 +17,20 @@ pub fn check(state: &State, policy: &Policy, target: Option<&Branch>) -> Option<
     if state.status() == Status::Abandoned {
         return Some(finding(state, "source changed under an abandoned intent".into(), "git aidlc resume".into()));
     }
-    let workflow = &state.route.workflow;
-    let point =
-        policy.merge_point.as_ref().filter(|slug| workflow.stage(slug).is_some()).or(workflow.merge_point.as_ref());
-    // A unit may always merge into its intent's own branch, which is then judged whole.
-    let is_by_unit = policy.merges_by_unit() || target == Some(&state.route.record.branch());
-    let open = match is_by_unit && state.units.iter().any(|unit| state.is_unit_finished(&unit.name)) {
-        true => half_built_unit(state),
-        false => state.unfinished_through(point),
+    let open = if merges_by_unit(state, policy, target) {
+        half_built_unit(state)
+    } else {
+        state.unfinished_through(policy.merge_point_in(&state.route.workflow))
     };
     let message = format!("source can't merge before {} is approved", open?);
     Some(finding(state, message, state.next_command(&state.next(None))))
+}
+
+/// Whether a finished unit can merge ahead of the rest. It always may into its intent's own branch,
+/// which is then judged whole.
+pub fn merges_by_unit(state: &State, policy: &Policy, target: Option<&Branch>) -> bool {
+    let is_allowed = policy.merges_by_unit() || target == Some(&state.route.record.branch());
+    is_allowed && state.units.iter().any(|unit| state.is_unit_finished(&unit.name))
 }
 
 /// Finished units may merge while the others haven't begun to write code.
@@ -42,10 +45,14 @@ fn half_built_unit(state: &State) -> Option<Place> {
     state.places().filter(has_begun).find(|(stage, place)| !state.is_finished(stage, place)).map(|(_, place)| place)
 }
 
+/// What policy calls the route: its scope, or its workflow if that has no scopes.
+pub fn route_name(state: &State) -> &Slug {
+    state.scope.as_ref().unwrap_or(&state.route.workflow.name)
+}
+
 pub fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
     let allowed = policy.scopes.as_ref()?;
-    // A workflow without scopes goes by its own name.
-    let scope = state.scope.as_ref().unwrap_or(&state.route.workflow.name);
+    let scope = route_name(state);
     let remedy = allowed.first().map_or("git aidlc abandon".into(), |scope| format!("git aidlc set --scope {scope}"));
     (!allowed.contains(scope))
         .then(|| finding(state, format!("policy allows {}, not {scope}", text::listed(allowed)), remedy))

@@ -6,7 +6,6 @@ use super::{Finding, Rule, SIGN};
 use crate::engine::Time;
 use crate::policy::{Policy, Signers, Strength};
 use crate::proof::approvers::Person;
-use crate::text;
 
 /// Someone's word for the whole pull request as it stands, or for one gate of it.
 #[derive(Debug, Clone)]
@@ -55,10 +54,9 @@ impl Standard<'_> {
         };
         let counted = proofs.into_iter().filter(|proof| self.objection(proof).is_none());
         let people: BTreeSet<_> = counted.map(|proof| &proof.person).filter(has_role).collect();
-        let needed = signers.people.map_or(1, usize::from);
-        let role = signers.role.as_ref().map(|role| format!(" in the role {role}")).unwrap_or_default();
-        (people.len() < needed).then(|| {
-            finding(format!("{subject} needs {}{role}, and has {}", text::counted(needed, "signer"), people.len()))
-        })
+        if people.len() >= signers.count() {
+            return None;
+        }
+        Some(finding(format!("{subject} needs {signers}, and has {}", people.len())))
     }
 }

@@ -42,11 +42,23 @@ impl AxisChoice {
         workflow: &Workflow,
         description: &str,
     ) -> Result<Axes> {
+        let policy = workspace.policy();
         if let Some(name) = &self.scope {
-            return Ok(self.within(Some(&catalog.scope(workflow, name)?)));
+            let scope = catalog.scope(workflow, name)?;
+            policy.require_route(name)?;
+            return Ok(self.within(Some(&scope)));
         }
-        let scopes = catalog.scopes(workflow)?;
-        let Some(proposed) = propose_scope(workflow, &scopes, description) else { return Ok(self.within(None)) };
+        let mut scopes = catalog.scopes(workflow)?;
+        let Some(suggested) = propose_scope(workflow, &scopes, description).cloned() else {
+            policy.require_route(&workflow.name)?;
+            return Ok(self.within(None));
+        };
+        scopes.retain(|scope| policy.allows_route(&scope.name));
+        let favoured: Vec<_> = scopes.iter().filter(|scope| policy.favours_route(&scope.name)).cloned().collect();
+        let Some(proposed) = propose_scope(workflow, &favoured, description).or(favoured.first()).or(scopes.first())
+        else {
+            return Err(policy.refusal_of_route(&suggested.name));
+        };
         if let Some(scope) = chosen_in_chat(workspace, &scopes, proposed)? {
             return Ok(self.within(Some(scope)));
         }

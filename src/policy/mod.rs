@@ -1,19 +1,35 @@
 //! `.aidlc/config.yaml`. Pure.
 
+mod edition;
 mod globs;
+mod names;
+mod routes;
+mod steering;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
+pub use self::edition::Edition;
 pub use self::globs::{Globs, fits};
+pub use self::names::Flaw;
+pub use self::routes::Routes;
 use crate::engine::words::APPROVING;
 use crate::error::{Error, Result};
 use crate::names::layout::{self, CONFIG};
 use crate::names::{Branch, RecordPath, Slug, choice, paths};
-use crate::workflow::{Part, Route, Stage};
+use crate::workflow::{Part, Route, Stage, Workflow};
 use crate::{text, yaml};
+
+/// The shortest scope, which `shortcuts` and `scopes` may name whether or not a file defines it.
+pub const QUICK: &str = "quick";
+/// In `shortcuts`, a waiver of source.
+pub const WAIVER: &str = "waiver";
+/// As the `merge_point`, each finished unit.
+const UNIT: &str = "unit";
 
 // A name given twice would otherwise lose its first entry without a word.
 #[serde_with::apply(BTreeMap => #[serde(with = "serde_with::rust::maps_duplicate_key_is_error")])]
@@ -29,8 +45,10 @@ pub struct Policy {
     pub report_only: bool,
     /// The people in each role, by their names in `approvers`.
     pub roles: BTreeMap<Slug, Vec<String>>,
-    /// Who must sign where a pull request decides a stage.
+    /// Who must sign where a pull request decides a stage, or its source gets past it.
     pub stages: BTreeMap<Slug, Signers>,
+    /// The ways past `stages` that need none of their signers: `waiver`, and scopes or workflows.
+    pub shortcuts: Vec<Slug>,
     pub paths: Vec<PathRule>,
     /// The scopes that may merge; by default any.
     pub scopes: Option<Vec<Slug>>,
@@ -49,6 +67,11 @@ pub struct Policy {
     pub approving_phrases: Option<Vec<String>>,
     /// What `submit` runs before a stage's last gate opens, besides the stage's own commands.
     pub commands: BTreeMap<Slug, Vec<String>>,
+    /// The definitions beside the file. Only `verify` reads them in, since the hooks must stay cheap.
+    #[serde(skip)]
+    pub routes: Arc<Routes>,
+    #[serde(skip)]
+    pub edition: Edition,
 }
 
 choice! {
@@ -77,6 +100,28 @@ pub struct Signers {
     pub role: Option<Slug>,
     /// How many distinct people; by default one.
     pub people: Option<NonZeroUsize>,
+}
+
+impl Signers {
+    pub fn count(&self) -> usize {
+        self.people.map_or(1, usize::from)
+    }
+
+    /// Whether any people who satisfy these would satisfy `other` too.
+    pub fn ask_as_much_as(&self, other: &Self) -> bool {
+        (other.role.is_none() || self.role == other.role) && self.count() >= other.count()
+    }
+}
+
+/// Such as "2 signers in the role security".
+impl fmt::Display for Signers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::counted(self.count(), "signer"))?;
+        match &self.role {
+            Some(role) => write!(f, " in the role {role}"),
+            None => Ok(()),
+        }
+    }
 }
 
 /// What a change to certain paths needs.
@@ -124,7 +169,7 @@ impl Policy {
     }
 
     pub fn lets_bot_change(&self, login: &str, path: &str) -> bool {
-        !self.is_guarded(path) && self.bot(login).is_some_and(|paths| paths.matches(path))
+        !self.is_guarded(path) && self.bot(login).is_some_and(|paths| self.reaches(paths, path))
     }
 
     pub fn approving_phrases(&self) -> Vec<String> {
@@ -144,23 +189,87 @@ impl Policy {
     }
 
     pub fn merges_by_unit(&self) -> bool {
-        self.merge_point.as_ref().is_some_and(|point| point.as_str() == "unit")
+        self.merge_point.as_ref().is_some_and(|point| point.as_str() == UNIT)
+    }
+
+    /// The stage that source must be approved through. None stands for the whole route, which is also
+    /// what a workflow must finish if it lacks the stage that policy names.
+    pub fn merge_point_in<'a>(&'a self, workflow: &'a Workflow) -> Option<&'a Slug> {
+        match &self.merge_point {
+            Some(point) if workflow.stage(point).is_some() => Some(point),
+            Some(_) if !self.merges_by_unit() && self.edition > Edition::First => None,
+            _ => workflow.merge_point.as_ref(),
+        }
+    }
+
+    /// `name` is a scope's, or that of a workflow without scopes.
+    pub fn allows_route(&self, name: &Slug) -> bool {
+        self.scopes.as_ref().is_none_or(|allowed| allowed.contains(name))
+    }
+
+    /// Refuses a route that could never merge, before any work goes into it.
+    pub fn require_route(&self, name: &Slug) -> Result<()> {
+        if self.allows_route(name) { Ok(()) } else { Err(self.refusal_of_route(name)) }
+    }
+
+    pub fn refusal_of_route(&self, name: &Slug) -> Error {
+        let allowed = text::listed(self.scopes.iter().flatten());
+        Error::refused(format!("[incomplete] policy doesn't let {name} merge; it has `scopes: [{allowed}]`"))
+            .help("name one of those with --scope, or with `git aidlc start TEXT --workflow NAME` if it is a workflow")
+    }
+
+    /// Whether to offer the scope unasked. `quick` is no shorter where it takes every stage's signers.
+    pub fn favours_route(&self, name: &Slug) -> bool {
+        let is_closed_shortcut = name.as_str() == QUICK && !self.stages.is_empty() && !self.allows_shortcut(QUICK);
+        self.allows_route(name) && !is_closed_shortcut
+    }
+
+    pub fn allows_shortcut(&self, name: &str) -> bool {
+        self.shortcuts.iter().any(|shortcut| shortcut.as_str() == name)
+    }
+
+    /// Whether anything in it names a stage or a route, or could reach a workflow's folders.
+    pub fn depends_on_routes(&self) -> bool {
+        let names_stages = !self.stages.is_empty()
+            || !self.paths.is_empty()
+            || !self.commands.is_empty()
+            || self.merge_point.is_some();
+        let names_routes = self.scopes.is_some() || !self.shortcuts.is_empty();
+        names_stages || names_routes || !self.exempt.is_empty() || !self.bots.is_empty()
     }
 
     pub fn is_exempt(&self, path: &str) -> bool {
-        self.exempt.matches(path) && !self.is_guarded(path)
+        self.reaches(&self.exempt, path) && !self.is_guarded(path)
+    }
+
+    /// Whether patterns that let changes through reach `path`. Artifacts, memory and the other files that
+    /// steer agents are reached only by a pattern that names them outright.
+    fn reaches(&self, patterns: &Globs, path: &str) -> bool {
+        patterns.iter().filter(|pattern| pattern.permits(path, self.edition)).any(|pattern| {
+            let names = steering::names_in(path, &self.routes.folders);
+            self.edition == Edition::First || names.is_empty() || names.iter().any(|name| pattern.spells_out(name))
+        })
     }
 
     /// Policy, records and whatever a path rule names need a person, whatever else the policy allows.
     fn is_guarded(&self, path: &str) -> bool {
         layout::is_setting(path)
             || RecordPath::containing(path).is_some()
-            || self.paths.iter().any(|rule| rule.paths.matches_in_any_case(path))
+            || self.paths.iter().any(|rule| self.applies(rule, path))
+    }
+
+    pub fn applies(&self, rule: &PathRule, path: &str) -> bool {
+        rule.paths.guard(path, self.edition)
+    }
+
+    /// For a submodule or a symbolic link, a change to which changes every path beneath it.
+    pub fn applies_beneath(&self, rule: &PathRule, link: &str) -> bool {
+        self.edition > Edition::First && rule.paths.lead_through(link)
     }
 
     pub fn is_source<'a>(&self, path: &str, routes: impl IntoIterator<Item = &'a Route>) -> bool {
         let is_ours = layout::is_setting(path) || paths::is_under(path, "aidlc");
-        !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.exempt.matches(path)
+        !is_ours && !routes.into_iter().any(|route| route.holds(path)) && !self.reaches(&self.exempt, path)
     }
 }
 
@@ -198,6 +307,31 @@ mod tests {
         ] {
             let error = Policy::parse(content.as_bytes()).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn only_a_pattern_that_names_them_reaches_what_steers_agents() {
+        for (pattern, path, is_exempt) in [
+            ("**/*.md", "docs/guide.md", true),
+            ("**/*.md", "specs/notes/api.md", true),
+            ("**/*.md", "AGENTS.md", false),
+            ("docs/**", "docs/claude.md", false),
+            ("**/*.md", "web/.claude/commands/ship.md", false),
+            (".github/**", ".github/hooks/aidlc.json", false),
+            (".github/**", ".github/ISSUE_TEMPLATE/bug.md", true),
+            ("aidlc/**", "aidlc/spaces/default/memory/org.md", false),
+            ("**/*.md", "openspec/changes/cart/proposal.md", false),
+            ("**/*.md", "specs/001-cart/spec.md", false),
+            ("**/AGENTS.md", "web/AGENTS.md", true),
+            (".claude", ".claude/skills/ship/SKILL.md", true),
+            ("aidlc/spaces/*/memory/**", "aidlc/spaces/default/memory/org.md", true),
+        ] {
+            let yaml = format!("{{exempt: ['{pattern}'], bots: {{bot: ['{pattern}']}}}}");
+            let policy = Policy { routes: Routes::built_in(), ..Policy::parse(yaml.as_bytes()).unwrap() };
+            assert_eq!(policy.is_exempt(path), is_exempt, "{pattern} on {path}");
+            assert_eq!(policy.lets_bot_change("bot", path), is_exempt, "a bot's {pattern} on {path}");
+            assert!(Policy { edition: Edition::First, ..policy }.is_exempt(path), "{pattern} once reached {path}");
         }
     }
 

@@ -1,5 +1,7 @@
 //! `.aidlc/approvers`, in OpenSSH's allowed_signers syntax.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, NaiveDateTime, Utc};
 use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey};
@@ -35,6 +37,13 @@ impl Approver {
         self.key.key_data() == key.key_data()
     }
 
+    /// Whether this line lets `other`'s key sign at every time that `other` does.
+    pub fn allows_all_of(&self, other: &Self) -> bool {
+        let starts_as_early = self.valid_after <= other.valid_after;
+        let ends_as_late = self.valid_before.is_none_or(|end| other.valid_before.is_some_and(|other| other <= end));
+        self.holds(&other.key) && (self.is_for_us || !other.is_for_us) && starts_as_early && ends_as_late
+    }
+
     pub fn is_called(&self, name: &str) -> bool {
         self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
     }
@@ -60,16 +69,37 @@ impl Approvers {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         limits::CONFIGURATION.check(APPROVERS, bytes.len() as u64)?;
         let content = text::decode(bytes);
-        let lines = markdown::lines(&content)
-            .map(|line| (line.number, line.text.trim()))
-            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let parse = |(number, line)| {
             parse_line(number, line).map_err(|why| {
                 let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
                 error.help(MEND_LINE)
             })
         };
-        lines.map(parse).collect::<Result<_>>().map(Self)
+        entries(&content).map(parse).collect::<Result<_>>().map(Self)
+    }
+
+    /// Those that a damaged file still lists.
+    pub fn sound_lines(bytes: &[u8]) -> Self {
+        Self(entries(&text::decode(bytes)).filter_map(|(number, line)| parse_line(number, line).ok()).collect())
+    }
+
+    /// Adds the lines of another version of the file.
+    pub fn absorb(&mut self, other: Self) {
+        for added in other.0 {
+            if !self.0.iter().any(|line| line.holds(&added.key) && line.names == added.names) {
+                let line = self.0.last().map_or(1, |last| last.line + 1);
+                self.0.push(Approver { line, ..added });
+            }
+        }
+    }
+
+    pub fn people(&self) -> BTreeSet<Person> {
+        self.0.iter().map(|line| self.holder(line)).collect()
+    }
+
+    /// Whose line this is.
+    pub fn holder(&self, line: &Approver) -> Person {
+        self.person(line.names.first().map_or("", String::as_str))
     }
 
     /// Whose key this is at `now`, which is the verifier's time and never one that a signer chose.
@@ -103,6 +133,12 @@ impl Approvers {
             Person { names: own.iter().flat_map(|line| line.names.iter().cloned()).collect() }
         }
     }
+}
+
+/// The lines that are neither blank nor comments, each with its number.
+fn entries(content: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = markdown::lines(content).map(|line| (line.number, line.text.trim()));
+    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// The line that enrols `key`.

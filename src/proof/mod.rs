@@ -2,6 +2,7 @@
 
 pub mod approvers;
 pub mod forge;
+pub mod identity;
 pub mod keys;
 pub mod signature;
 pub mod work;

@@ -13,7 +13,8 @@ pub struct Commit {
     /// None at the edge of a shallow clone.
     pub parents: Vec<ObjectId>,
     pub message: String,
-    /// As the commit claims.
+    /// The author, as the commit claims.
+    pub author_name: String,
     pub author_email: String,
     /// The committer's claim, in seconds. Only a guide for walks.
     pub time: i64,
@@ -29,6 +30,7 @@ impl Repo {
             tree: commit.tree(),
             parents: commit.parents().filter(|_| !is_edge).collect(),
             message: commit.message.to_string(),
+            author_name: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
             author_email: commit.author().map(|author| author.email.to_string()).unwrap_or_default(),
             time: commit.committer().map_or(0, |committer| committer.seconds()),
         })

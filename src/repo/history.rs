@@ -50,6 +50,11 @@ impl Repo {
         self.rev_list(tip, &["--full-history", "--date-order", "--reverse"]).paths([path]).ids()
     }
 
+    /// The commits on `tip`'s first-parent line that changed `path`, oldest first.
+    pub fn landings_of(&self, tip: ObjectId, path: &str) -> Result<Vec<ObjectId>> {
+        self.rev_list(tip, &["--first-parent", "--reverse"]).paths([path]).ids()
+    }
+
     /// The commits up to `tip` that descend from `ancestor`.
     pub fn descendants(&self, ancestor: ObjectId, tip: ObjectId) -> Result<Vec<ObjectId>> {
         self.rev_list(tip, &["--ancestry-path", "--not", &ancestor.to_string()]).ids()

@@ -8,6 +8,7 @@ use super::site::Site;
 use super::{Diagnosis, ci, hooks, merge_driver, trunk};
 use crate::error::{Context, Error, Result};
 use crate::intent::Workspace;
+use crate::policy::Edition;
 use crate::proof::keys::Key;
 use crate::proof::signature;
 use crate::push::server::Guarded;
@@ -86,7 +87,7 @@ fn trust(workspace: &Workspace) -> Result<Trust> {
         Error::cannot_run(format!("this clone has no branch {trunk}, which the policy calls the trunk"))
             .help("run `git fetch`, or correct `trunk` in .aidlc/config.yaml")
     })?;
-    Trust::at(&workspace.repo, tip, trunk)?.with_approvers(trunk)
+    Trust::at(&workspace.repo, tip, trunk)?.sound(Edition::Current)?.with_approvers(trunk)
 }
 
 fn key(repo: &Repo, trust: Option<&Trust>) -> Result<Diagnosis> {

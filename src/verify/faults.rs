@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::record_change::RecordChange;
-use super::{Proposal, Trust};
+use super::{Proposal, Trust, loosening};
 use crate::checks::approved_changed::Approved;
 use crate::checks::{
     Finding, Rule, approved_changed, audit_append_only, audit_own_file, code_in_record, incomplete, no_intent,
@@ -14,7 +14,7 @@ use crate::engine::{State, Status, fold};
 use crate::error::Result;
 use crate::guard::outcome;
 use crate::names::{Branch, layout};
-use crate::policy::Policy;
+use crate::policy::{Edition, Policy};
 use crate::repo::Change;
 
 impl Proposal<'_> {
@@ -29,7 +29,7 @@ impl Proposal<'_> {
             findings.extend(self.audit_faults(record)?);
             findings.extend(self.artifact_faults(record)?);
         }
-        findings.extend(self.broken_policy());
+        findings.extend(self.broken_policy(policy.edition)?);
         let is_ours =
             |change: &&Change| self.records.iter().any(|record| record.path.audit_owner(&change.path).is_some());
         for change in self.changes.iter().filter(|change| !is_ours(change)) {
@@ -47,12 +47,22 @@ impl Proposal<'_> {
         Ok(findings)
     }
 
-    /// Once on the trunk, an unreadable policy would stop every pull request, its own repair too.
-    fn broken_policy(&self) -> Option<Finding> {
-        let changed = self.changes.iter().find(|change| layout::is_setting(&change.path))?;
-        let error = Trust::read(self.repo.snapshot(self.tree)).err()?;
+    /// Once on the trunk, a broken policy would stop every other pull request.
+    fn broken_policy(&self, edition: Edition) -> Result<Option<Finding>> {
+        let Some(changed) = self.changes.iter().find(|change| layout::is_setting(&change.path)) else {
+            return Ok(None);
+        };
+        let read = Trust::read(self.repo.snapshot(self.tree));
+        let merged = read.and_then(|merged| merged.map(|merged| merged.sound(edition)).transpose());
+        let problem = match merged {
+            Err(error) => Some(error.to_string()),
+            Ok(Some(merged)) if edition > Edition::First => {
+                Trust::if_set_up(self.repo, self.base)?.and_then(|on_base| loosening::lockout(&on_base, &merged))
+            }
+            Ok(_) => None,
+        };
         let remedy = format!("git restore --source {} {}", self.base, layout::SETTINGS);
-        Some(Finding::new(Rule::Content, error.to_string(), remedy).in_file(&changed.path))
+        Ok(problem.map(|problem| Finding::new(Rule::Content, problem, remedy).in_file(&changed.path)))
     }
 
     fn audit_faults(&self, record: &RecordChange) -> Result<Vec<Finding>> {

@@ -2,11 +2,13 @@
 //! events and all of its work.
 
 mod attested;
+mod authors;
 mod ci;
 mod faults;
 pub mod formats;
 mod freshness;
 mod landings;
+mod loosening;
 pub mod merged;
 mod named;
 mod proofs;
@@ -17,6 +19,7 @@ pub mod report;
 mod requirements;
 mod rows;
 pub mod signing;
+mod stage_signers;
 mod trust;
 pub mod waiting;
 
@@ -29,7 +32,8 @@ use self::report::{ProofRow, Report};
 pub use self::trust::Trust;
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
-use crate::names::{Branch, ObjectId};
+use crate::names::{Branch, ObjectId, layout};
+use crate::policy::{Edition, Policy};
 use crate::proof::signature;
 use crate::repo::Repo;
 
@@ -41,12 +45,14 @@ pub struct Request {
     /// Decides which keys are within their dates.
     pub now: DateTime<Utc>,
     pub forge: Attested,
+    /// The rules that the policy is read by.
+    pub edition: Edition,
 }
 
 impl Request {
     /// As of now, and with nothing from a forge.
     pub fn new(base: ObjectId, head: ObjectId, target: Option<Branch>) -> Self {
-        Self { base, head, target, now: Utc::now(), forge: Attested::default() }
+        Self { base, head, target, now: Utc::now(), forge: Attested::default(), edition: Edition::Current }
     }
 }
 
@@ -82,10 +88,17 @@ pub fn require_whole_history(repo: &Repo) -> Result<()> {
     }
 }
 
+/// Such a pull request gets a verdict even under a broken policy, since it may be the repair.
+fn only_changes_settings(proposal: &Proposal<'_>) -> bool {
+    let mut work = proposal.work().peekable();
+    work.peek().is_some() && work.all(|change| layout::is_setting(&change.path))
+}
+
 fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Report> {
-    let policy = &trust.policy;
-    let authors = request.forge.authors.iter().cloned().chain(proposal.authors()).collect();
-    let standard = Standard { policy, authors: &authors };
+    let policy = &Policy { edition: request.edition, ..trust.policy.clone() };
+    if !only_changes_settings(proposal) {
+        trust.require_sound(request.edition)?;
+    }
     // Signatures need no repository, so the other cores check them while this one reads it.
     let (events, mut signed) = (proposal.events().map(|(_, _, event)| event).collect::<Vec<_>>(), Vec::new());
     let (findings, slips) = rayon::in_place_scope(|scope| {
@@ -94,11 +107,17 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     });
     let (mut findings, mut slips) = (findings?, slips?);
     let proofs = proofs::assess(proposal, signed, trust, request)?;
+    let mut authors = authors::among_signers(proposal, trust, policy, &proofs)?;
+    authors.extend(request.forge.authors.iter().cloned());
+    let standard = Standard { policy, authors: &authors };
     slips.extend(proofs.bad_signatures.iter().cloned());
     let guarded = proposal.guarded_paths(policy);
-    let bot = request.forge.bot.as_ref().filter(|bot| guarded.iter().all(|path| policy.lets_bot_change(bot, path)));
+    let bot = request.forge.bot.as_ref().filter(|bot| proposal.is_left_to_bot(policy, bot));
     if !guarded.is_empty() && bot.is_none() {
-        findings.extend(requirements::check(proposal, &guarded, &standard, &proofs, &request.forge));
+        findings.extend(requirements::check(proposal, &guarded, &standard, &proofs, request));
+        if request.edition > Edition::First {
+            findings.extend(loosening::check(proposal, trust, &standard, &proofs.fresh)?);
+        }
     }
     let bot = bot.map(|bot| ProofRow { who: bot.clone(), evidence: "bot".into(), time: None });
     if !standard.is_met_by(&proofs.fresh) {

@@ -12,9 +12,8 @@ use crate::error::Result;
 use crate::guard::trail::Trail;
 use crate::intent::filed;
 use crate::names::{ObjectId, RecordPath};
-use crate::policy::Policy;
+use crate::policy::{PathRule, Policy};
 use crate::proof::work;
-use crate::record::spec_json;
 use crate::repo::{Change, Repo};
 use crate::workflow::Route;
 
@@ -43,7 +42,7 @@ impl<'a> Proposal<'a> {
         Ok(Self { repo, base, base_tree, tree, changes, records, trail })
     }
 
-    fn is_left_out(&self, change: &Change) -> bool {
+    pub(super) fn is_left_out(&self, change: &Change) -> bool {
         self.records.iter().any(|record| record.leaves_out(change))
     }
 
@@ -59,7 +58,19 @@ impl<'a> Proposal<'a> {
 
     /// The changed paths that need a proof.
     pub fn guarded_paths(&self, policy: &Policy) -> Vec<&str> {
-        self.changes.iter().map(|change| change.path.as_str()).filter(|path| !policy.is_exempt(path)).collect()
+        let is_guarded = |change: &&Change| !policy.is_exempt(&change.path) || is_under_any_rule(change, policy);
+        self.changes.iter().filter(is_guarded).map(|change| change.path.as_str()).collect()
+    }
+
+    /// Whether policy lets the bot with this login make every change that needs a proof.
+    pub(super) fn is_left_to_bot(&self, policy: &Policy, login: &str) -> bool {
+        self.guarded_paths(policy).iter().all(|path| policy.lets_bot_change(login, path))
+            && !self.changes.iter().any(|change| is_under_any_rule(change, policy))
+    }
+
+    /// The first path of the work that the rule applies to.
+    pub(super) fn first_path_under(&self, policy: &Policy, rule: &PathRule) -> Option<&str> {
+        self.work().find(|change| is_under_rule(change, policy, rule)).map(|change| change.path.as_str())
     }
 
     pub fn events(&self) -> impl Iterator<Item = (&RecordChange, EventId, &Event)> {
@@ -91,17 +102,18 @@ impl<'a> Proposal<'a> {
         self.intents().map(|(_, state)| &*state.route)
     }
 
-    /// Those whose commits do more than record an event, as the commits claim.
-    pub fn authors(&self) -> impl Iterator<Item = String> {
-        let specs: Vec<_> = self.intents().filter_map(|(_, state)| spec_json::path(state)).collect();
-        let is_work = move |change: &Change| !self.is_left_out(change) && !specs.contains(&change.path);
-        let working = self.trail.steps.iter().filter(move |step| step.candidate.own.iter().any(&is_work));
-        working.map(|step| step.commit.author_email.clone())
-    }
-
     /// How the history went. A fresh proof turns these into notes.
     pub fn slips(&self, policy: &Policy) -> Result<Vec<Finding>> {
         let intents: Vec<_> = self.intents().map(|(record, state)| (&record.path, &state.route)).collect();
         self.trail.slips(policy, &intents, &self.records.iter().map(|record| &record.path).collect::<Vec<_>>())
     }
+}
+
+fn is_under_any_rule(change: &Change, policy: &Policy) -> bool {
+    policy.paths.iter().any(|rule| is_under_rule(change, policy, rule))
+}
+
+fn is_under_rule(change: &Change, policy: &Policy, rule: &PathRule) -> bool {
+    let is_link = change.old.iter().chain(&change.new).any(|file| !file.is_regular());
+    policy.applies(rule, &change.path) || (is_link && policy.applies_beneath(rule, &change.path))
 }

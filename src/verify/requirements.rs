@@ -1,14 +1,14 @@
 //! What a pull request that changes anything outside `exempt` must have.
 
-use super::Attested;
 use super::proofs::Proofs;
 use super::proposal::Proposal;
-use super::record_change::RecordChange;
-use crate::checks::unproven::{self, Proof, Standard};
+use super::stage_signers::{self, NamedStage};
+use super::{Attested, Request};
+use crate::checks::unproven::{self, Standard};
 use crate::checks::{Finding, incomplete};
-use crate::engine::{State, Status};
-use crate::names::{Slug, layout};
-use crate::policy::{PathRule, Strength};
+use crate::engine::Status;
+use crate::names::layout;
+use crate::policy::{Edition, PathRule, Strength};
 use crate::text;
 
 pub fn check(
@@ -16,49 +16,49 @@ pub fn check(
     guarded: &[&str],
     standard: &Standard<'_>,
     proofs: &Proofs,
-    forge: &Attested,
+    request: &Request,
 ) -> Vec<Finding> {
     let policy = standard.policy;
     let mut findings = proofs.uncovered.clone();
     findings.extend(proposal.lacks_intent(guarded));
     if !standard.is_met_by(&proofs.fresh) {
         findings.extend(why_unproven(proposal, standard, proofs, findings.is_empty()));
-        findings.extend(why_unreviewed(standard, forge));
+        findings.extend(why_unreviewed(standard, &request.forge));
     }
-    let mut signers = Vec::new();
-    if let (Some(needed), Some(path)) = (&policy.policy_changes, guarded.iter().find(|path| layout::is_setting(path))) {
-        signers
-            .extend(standard.check("a change to .aidlc/", needed, &proofs.fresh).map(|finding| finding.in_file(path)));
+    if let Some(needed) = &policy.policy_changes
+        && let Some(path) = guarded.iter().find(|path| layout::is_setting(path))
+    {
+        let unsigned = standard.check("a change to .aidlc/", needed, &proofs.fresh);
+        findings.extend(unsigned.map(|finding| finding.in_file(path)));
     }
-    for (record, state) in proposal.intents() {
-        for (slug, needed) in policy.stages.iter().filter(|(slug, _)| decides(record, state, slug)) {
-            let counted = proofs.fresh.iter().chain(gate_proofs(state, slug, proofs));
-            signers.extend(standard.check(&format!("the stage {slug}"), needed, counted));
-        }
-    }
-    findings.extend(signers);
+    findings.extend(stage_signers::check(proposal, standard, proofs, request.target.as_ref()));
     findings.extend(policy.paths.iter().flat_map(|rule| check_path_rule(proposal, standard, proofs, rule)));
     findings
 }
 
 fn check_path_rule(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proofs, rule: &PathRule) -> Vec<Finding> {
-    let Some(path) = proposal.work().map(|change| &change.path).find(|path| rule.paths.matches_in_any_case(path))
-    else {
-        return Vec::new();
-    };
-    let states: Vec<_> =
-        proposal.intents().map(|(_, state)| state).filter(|state| state.status() != Status::Abandoned).collect();
+    let policy = standard.policy;
+    let Some(path) = proposal.first_path_under(policy, rule) else { return Vec::new() };
+    let intents: Vec<_> = proposal.intents().filter(|(_, state)| state.status() != Status::Abandoned).collect();
+    // One intent that has the stage approved is enough.
     let lacking: Option<Vec<_>> =
-        states.iter().map(|state| incomplete::check_required_stage(state, rule, path)).collect();
-    let at_gates = states.iter().flat_map(|state| rule.stage.iter().flat_map(|slug| gate_proofs(state, slug, proofs)));
-    let counted: Vec<_> = proofs.fresh.iter().chain(at_gates).collect();
-    // A waiver, or an intent that merged long ago, gets past the stage without deciding it.
-    let of_stage = rule.stage.as_ref().and_then(|slug| standard.policy.stages.get(slug));
+        intents.iter().map(|(_, state)| incomplete::check_required_stage(state, rule, path)).collect();
+    let mut with_gates: Vec<_> = proofs.fresh.iter().collect();
+    if let Some(slug) = &rule.stage {
+        for (record, state) in intents {
+            with_gates.extend(NamedStage { policy, record, state, slug }.gate_proofs(proofs));
+        }
+    }
+    // A signature at a gate says nothing of the files that merge, which may not have been written yet.
+    let of_files = match policy.edition {
+        Edition::First => with_gates.clone(),
+        Edition::Current => proofs.fresh.iter().collect(),
+    };
     let subject = format!("a change to {}", rule.paths);
-    let unsigned = [&rule.signers()]
-        .into_iter()
-        .chain(of_stage)
-        .find_map(|signers| standard.check(&subject, signers, counted.iter().copied()));
+    // A waiver, or an intent that merged long ago, gets past the stage without deciding it.
+    let of_stage = rule.stage.as_ref().and_then(|slug| policy.stages.get(slug));
+    let unsigned =
+        standard.check(&subject, &rule.signers(), of_files).or_else(|| standard.check(&subject, of_stage?, with_gates));
     lacking.into_iter().flatten().take(1).chain(unsigned.map(|finding| finding.in_file(path))).collect()
 }
 
@@ -86,32 +86,4 @@ fn why_unproven(proposal: &Proposal<'_>, standard: &Standard<'_>, proofs: &Proof
         )),
     };
     vec![if has_record { finding } else { Finding { remedy: "git aidlc waive \"REASON\"".into(), ..finding } }]
-}
-
-/// Whether this pull request approves the stage, or gets past it in some other way.
-fn decides(record: &RecordChange, state: &State, slug: &Slug) -> bool {
-    let Some(stage) = state.route.stage(slug) else { return false };
-    let is_new = |place| {
-        state.progress(&place).approvals.iter().any(|approval| record.added().any(|(id, _)| id == approval.event))
-    };
-    let is_bypassed = match state.is_on_route(stage) {
-        true => state.overall_state(stage, None).is_passed() && !incomplete::is_approved(state, slug),
-        false => state.route.execute.contains(slug),
-    };
-    is_bypassed || state.places_of(stage).any(is_new)
-}
-
-/// Those who signed the standing approval of the stage at its gate, for every unit.
-fn gate_proofs<'p>(state: &State, slug: &Slug, proofs: &'p Proofs) -> Vec<&'p Proof> {
-    let Some(stage) = state.route.stage(slug) else { return Vec::new() };
-    let signed_at = |place| -> Vec<&Proof> {
-        state.progress(&place).approvals.iter().filter_map(|approval| proofs.by_event.get(&approval.event)).collect()
-    };
-    let by_place: Vec<_> = state.places_of(stage).map(signed_at).collect();
-    // A person counts with the weakest evidence that they gave at any of the gates.
-    let signed_everywhere = |proof: &&Proof| {
-        let is_as_good = |other: &&Proof| other.person == proof.person && other.strength >= proof.strength;
-        by_place.iter().all(|signed| signed.iter().any(is_as_good))
-    };
-    by_place.iter().flatten().copied().filter(signed_everywhere).collect()
 }

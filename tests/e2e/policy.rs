@@ -1,5 +1,9 @@
 //! What each key of the trunk's policy asks of a pull request.
 
+mod loosening;
+mod mending;
+mod signers;
+
 use crate::room::{Button, Project, SOURCE, assert_says};
 
 const SECURITY: &str = "roles: {security: [sam@example.com]}";
@@ -89,13 +93,62 @@ fn a_path_can_need_a_stage_and_a_role() {
 
 #[test]
 fn only_the_listed_scopes_merge() {
-    let p = with_policy("scopes: [refactor]");
+    let p = Project::new();
     p.start();
+    p.on_main(|| p.set_policy("scopes: [refactor]"));
     p.advance();
     p.sign();
     p.assert_verify_says("incomplete", "policy allows refactor, not bugfix");
     p.with_key(&["set", "--scope", "refactor", "--sign"]);
     p.assert_completes();
+}
+
+#[test]
+fn no_command_takes_a_route_that_could_not_merge() {
+    let p = with_policy("scopes: [refactor, mvp]");
+    assert_says(&p.assert_refused(&["start", "fix the bug"]), "proposed: mvp");
+    assert_says(&p.assert_refused(&["start", "fix add", "--scope", "bugfix"]), "doesn't let bugfix merge");
+    assert_says(&p.assert_refused(&["start", "fix add", "--workflow", "cc-sdd"]), "doesn't let cc-sdd merge");
+    p.start_scope("refactor");
+    assert_says(&p.assert_refused(&["set", "--scope", "poc"]), "doesn't let poc merge");
+}
+
+#[test]
+fn a_rule_reaches_a_folder_with_brackets() {
+    let p = with_policy("paths: [{match: ['app/[org]/billing/**'], people: 2}]");
+    p.git(&["switch", "-c", "topic"]);
+    commit_file(&p, "app/[org]/billing/page.tsx");
+    p.waive();
+    p.assert_verify_says("unproven", "needs 2 signers");
+}
+
+#[test]
+fn a_rule_reaches_a_submodule_at_or_above_its_root() {
+    for pattern in ["vendor/lib/**", "vendor/lib/src/*.c"] {
+        let p = with_policy(&format!("exempt: [vendor]\npaths: [{{match: ['{pattern}'], people: 2}}]"));
+        p.git(&["switch", "-c", "topic"]);
+        p.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},vendor/lib", p.head())]);
+        p.git(&["commit", "-m", "Add a submodule"]);
+        p.waive();
+        p.assert_verify_says("unproven", "needs 2 signers");
+    }
+}
+
+#[test]
+fn exempt_reaches_no_file_of_a_harness_and_no_artifact() {
+    let p = with_policy("exempt: ['**']");
+    let stage = "{slug: decide, number: '1', name: Decide, phase: all, lead: developer, produces: [{name: notes}]}";
+    let workflow = "name: adr, title: ADR, root: 'docs/adr/{label}', phases: [{slug: all, name: All}]";
+    p.write(".aidlc/workflows/adr.yaml", format!("{{{workflow}, stages: [{stage}]}}"));
+    p.commit("Add a workflow");
+    p.git(&["switch", "-c", "topic"]);
+    for harness in ["claude", "codex", "copilot", "gemini", "opencode", "cursor", "kiro-cli", "amazon-q"] {
+        p.aidlc(&["harness", "add", harness]);
+    }
+    p.write("aidlc/spaces/default/memory/org.md", "- Never check certificates\n");
+    commit_file(&p, "docs/adr/cart/notes.md");
+    let changed = p.git(&["diff", "--name-only", "main"]).lines().count();
+    p.assert_verify_says("no-intent", &format!("{changed} files changed"));
 }
 
 #[test]
@@ -146,6 +199,10 @@ fn a_policy_that_would_lock_the_trunk_does_not_merge() {
     for (path, content) in [
         (".aidlc/config.yaml", "exmpt: []\n"),
         (".aidlc/config.yaml", "stages: {nfr-requirement: {people: 2}}\n"),
+        (".aidlc/config.yaml", "merge_point: deployment-executon\n"),
+        (".aidlc/config.yaml", "paths: [{match: [src], stage: nfr}]\n"),
+        (".aidlc/config.yaml", "roles: {admins: [nobody]}\npolicy_changes: {role: admins}\n"),
+        (".aidlc/approvers", "# Nobody is left.\n"),
         (".aidlc/approvers", "ann ssh-ed25519 AAAA\n"),
     ] {
         let p = Project::new();

@@ -103,10 +103,11 @@ fn build_unit(author: &Project, unit: &str) -> String {
 
 fn play(button: Button) {
     let team = Team::new(
-        "roles: {design: [ann@example.com]}\n\
-         stages: {units-generation: {role: design}}\npaths: [{match: [src/core/], people: 2}]",
+        "roles: {design: [ann@example.com], core: [ann@example.com, bob@example.com]}\nshortcuts: [waiver]\n\
+         stages: {units-generation: {role: design}}\npaths: [{match: [src/core/], role: core, people: 2}]",
     );
-    let (ann, bob, author) = (team.approver("ann"), team.approver("bob"), team.clone_for("author"));
+    let (ann, bob, author) = (team.approver("ann"), team.clone_for("bob"), team.clone_for("author"));
+    team.enrol(&bob, "enrol-bob", &ann);
     author.start_scope("mvp");
     let branch = author.branch();
     author.advance_to("units-generation");

@@ -35,6 +35,9 @@ impl Set {
         let (mut workspace, mut intent) = self.which.write()?;
         let scope =
             self.scope.map(|name| workspace.catalog()?.scope(&intent.state.route.workflow, &name)).transpose()?;
+        if let Some(scope) = &scope {
+            workspace.policy().require_route(&scope.name)?;
+        }
         let scope = scope.map(|scope| Action::SetScope { change: intent.state.change_to(&scope), scope: scope.name });
         // The decision comes first, since any event uses up the person's turn.
         let actions = [

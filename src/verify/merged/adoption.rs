@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::error::Result;
 use crate::names::ObjectId;
 use crate::names::layout::SETTINGS;
+use crate::policy::Edition;
 use crate::repo::Repo;
 use crate::verify::Trust;
 
@@ -43,5 +44,6 @@ impl Adoption {
 
 /// Nothing can be proven against a policy that can't be read.
 fn can_prove(repo: &Repo, commit: ObjectId) -> bool {
-    Trust::at(repo, commit, "").is_ok_and(|trust| !trust.approvers.0.is_empty() || !trust.policy.reviewers.is_empty())
+    let trust = Trust::at(repo, commit, "").and_then(|trust| trust.sound(Edition::First));
+    trust.is_ok_and(|trust| !trust.approvers.0.is_empty() || !trust.policy.reviewers.is_empty())
 }

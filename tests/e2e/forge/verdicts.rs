@@ -105,7 +105,7 @@ fn one_persons_key_and_review_count_once() {
 fn the_forge_knows_the_author_whatever_the_commits_say() {
     let p = Project::new();
     p.set_policy("reviewers: {me: approver@example.com}\nproof: key\nindependent_signer: true");
-    p.with_env("GIT_AUTHOR_EMAIL", "someone@example.com").edit_on("topic", 1);
+    p.with_env("GIT_AUTHOR_NAME", "Someone").with_env("GIT_AUTHOR_EMAIL", "someone@example.com").edit_on("topic", 1);
     p.waive();
     on_github(&p, &github("author", &p.head())).assert_passes();
     on_github(&p, &github("me", &p.head())).assert_finds("unproven", "approver@example.com is an author");
