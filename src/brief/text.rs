@@ -60,7 +60,9 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
         }
         Next::Done => {
             let mut page = told(format!("{label} is complete"), "brief/done.md")?;
-            page.paragraph(how_to_merge(workspace.delivery(intent)?));
+            if let Some(delivery) = Delivery::of(workspace, intent)? {
+                page.paragraph(how_to_merge(&delivery));
+            }
             page
         }
         Next::Abandoned => {
@@ -93,20 +95,27 @@ fn unit_elsewhere<'a>(workspace: &'a Workspace, intent: &Intent, unit: &UnitName
     Ok(page)
 }
 
-fn how_to_merge(delivery: Delivery) -> &'static str {
+fn how_to_merge(delivery: &Delivery) -> String {
+    let told = |standing: &str, cause: &str, remedy: &str| {
+        format!(
+            "{standing}: {}. The way on is `{}`. Only a person signs, in their own terminal.",
+            text::printable(cause),
+            text::printable(remedy)
+        )
+    };
     match delivery {
-        Delivery::Unsigned => {
-            "To merge it they run `git aidlc sign` in their own terminal; you can't do that for them. Then \
-             `git aidlc verify` passes and `git aidlc pr` opens the pull request."
-        }
+        Delivery::Unsigned => "To merge it they run `git aidlc sign` in their own terminal; you can't do that for \
+                               them. Then `git aidlc verify` passes and `git aidlc pr` opens the pull request."
+            .into(),
         Delivery::Signed => {
-            "It is signed. Run `git aidlc verify`, and then `git aidlc pr` unless the pull request is open."
+            "It is signed. Run `git aidlc verify`, and then `git aidlc pr` unless the pull request is open.".into()
         }
-        Delivery::CommittedSince => {
-            "There are commits since it was signed. Run `git aidlc verify`: if the work has changed, they run \
-             `git aidlc sign` again in their own terminal."
+        Delivery::Stale(obstacle) => told("No signature covers it as it stands", &obstacle.cause, &obstacle.remedy),
+        Delivery::Insufficient(obstacle) => {
+            told("It has a signature, but can't merge yet", &obstacle.cause, &obstacle.remedy)
         }
-        Delivery::Merged => "It is merged, so do no more work on this branch.",
+        Delivery::Unchecked(obstacle) => told("Its signature can't be checked", &obstacle.cause, &obstacle.remedy),
+        Delivery::Merged => "It is merged, so do no more work on this branch.".into(),
     }
 }
 

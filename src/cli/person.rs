@@ -41,8 +41,15 @@ impl Terminal {
     /// The words with which they agreed.
     pub fn confirm(&self, question: &str) -> Result<String> {
         let answer = self.ask(&format!("{question} [y/N]"))?;
-        let agrees = words::says(&answer, ["y", "yes", "はい"].into_iter().chain(words::APPROVING));
-        agrees.then_some(answer).ok_or_else(|| Error::refused("not confirmed, so nothing was changed"))
+        Self::require_agreement(&answer)?;
+        Ok(answer)
+    }
+
+    pub fn require_agreement(answer: &str) -> Result<()> {
+        if words::says(answer, ["y", "yes", "はい"].into_iter().chain(words::APPROVING)) {
+            return Ok(());
+        }
+        Err(Error::refused("not confirmed, so nothing was changed"))
     }
 
     /// Asks until the answer parses. An empty one keeps `default`.

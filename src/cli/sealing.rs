@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::out;
 use super::person::Terminal;
-use super::{out, signing_screen};
+use super::signing_screen::Screen;
 use crate::error::{Error, Result};
 use crate::intent::prepared::Prepared;
 use crate::intent::{Intent, Workspace};
 use crate::names::Branch;
 use crate::proof::keys::{DEFAULT_KEY, Key};
-use crate::verify::signing::{self, Enrolment, Signing};
+use crate::verify::signing::{self, Enrolment, Extent, Signing, Terms};
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -24,6 +25,9 @@ pub struct KeyChoice {
     /// Sign the work against this commit of the target; by default the latest that the branch has
     #[arg(long, value_name = "REF")]
     base: Option<String>,
+    /// Before signing, also show the approved documents, and what you have signed already
+    #[arg(long)]
+    full: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,20 +64,22 @@ impl KeyChoice {
     ) -> Result<()> {
         let key = Key::choose(&workspace.repo, self.key.as_deref())?;
         let (person, enrolment) = signing::owner(workspace, &key)?;
-        let terminal = Terminal::attended().filter(|_| confirmation != Confirmation::Given);
+        let terminal = if confirmation == Confirmation::Given { None } else { Terminal::attended() };
         if terminal.is_none() && confirmation == Confirmation::Required {
             return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
                 .help("they run this in their own terminal; a script of theirs can pass --yes"));
         }
         let base = self.base.as_ref().map(|base| workspace.repo.require(base)).transpose()?;
-        let signing = Signing::new(workspace, prepared, &key, self.target(workspace, intent)?, base)?;
-        signing_screen::show(workspace, &signing)?;
+        let extent = if self.full { Extent::Full } else { Extent::New };
+        let terms = Terms { target: self.target(workspace, intent)?, base, extent };
+        let signing = Signing::new(workspace, prepared, &key, terms)?;
+        let screen = Screen::show(workspace, &signing)?;
         if enrolment == Enrolment::OnlyHere {
             out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {}", workspace.trunk));
         }
-        terminal
-            .map(|terminal| terminal.confirm(&format!("Sign this for {}, as {}?", signing.target, person.name())))
-            .transpose()?;
+        if let Some(terminal) = terminal {
+            ask(&terminal, &screen, &format!("Sign this for {}, as {}?", signing.target, person.name()))?;
+        }
         signing.seal(prepared, &key)
     }
 
@@ -81,6 +87,20 @@ impl KeyChoice {
         match &self.target {
             Some(named) => Ok(workspace.repo.branch_named_by(named)?.unwrap_or_else(|| Branch::new(named))),
             None => workspace.target(intent),
+        }
+    }
+}
+
+/// Opens documents for as long as the person asks for them. Fails unless they then agree.
+fn ask(terminal: &Terminal, screen: &Screen<'_>, question: &str) -> Result<()> {
+    loop {
+        if screen.has_documents_to_open() {
+            out::line("To read the named documents first, answer `show`, or `show NAME` for some.");
+        }
+        let answer = terminal.ask(&format!("{question} [y/N]"))?;
+        match answer.strip_prefix("show") {
+            Some(part) => screen.open_documents(part.trim())?,
+            None => return Terminal::require_agreement(&answer),
         }
     }
 }

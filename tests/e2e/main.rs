@@ -39,6 +39,7 @@ mod quick_start;
 mod room;
 mod rules;
 mod runner;
+mod screens;
 mod signatures;
 mod signing;
 mod team;

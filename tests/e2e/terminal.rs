@@ -14,7 +14,7 @@ use crate::room::{Project, assert_omits, assert_says};
 const END_OF_INPUT: &str = "\x04";
 
 /// Runs `git aidlc ARGS` with `typed` waiting at its terminal. Returns the exit status and all that it showed.
-fn at_terminal(p: &Project, args: &[&str], typed: &str) -> (i32, String) {
+pub fn at_terminal(p: &Project, args: &[&str], typed: &str) -> (i32, String) {
     let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
     grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
     let name = ptsname(&master, Vec::new()).unwrap();

@@ -3,7 +3,7 @@ use clap::Args;
 use crate::cli::{Which, damage, out};
 use crate::error::{Error, Result};
 use crate::harness::pull_request::{Client, Description, Request};
-use crate::intent::{Workspace, filed};
+use crate::intent::{Delivery, Intent, Workspace, filed};
 use crate::names::Branch;
 use crate::text;
 
@@ -46,8 +46,8 @@ impl Pr {
             Some(intent) => Description::of(&workspace, intent, files.as_deref())?,
             None => Description::of_waivers(&waivers),
         };
-        if intent.is_some_and(|intent| !intent.state.ends_signed) {
-            out::warn("the intent is not signed, so `verify` will fail until a person runs `git aidlc sign`");
+        if let Some(intent) = &intent {
+            warn_if_unproven(&workspace, intent)?;
         }
         match &remote {
             _ if self.dry_run => {}
@@ -65,6 +65,15 @@ impl Pr {
         out::line(format!("{}\n\n{}", description.title, description.body.trim_end()));
         Ok(())
     }
+}
+
+fn warn_if_unproven(workspace: &Workspace, intent: &Intent) -> Result<()> {
+    if !intent.state.ends_signed {
+        out::warn("the intent is not signed, so `verify` will fail until a person runs `git aidlc sign`");
+    } else if let Some(obstacle) = Delivery::of(workspace, intent)?.as_ref().and_then(Delivery::obstacle) {
+        out::warn(format!("`verify` doesn't pass here: {}; run `{}`", obstacle.cause, obstacle.remedy));
+    }
+    Ok(())
 }
 
 /// git's own advice for a branch that has diverged is to pull, which after a rebase brings the old commits back.

@@ -154,10 +154,10 @@ fn a_complete_intent_follows_its_signature_to_the_merge() {
     };
     check("they run `git aidlc sign`", "Unsigned");
     p.sign();
-    check("It is signed", "in the latest commit");
+    check("It is signed", "and `verify` passes");
     p.edit_line(1);
     p.commit("Review fix");
-    check("commits since it was signed", "may need signing again");
+    check("No signature covers it as it stands", "Next      git aidlc sign");
     p.sign();
     p.squash_onto_main();
     p.git(&["switch", &branch]);

@@ -7,7 +7,7 @@ use crate::brief::plan_steps;
 use crate::engine::{StageState, State};
 use crate::error::Result;
 use crate::import::Record;
-use crate::intent::{Intent, Workspace};
+use crate::intent::{Delivery, Intent, Workspace};
 use crate::names::Place;
 use crate::workflow::Stage;
 
@@ -23,6 +23,7 @@ pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Value> {
     let (stage, at) = intent.cursor().unzip();
     let plan = stage.zip(at.as_ref()).map(|(stage, at)| workspace.steps(state, stage, at)).transpose()?.flatten();
     let (done, total) = state.stages_passed();
+    let delivery = Delivery::of(workspace, intent)?;
     Ok(json!({
         "intent": {
             "id": route.intent,
@@ -50,7 +51,8 @@ pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Value> {
         "missing": workspace.missing_artifacts(intent),
         "steps": plan.map(|(_, plan)| plan_steps(&plan)).unwrap_or_default(),
         "unsigned": state.unsigned,
-        "next": intent.next_command(),
+        "delivery": delivery.as_ref().map(Delivery::name),
+        "next": Delivery::next_command(delivery.as_ref(), intent),
     }))
 }
 

@@ -40,19 +40,22 @@ pub fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
         let count = text::counted(state.unsigned, "decision");
         out::field("Unsigned", format!("{count}: {}", earlier.into_iter().chain(latest).join("; ")));
     }
-    match (state.status() == Status::Completed).then(|| workspace.delivery(intent)).transpose()? {
+    let delivery = Delivery::of(workspace, intent)?;
+    match &delivery {
         Some(Delivery::Merged) => {
             out::field("Merged", format!("into {}", workspace.trunk));
             return Ok(());
         }
-        Some(Delivery::Signed) => out::field("Signed", "in the latest commit"),
-        Some(Delivery::CommittedSince) => {
-            out::field("Signed", "before the latest commit, so it may need signing again")
+        Some(Delivery::Signed) => out::field("Signed", "and `verify` passes"),
+        Some(Delivery::Stale(obstacle)) => out::field("Unsigned", format!("as it stands: {}", obstacle.cause)),
+        Some(Delivery::Insufficient(obstacle)) => out::field("Blocked", &obstacle.cause),
+        Some(Delivery::Unchecked(obstacle)) => {
+            out::field("Unproven", format!("its signature can't be checked: {}", obstacle.cause))
         }
         Some(Delivery::Unsigned) | None => {}
     }
     progress::gate(intent);
-    out::next_command(intent.next_command());
+    out::next_command(Delivery::next_command(delivery.as_ref(), intent));
     Ok(())
 }
 

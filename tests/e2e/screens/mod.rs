@@ -1,0 +1,1 @@
+//! Every screen that a person or an agent reads, held whole.
