@@ -34,7 +34,11 @@ pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Plac
         Gate::None => "Run `git aidlc submit`, which ends this stage, then `git aidlc next`.",
         _ => "Run `git aidlc submit --summary \"what you made, and what deserves a look\"`, then `git aidlc next`.",
     };
-    let commands = workspace.policy().commands_for(stage, work.part);
+    let commands = match workspace.gate_commands(&intent.state.route, stage, work.part) {
+        Ok(commands) => commands.to_run,
+        // The work can go on while someone mends the trunk.
+        Err(broken) => return work.finish(&format!("{how} It will refuse for as long as this holds: {broken}")),
+    };
     if commands.is_empty() {
         return work.finish(how);
     }

@@ -31,8 +31,8 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     workspace.require_legal(intent, &action(Submission::default(), Digest::of([])), None)?;
     let mut files = GateFiles::of(&intent.state, &stage, &at, part);
     readiness::require_ready(workspace, intent, &stage, &at, &files)?;
-    let commands = workspace.policy().commands_for(&stage, part);
-    readiness::run_commands(workspace, &stage, &commands)?;
+    let commands = workspace.gate_commands(&intent.state.route, &stage, part)?;
+    readiness::run_commands(workspace, &stage, &commands.to_run)?;
     files.declared.extend(intent.state.steps_path(&stage, &at));
     let pending = files.uncommitted(workspace)?;
     if !pending.is_empty() {
@@ -40,7 +40,10 @@ pub fn submit(workspace: &mut Workspace, intent: &mut Intent, summary: Option<St
     }
     let submission = submission::of(workspace.committed(), &intent.state, &stage, &at, part)?;
 
-    let gate_notes = notes(workspace, intent, &stage, &at, &submission, &commands)?;
+    let mut gate_notes = notes(workspace, intent, &stage, &at, &submission, &commands.to_run)?;
+    for command in &commands.not_on_trunk {
+        gate_notes.push(format!("Not run, since {} doesn't ask for it: `{command}`", workspace.trunk));
+    }
     let source = submission::source_digest(workspace, &intent.state)?;
     workspace.record(intent, Draft { gate_notes, ..Draft::new(action(submission, source)) }.saying(summary))?;
     let Some(gate) = &intent.state.progress(&at).gate else { return Ok(()) };

@@ -81,8 +81,14 @@ pub(super) fn fetch_documents(repo: &Repo, policy: ObjectId, bases: &[ObjectId],
 
 /// Also in a bare repository.
 pub(super) fn trunk(repo: &Repo) -> Result<Branch> {
-    let named = repo.head()?.and_then(|head| Trust::at(repo, head, "HEAD").ok()?.policy.trunk);
-    named.map_or_else(|| repo.likely_trunk(), Ok)
+    if repo.root().is_err() {
+        // A server's HEAD is the project's default branch, so its policy may name the trunk.
+        let named = repo.head()?.and_then(|head| Trust::at(repo, head, "HEAD").ok()?.policy.trunk);
+        if let Some(named) = named {
+            return Ok(named);
+        }
+    }
+    Workspace::adopted_trunk(repo)?.map_or_else(|| Workspace::provisional_trunk(repo, None), Ok)
 }
 
 fn default_base() -> Result<(ObjectId, Branch)> {

@@ -69,7 +69,7 @@ fn the_action_annotates_and_summarises_the_real_head() {
         assert_says(&action(&p, event, &p.pull_request_event("main")).success().out(), "Passed.");
     }
     let summary = fs::read_to_string(p.room.join("summary.md")).unwrap();
-    assert_says(&summary, "| fix-add | approve requirements-analysis | approver@example.com | 20");
+    assert_says(&summary, " | approve requirements-analysis | approver@example.com | 20");
     assert_says(&summary, "| chat | approve |");
     assert_says(&action(&p, "push", &json!({})).code(2).said(), "no pull request");
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::intent::Workspace;
-use crate::workflow::{Part, Route, Stage, Workflow};
+use crate::workflow::{Catalog, Part, Route, Stage, Workflow};
 
 #[derive(Default)]
 pub struct GateCommands {
@@ -35,8 +35,14 @@ impl Workspace {
         Ok(GateCommands { to_run, not_on_trunk })
     }
 
-    /// The trunk's present definition of the route's workflow, if it has one.
+    /// The trunk's present definition of the route's workflow, if that could have commands.
     fn trunk_workflow(&self, route: &Route) -> Result<Option<Workflow>> {
+        // The built-in workflows have no commands, so most projects are spared reading one.
+        let Some(files) = self.trunk_settings()? else { return Ok(None) };
+        let [workflows, _scopes] = Catalog::FOLDERS;
+        if files.folder(workflows)?.is_none() {
+            return Ok(None);
+        }
         let catalog = self.trunk_catalog()?;
         if !catalog.workflow_names().contains(&route.workflow.name.to_string()) {
             return Ok(None);
