@@ -20,12 +20,15 @@ impl Workspace {
         let mut homes = Vec::new();
         for (found, tip) in self.repo.branches()?.into_iter().filter(|(found, _)| found.branch != self.trunk) {
             let Some(version) = version_at(tip)? else { continue };
+            // Anyone can add events to their fork's copy, so that is gone to only where there is no other.
+            let is_own = self.repo.is_own_branch(&found)?;
+            if !is_own && on_trunk.is_some() {
+                continue;
+            }
             let is_tied = self.tied_record(&found.branch).as_ref() == Some(record) || found.branch.starts_with(&*usual);
             if is_tied || on_trunk != Some(version) {
                 let (intent, history) = self.load_history(&self.repo.commit(tip)?, record)?;
                 let is_whole = self.unit_on(&found.branch, &intent.state).is_none();
-                // Anyone can add events to their fork's copy, so that never wins by being longer.
-                let is_own = self.repo.is_own_branch(&found)?;
                 homes.push(((is_own, is_whole, is_tied, history.iter().count(), found.remote.is_none()), found));
             }
         }
@@ -85,10 +88,10 @@ impl Workspace {
         Ok(true)
     }
 
-    /// The one unfinished intent, for `resume` on a branch that has none.
+    /// The one unfinished intent, for `resume` on a branch that has none. A fork's has to be asked for by name.
     pub fn only_unfinished(&self) -> Result<RecordPath> {
         let is_open = |summary: &registry::Summary| matches!(summary.status, Status::Running | Status::Parked);
-        let mut open: Vec<_> = registry::list(self, &registry::sightings(self)?)?
+        let mut open: Vec<_> = registry::list(self, &registry::sightings_on(self, self.repo.own_branches()?)?)?
             .into_iter()
             .map(|(_, summary)| summary)
             .filter(is_open)

@@ -11,15 +11,18 @@ pub fn before_push(workspace: &Workspace, remote: &str, input: &str) -> Result<O
     let updates = updates(input, [1, 0, 2])?;
     let refusals = dropped::check(&workspace.repo, Some(remote), &updates)?;
     // Where no verdict can be had, as before the first key, CI says so itself.
-    let advise = |update: &Update| Some((update.branch.clone(), forecast(workspace, update).ok()?));
+    let advise = |update: &Update| Some((update.branch.clone(), forecast(workspace, remote, update).ok()?));
     let advice = updates.iter().filter(|_| refusals.is_empty()).filter_map(advise).collect();
     Ok(Outcome { refusals, advice })
 }
 
-fn forecast(workspace: &Workspace, update: &Update) -> Result<Vec<Finding>> {
+fn forecast(workspace: &Workspace, remote: &str, update: &Update) -> Result<Vec<Finding>> {
     let repo = &workspace.repo;
     let (target, base) = if update.branch == workspace.trunk {
-        (workspace.trunk.clone(), update.old)
+        // A fork's copy of the trunk is not what the project's check will go by.
+        let is_fork = repo.project_remote()?.is_some_and(|project| project != remote);
+        let base = if is_fork { repo.published_tip(&workspace.trunk)? } else { update.old };
+        (workspace.trunk.clone(), base)
     } else {
         let intent = workspace.find_intent(None)?.filter(|_| update.new == Some(workspace.head.id));
         // A unit's branch goes into its intent's, which is signed whole.

@@ -184,6 +184,17 @@ impl Repo {
         Ok(lines.filter_map(|line| parse(line.split_once(' ')?)).collect())
     }
 
+    /// The same without the forks'.
+    pub fn own_branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
+        let mut own = Vec::new();
+        for (branch, tip) in self.branches()? {
+            if self.is_own_branch(&branch)? {
+                own.push((branch, tip));
+            }
+        }
+        Ok(own)
+    }
+
     pub fn is_on_a_branch(&self, commit: ObjectId) -> Result<bool> {
         Ok(!self.git(["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]).run()?.is_empty())
     }

@@ -19,6 +19,7 @@ pub struct Named {
 impl Named {
     pub fn check(self, repo: &Repo) -> Result<Report> {
         let job = ci::detect(|name| std::env::var(name).ok())?;
+        let is_base_inferred = self.base.is_none() && job.is_none();
         let (base, base_name, target) = match (self.base, &job) {
             (Some(base), _) => (repo.require(&base)?, base.clone(), repo.branch_named_by(&base)?),
             (None, Some(job)) => (repo.require(&job.base)?, job.target.to_string(), None),
@@ -26,11 +27,12 @@ impl Named {
         };
         let head = repo.require(self.head.as_deref().or(job.as_ref().map(|job| &*job.head)).unwrap_or("HEAD"))?;
         let (policy, policy_name) = match self.policy.as_ref().or(job.as_ref().map(|job| &job.policy)) {
-            Some(named) => (repo.require(named)?, named),
-            None => (base, &base_name),
+            Some(named) => (repo.require(named)?, named.clone()),
+            None if is_base_inferred => inferred_policy(repo, base, base_name)?,
+            None => (base, base_name),
         };
         fetch_documents(repo, policy, &[base], head)?;
-        let trust = Trust::at(repo, policy, policy_name)?;
+        let trust = Trust::at(repo, policy, &policy_name)?;
         let target = self.target.or(target).or(job.as_ref().map(|job| job.target.clone()));
         let mut request = Request::new(base, head, target);
         if let Some(address) = job.and_then(|job| job.address) {
@@ -89,6 +91,15 @@ pub(super) fn trunk(repo: &Repo) -> Result<Branch> {
         }
     }
     Workspace::adopted_trunk(repo)?.map_or_else(|| Workspace::provisional_trunk(repo, None), Ok)
+}
+
+/// The branch's own route names an inferred base, and must not choose its policy that way.
+fn inferred_policy(repo: &Repo, base: ObjectId, base_name: String) -> Result<(ObjectId, String)> {
+    let trunk = trunk(repo)?;
+    if base_name == *trunk {
+        return Ok((base, base_name));
+    }
+    Ok((repo.require_tip(&trunk)?, trunk.to_string()))
 }
 
 fn default_base() -> Result<(ObjectId, Branch)> {

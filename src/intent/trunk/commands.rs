@@ -23,7 +23,12 @@ impl Workspace {
             return Ok(GateCommands::default());
         }
         let policy = self.trunk_policy()?.unwrap_or_default();
-        let workflow = self.trunk_workflow(route)?;
+        let workflow = match self.trunk_workflow(route) {
+            Ok(workflow) => workflow,
+            // A pinned stage that asks for nothing is not held up by a later slip in its workflow.
+            Err(_) if stage.commands.is_empty() => None,
+            Err(broken) => return Err(broken.help(format!("have that corrected on {}", self.trunk))),
+        };
         let mut vouched = stage.clone();
         vouched.commands = match &workflow {
             Some(workflow) => stage_commands(workflow, stage),

@@ -248,3 +248,25 @@ fn resume_prefers_the_projects_copy_of_an_intent_to_a_forks_longer_one() {
     p.aidlc(&["resume"]);
     assert_eq!(p.head(), pushed);
 }
+
+#[test]
+fn resume_does_not_go_to_a_forks_intent_unasked() {
+    let p = Project::new();
+    let fork = p.clone_to("fork", &[]);
+    fork.start();
+    fetch(&p, "contributor", &fork);
+    assert_says(&p.assert_refused(&["resume"]), "no intent is waiting");
+    p.aidlc(&["resume", "--intent", &fork.record()]);
+}
+
+#[test]
+fn a_routes_target_does_not_choose_the_policy() {
+    let p = Project::new();
+    p.git(&["switch", "--create", "lax"]);
+    p.set_policy("report_only: true");
+    p.aidlc(&["start", "fix add", "--scope", "bugfix", "--from", "lax"]);
+    p.edit_line(1);
+    p.commit_past_hooks("Edit");
+    p.try_aidlc(&["verify"]).code(1);
+    p.aidlc(&["verify", "--base", "lax"]);
+}
