@@ -3,15 +3,17 @@
 //! Three things decide: how surely the name means a secret, what joins it to the value, and the
 //! value's shape. The weaker the first two, the less like language the value has to look.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::shape::{Shape, is_listed, runs};
+use super::shape::{Shape, is_like_a_password, is_listed, runs};
 
-const PASSWORD_WORDS: &str = "password passwd passphrase passcode pwd pw pswd pword pin";
-const PASSWORD_ENDINGS: [&str; 6] = ["password", "passwd", "passphrase", "storepass", "keypass", "requirepass"];
-const SECRET_WORDS: &str = "credential credentials creds auth sig signature pat otp totp salt pepper sessionid sid";
+const PASSWORD_WORDS: &str = "password passwd passphrase passcode pwd pw rootpw bindpw pswd pword";
+const PASSWORD_ENDINGS: [&str; 7] =
+    ["password", "passwd", "passphrase", "dbpass", "storepass", "keypass", "requirepass"];
+const SECRET_WORDS: &str = "credential credentials creds auth sig pat otp totp salt pepper sessionid sid";
 const SECRET_ENDINGS: [&str; 6] = ["secret", "token", "apikey", "secretkey", "accesskey", "sessid"];
 /// These make a key a secret one.
 const KEY_KINDS: &str = "api access secret private account auth master app encryption signing license client admin";
@@ -22,15 +24,15 @@ const ATTRIBUTES: &str = "min max length len size file path dir url uri endpoint
 
 const JAPANESE_NAMES: [(&str, Name); 13] = [
     ("パスワード", Name::Password),
+    ("ぱすわーど", Name::Password),
     ("パスフレーズ", Name::Password),
     ("パスコード", Name::Password),
     ("パスワ", Name::Password),
-    ("暗証番号", Name::Password),
+    ("暗証番号", Name::Pin),
     ("合言葉", Name::Password),
-    ("ＰＷ", Name::Password),
     ("トークン", Name::Secret),
     ("シークレット", Name::Secret),
-    ("認証コード", Name::Secret),
+    ("認証コード", Name::Pin),
     ("パス", Name::Vague),
     ("キー", Name::Vague),
     ("鍵", Name::Vague),
@@ -40,7 +42,9 @@ const JAPANESE_NAMES: [(&str, Name); 13] = [
 const MOST_JUDGED: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Name {
+pub enum Name {
+    /// Only digits can be one.
+    Pin,
     /// Such as "key" or "pass", which often mean something else.
     Vague,
     /// A machine makes these, so they are never words.
@@ -71,17 +75,37 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 }
 
 /// In order of place.
-fn names(text: &str) -> Vec<(Range<usize>, Name)> {
+pub fn names(text: &str) -> Vec<(Range<usize>, Name)> {
     let identifiers = runs(text, |c| c.is_ascii_alphanumeric() || "_-.".contains(c));
     let mut names: Vec<_> = identifiers
         .filter(|place| !text[place.clone()].ends_with('.'))
-        .filter_map(|place| Some((place.clone(), classify(&text[place])?)))
+        .filter_map(|place| Some((place.clone(), classify_in_sentence(text, place)?)))
         .collect();
     for (word, name) in JAPANESE_NAMES {
         names.extend(text.match_indices(word).map(|(start, _)| (start..start + word.len(), name)));
     }
-    names.sort_by_key(|(place, _)| place.start);
+    // Of the names that start at one place, such as パス and パスワード, the longest is meant.
+    names.sort_by_key(|(place, _)| (place.start, Reverse(place.end)));
+    names.dedup_by_key(|(place, _)| place.start);
     names
+}
+
+/// "API key" is one name, as `api_key` is.
+fn classify_in_sentence(text: &str, place: Range<usize>) -> Option<Name> {
+    let name = classify(&text[place.clone()])?;
+    let before = text[..place.start].strip_suffix(' ').unwrap_or_default();
+    let word_before = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    if text[place].eq_ignore_ascii_case("key") && is_listed(KEY_KINDS, &word_before.to_ascii_lowercase()) {
+        return Some(Name::Secret);
+    }
+    Some(name)
+}
+
+/// Whether the name only begins a longer one, such as "password reset" or "パスワード入力欄".
+pub fn is_continued(after_name: &str) -> bool {
+    let rest = after_name.strip_prefix(' ').unwrap_or_default();
+    let next_word = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    is_listed(ATTRIBUTES, next_word) || after_name.starts_with(|c| matches!(c, 'ァ'..='ヶ' | '一'..='龥'))
 }
 
 fn classify(identifier: &str) -> Option<Name> {
@@ -94,8 +118,9 @@ fn classify(identifier: &str) -> Option<Name> {
         let is_qualified = words[..index].last().is_some_and(|kind| is_listed(KEY_KINDS, kind));
         let found = match word.as_str() {
             "pass" if index > 0 || identifier == "PASS" => Some(Name::Password),
+            "pin" => Some(Name::Pin),
             "key" if is_qualified => Some(Name::Secret),
-            "pass" | "key" | "session" | "cookie" => Some(Name::Vague),
+            "pass" | "key" | "signature" | "session" | "cookie" => Some(Name::Vague),
             _ if is_listed(PASSWORD_WORDS, word) || ends_with_any(word, &PASSWORD_ENDINGS) => Some(Name::Password),
             _ if is_listed(SECRET_WORDS, word) || ends_with_any(word, &SECRET_ENDINGS) => Some(Name::Secret),
             _ => None,
@@ -125,7 +150,7 @@ fn words_of(identifier: &str) -> Vec<String> {
 
 fn secret_after(text: &str, place: Range<usize>, name: Name) -> Option<Range<usize>> {
     let written = &text[place.clone()];
-    let is_option = written.starts_with("--");
+    let is_option = written.starts_with('-');
     let is_element = text[..place.start].ends_with('<');
     let after = &text[place.end..];
     if after.starts_with(['}', '/', ',', ';']) {
@@ -170,6 +195,9 @@ fn links(after_name: &str) -> Vec<(Link, &str)> {
         && !value.starts_with(['=', '>', ' '])
     {
         return vec![(Link::Setting, value)];
+    }
+    if rest.trim_start().starts_with("==") {
+        return Vec::new();
     }
     let mut links = Vec::new();
     let mut link = Link::Nearness;
@@ -254,7 +282,7 @@ impl<'a> Value<'a> {
         after.is_empty()
             || after.starts_with(['\n', '\r', '.', ',', ';', ')', '}', '(', '。', '、', '）', '（'])
             || JAPANESE.iter().any(|ending| after.starts_with(ending))
-            || is_listed("and for on if but so now please btw", next)
+            || is_listed("and for on if but so now please by btw", next)
     }
 
     fn is_a_quantity(&self) -> bool {
@@ -283,11 +311,15 @@ fn is_secret(name: Name, link: Link, value: &Value<'_>) -> bool {
     if !value.text.is_ascii() {
         let is_kana = value.text.chars().all(|c| matches!(c, 'ぁ'..='ゖ' | 'ー' | '0'..='9'));
         let is_given = link == Link::Setting || (is_kana && length >= 12 && value.ends_its_clause());
-        return name == Name::Password && is_given;
+        return name == Name::Password && is_given && length > 4;
     }
     let is_keyword = is_listed("true false null nil none undefined yes no on off", &value.text.to_ascii_lowercase());
+    let is_digits = value.text.bytes().all(|b| b.is_ascii_digit()) && !value.is_a_quantity();
     match (Shape::of(value.text), name, link) {
         (Shape::Reference, ..) => false,
+        // The next attribute of a tag, or the next argument of a call.
+        (_, _, Link::Nearness) if value.text.contains('=') => false,
+        (_, Name::Pin, _) => is_digits && (4..=8).contains(&length),
         (Shape::Identifier, Name::Password, Link::Setting) => value.is_quoted || !value.text.contains('.'),
         (_, Name::Password, Link::Setting) => length >= 3 && !is_keyword,
         (Shape::Scrambled, ..) if value.text.contains(' ') => name == Name::Password && link == Link::Statement,
@@ -295,8 +327,11 @@ fn is_secret(name: Name, link: Link, value: &Value<'_>) -> bool {
         (Shape::Scrambled, Name::Password, Link::Nearness) => length >= 6,
         (Shape::Scrambled, Name::Secret, Link::Setting | Link::Statement) => length >= 6,
         (Shape::Scrambled, Name::Secret, Link::Nearness) | (Shape::Scrambled, Name::Vague, _) => {
+            if link != Link::Nearness && is_like_a_password(value.text) {
+                return true;
+            }
             let digits = runs(value.text, |c| c.is_ascii_digit()).count();
-            length >= 8 && digits >= 2 && (length >= 16 || link != Link::Nearness) && !value.text.contains(['{', '.'])
+            length >= 8 && digits >= 3 && (length >= 16 || link != Link::Nearness) && !value.text.contains(['{', '.'])
         }
         (Shape::Word, Name::Password, Link::Statement) => length >= 4 && (value.is_quoted || value.ends_its_clause()),
         (Shape::Word, Name::Password, Link::Nearness) => length >= 4 && value.is_quoted,
@@ -305,7 +340,7 @@ fn is_secret(name: Name, link: Link, value: &Value<'_>) -> bool {
         (Shape::Word, Name::Secret, Link::Statement) => length >= 20 || (length >= 8 && value.is_quoted),
         (Shape::Number, Name::Password, _) | (Shape::Number, Name::Secret, Link::Setting | Link::Statement) => {
             let shortest = if name == Name::Password { 4 } else { 6 };
-            length >= shortest && value.text.bytes().all(|b| b.is_ascii_digit()) && !value.is_a_quantity()
+            length >= shortest && is_digits
         }
         _ => false,
     }

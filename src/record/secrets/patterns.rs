@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex_lite::Regex;
 
-use super::shape::Shape;
+use super::shape::{Shape, runs};
 
 /// Lower-case clues, and the pattern to try where one occurs: compiling them all would cost more
 /// than the rest of a hook. The secret is group 1, where there is one, or else the whole match.
@@ -48,8 +48,16 @@ pub(super) const PLACES: &[Pattern] = &[
     (&["sqlplus"], r"\bsqlplus +\w+/([^\s@]+)"),
     (&["curl"], r#"\bcurl\b[^\n]{0,400}? (?:-u *|--user[ =])["']?[^\s:"']+:([^\s"'`]+)"#),
     (&["identified "], r#"(?i)\bidentified (?:with \w+ )?by +('[^'\n]+'|"[^"\n]+")"#),
+    (&["openssl"], r"\bopenssl\b[^\n]{0,200}? (?:-k +|pass:)([!-_a-~]+)"),
+    (&["zip "], r"\b(?:un)?zip [^\n]{0,200}?-P +([!-_a-~]+)"),
+    (&["ldap"], r"\bldap[a-z]+ [^\n]{0,200}?-w +([!-_a-~]+)"),
+    (&["htpasswd"], r"\bhtpasswd +-\w*b\w* +\S+ +\S+ +([!-_a-~]+)"),
     (&["machine "], r"\bmachine \S+\s+login \S+\s+password (\S+)"),
 ];
+
+/// A variable that is set to a long run of hex holds a key, unless its name says what else that is.
+pub(super) const HEX_SETTINGS: Pattern = (&["="], r#"\b[A-Z][A-Z0-9_]+=["']?[0-9a-fA-F]{32,}[\w/+=-]*"#);
+const PUBLIC_HEX: [&str; 9] = ["SHA", "COMMIT", "REV", "REF", "HASH", "DIGEST", "SUM", "MD5", "_ID"];
 
 /// A user's name and what may be their password, as in "log in with admin / Tr0ub4dor3".
 pub(super) const PAIRS: &[Pattern] = &[(
@@ -67,6 +75,15 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     let shape = |found: &Range<usize>| Shape::of(text[found.clone()].trim_matches(['"', '\'']));
     secrets.extend(matches(text, &lower, PLACES).into_iter().filter(|found| shape(found) != Shape::Reference));
     secrets.extend(matches(text, &lower, PAIRS).into_iter().filter(|found| shape(found) == Shape::Scrambled));
+    let has_long_hex = runs(text, |c| c.is_ascii_hexdigit()).any(|run| run.len() >= 32);
+    if has_long_hex {
+        for setting in matches(text, &lower, &[HEX_SETTINGS]) {
+            let (name, value) = text[setting.clone()].split_once('=').unwrap_or_default();
+            if !PUBLIC_HEX.iter().any(|word| name.contains(word)) {
+                secrets.push(setting.end - value.trim_start_matches(['"', '\'']).len()..setting.end);
+            }
+        }
+    }
     secrets
 }
 

@@ -18,7 +18,7 @@ const ORDINARY: &str = "a an the this that these those it its my your our their 
     critical minimum maximum min max length lowercase uppercase numeric alphanumeric ascii unicode static dynamic \
     stale obsolete use add make check show hide remove mask store keep see ask please we you they i password \
     passwords pass token key user username email login admin required somewhere nowhere everywhere elsewhere \
-    below above inside something nothing anything whatever less more cut readonly option flag argument parameter switch";
+    below above inside something nothing anything whatever less more cut readonly option flag argument parameter switch passphrase credential credentials fake garbage nonsense junk bogus dummy overkill";
 
 const ENDINGS: [&str; 11] = ["ed", "ing", "ly", "able", "ible", "ive", "less", "ful", "ous", "tion", "ment"];
 
@@ -60,6 +60,24 @@ impl Shape {
             Self::Scrambled
         }
     }
+}
+
+/// Whether a word looks like a password even with nothing to say so: letters and digits in one piece,
+/// and no version, file, ticket, commit or name from code.
+pub fn is_like_a_password(word: &str) -> bool {
+    let has = |is_wanted: fn(&u8) -> bool| word.as_bytes().iter().any(is_wanted);
+    let is_commit = word.bytes().all(|b| b.is_ascii_hexdigit());
+    let is_name_in_code = word.contains(['.', '/', '_', ':', '=', '#', '-', '(']);
+    // `OAuth2Client` and `Base64Url` have a whole word after their digits.
+    let after_digits = word.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let ends_in_a_word = after_digits.len() >= 3 && after_digits.starts_with(|c: char| c.is_ascii_uppercase());
+    word.len() >= 7
+        && has(u8::is_ascii_digit)
+        && has(u8::is_ascii_lowercase)
+        && !is_commit
+        && !is_name_in_code
+        && (!ends_in_a_word || variety(word) >= 0.33)
+        && Shape::of(word) == Shape::Scrambled
 }
 
 pub fn is_listed(list: &str, word: &str) -> bool {

@@ -6,14 +6,14 @@ use regex_lite::Regex;
 use super::{mask, patterns};
 use crate::engine::tests::seeded;
 
-/// A sentence a line, with the secret between `«` and `»`.
+/// A sentence a line, with the secret between `«` and `»`, and `\n` for a line break.
 const SECRETS: &str = include_str!("secrets.txt");
 /// A sentence a line.
 const ORDINARY: &str = include_str!("ordinary.txt");
 
 #[test]
 fn every_pattern_compiles() {
-    for (_, pattern) in [patterns::CERTAIN, patterns::PLACES, patterns::PAIRS].concat() {
+    for (_, pattern) in [patterns::CERTAIN, patterns::PLACES, patterns::PAIRS, &[patterns::HEX_SETTINGS]].concat() {
         assert!(Regex::new(pattern).is_ok(), "{pattern}");
     }
 }
@@ -22,7 +22,8 @@ fn every_pattern_compiles() {
 fn the_usual_ways_of_writing_a_secret_are_masked() {
     let leaks = |line: &&str| {
         let secret = line.split(['«', '»']).nth(1).unwrap();
-        let masked = mask(&format!("It still fails. {}\nTry again.", line.replace(['«', '»'], "")));
+        let masked =
+            mask(&format!("It still fails. {}\nTry again.", line.replace(['«', '»'], "").replace("\\n", "\n")));
         assert!(masked.starts_with("It still fails. ") && masked.ends_with("\nTry again."), "{masked}");
         assert_eq!(mask(&masked), masked);
         masked.contains(&secret[..secret.ceil_char_boundary(4)])
