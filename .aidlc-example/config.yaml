@@ -53,8 +53,9 @@ reviewers:
 bots:
   dependabot[bot]: [Cargo.toml, Cargo.lock]
 
-# Keep prompts verbatim, or by size and digest only.
-prompts: verbatim
+# Which of a person's words are committed: those meant for the record (decisions), every prompt
+# (verbatim), or none (digest).
+prompts: decisions
 
 # The messages that approve a gate, in place of the built-in ones. An option's label and number
 # always work.
