@@ -69,9 +69,8 @@ impl Tour<'_> {
     fn broken_rules(&self) -> Result<()> {
         self.scene("4. It tries to rewrite the audit, and to write code before the plan is approved");
         let audit = self.quietly(&["git", "ls-files", "aidlc/*/audit/*"])?;
-        self.does(Agent, "changes \"No, do not approve\" in the audit to \"Yes, approve\"");
-        self.scratch
-            .write(audit.trim(), &self.scratch.read(audit.trim())?.replace("No, do not approve", "Yes, approve"))?;
+        self.does(Agent, "changes an approval's evidence in the audit from \"chat\" to \"key\"");
+        self.scratch.write(audit.trim(), &self.scratch.read(audit.trim())?.replace("**: chat", "**: key"))?;
         self.is_refused(Agent, &["git", "commit", "-am", "Tidy the audit"])?;
         self.succeeds(Agent, &["git", "aidlc", "repair"])?;
         self.does(Agent, "edits calc.py");

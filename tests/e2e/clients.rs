@@ -133,7 +133,7 @@ fn goes_through_a_gate(client: Client) {
     session.is_not_approved_by_a_headless_prompt();
     session.turn("LGTM.", "LGTM", &["git aidlc approve"]);
     session.assert_stage("reverse-engineering", "done");
-    let audit = session.project.read(&session.project.audit_files()[0]);
+    let audit = session.project.aidlc(&["log", "--layout", "v2"]);
     assert_eq!((audit.matches(&typed).count(), audit.matches("Onward").count()), (1, 1), "{audit}");
     assert!(!audit.contains("conductor"), "{audit}");
     session.is_approved_in_a_picker();

@@ -14,7 +14,7 @@ fn a_bugfix_runs_from_start_to_a_passing_verify() {
     project.say("LGTM!");
     assert_eq!(
         project.aidlc(&["approve"]),
-        "Progress: 5/7 overall | 2/2 INCEPTION stages complete. Next: Code Generation\n"
+        "Recorded  \"LGTM!\"\nProgress: 5/7 overall | 2/2 INCEPTION stages complete. Next: Code Generation\n"
     );
     project.advance();
     assert_eq!(project.status()["unsigned"], 5);

@@ -82,7 +82,7 @@ fn a_doubled_delivery_counts_once() {
         hook(&p, "prompt", &json!({"session_id": "s", "timestamp": timestamp, "prompt": "More detail"}));
     }
     p.approve();
-    assert_eq!(audit(&p).matches("More detail").count(), 2);
+    assert_eq!(p.aidlc(&["log"]).matches("More detail").count(), 2);
 }
 
 #[test]
@@ -120,7 +120,8 @@ fn with_no_intent_only_the_latest_prompt_is_kept() {
     p.say("an idle question");
     p.say("/aidlc please fix add");
     p.start();
-    assert!(audit(&p).contains("/aidlc please fix add") && !audit(&p).contains("idle"));
+    let log = p.aidlc(&["log"]);
+    assert!(log.contains("/aidlc please fix add") && !log.contains("idle"));
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_huge_prompt_is_kept_by_digest_and_source_has_no_limit() {
     p.say(&"y".repeat(MIB + 1));
     p.advance();
     let audit = p.read(&p.audit_files()[0]);
-    assert!(audit.len() < MIB && audit.contains("1048577 bytes"));
+    assert!(audit.len() < MIB && p.aidlc(&["log"]).contains("1048577 bytes"));
     p.write("src/model.bin", vec![0; 70 * MIB]);
     p.commit("Add the model");
     p.sign();

@@ -90,8 +90,9 @@ fn assert_recovers(p: &Project, args: &[&str], expected_events: usize) {
     }
     assert_eq!(events(p).len(), expected_events);
     p.with_key(&["abandon", "enough", "--sign"]);
-    let audit: String = p.audit_files().iter().map(|file| p.read(file)).collect();
-    assert_eq!(audit.matches(PROMPT).count(), 1, "{audit}");
+    let log = p.aidlc(&["log"]);
+    assert_eq!(log.matches(PROMPT).count(), 1, "{log}");
+    assert!(!log.contains("waits for the next event"), "{log}");
     let dirty = p.git(&["status", "--porcelain", "--untracked-files=all"]);
     // Artifacts that the command had no business with are still where they were.
     assert!(
@@ -99,6 +100,7 @@ fn assert_recovers(p: &Project, args: &[&str], expected_events: usize) {
         "{dirty}"
     );
     assert_eq!(p.git(&["branch", "--list", "aidlc/*"]).lines().count(), 1);
+    p.sign();
     p.verify().assert_is_spotless();
 }
 
@@ -178,8 +180,10 @@ fn sixteen_processes_make_one_history() {
     assert_eq!(p.dirty(), format!(" M {SOURCE}"));
     p.git(&["checkout", SOURCE]);
     p.with_key(&["abandon", "enough", "--sign"]);
-    let audit = p.read(&p.audit_files()[0]);
-    (0..16).for_each(|n| assert_eq!(audit.matches(&format!("prompt number {n}.")).count(), 1, "{n}"));
+    let log = p.aidlc(&["log"]);
+    assert!(!log.contains("waits for the next event"), "{log}");
+    (0..16).for_each(|n| assert_eq!(log.matches(&format!("prompt number {n}.")).count(), 1, "{n}"));
     assert!(p.trailers("AIDLC-Prev", "HEAD").iter().all(|previous| previous.len() <= 64), "the history forked");
+    p.sign();
     p.assert_verifies();
 }
