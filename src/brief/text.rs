@@ -51,9 +51,10 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
         Next::UnitDone(unit) => {
             let mut page = Page::titled(workspace, format!("The unit {unit} is finished"));
             page.paragraph(format!(
-                "The work goes on in the intent's own branch. Go there with `git aidlc switch {label}`, or to its \
+                "The work goes on in the intent's own branch. Go there with `git aidlc switch {}`, or to its \
                  working tree, then run `git merge {}` and `git aidlc next`. If someone else has that branch, push \
                  this one for them to merge.",
+                text::shell_word(intent.record.name()),
                 text::shell_word(workspace.branch_name())
             ));
             page

@@ -1,4 +1,4 @@
-//! Points at whatever of a record could not be read. The command goes on without it.
+//! Points at whatever of a record could not be read, or stands in its way. The command goes on all the same.
 
 use super::out;
 use crate::error::Error;
@@ -32,9 +32,11 @@ pub fn show(workspace: &Workspace, intent: &Intent) {
         let error = Error::refused(format!("[event] {place}:{line} is left out of the state: {why}"));
         out::diagnostic(&error.at(&place.to_string(), &content.unwrap_or_default(), *line).help(help));
     }
-    match workspace.sparse_checkout_advice(intent) {
-        Ok(advice) => advice.into_iter().for_each(out::warn),
-        Err(error) => out::warn(error),
+    for advice in [workspace.sparse_checkout_advice(intent), workspace.clash_advice(intent)] {
+        match advice {
+            Ok(advice) => advice.into_iter().for_each(out::warn),
+            Err(error) => out::warn(error),
+        }
     }
     if let Some(loss) = intent.loss() {
         out::warn(format!("{loss}; run `git aidlc repair`"));

@@ -82,6 +82,7 @@ commands! {
     Resume(resume),
     Abandon(abandon),
     Switch(switch),
+    Rename(rename),
     Intents(intents),
     Spaces(spaces),
     Redact(redact),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::event::EventId;
 use crate::digest::Digest;
 use crate::documents::units::Unit;
-use crate::names::{Branch, Place, RecordPath, Slug, UnitName};
+use crate::names::{Branch, Label, Place, RecordPath, Slug, UnitName};
 use crate::text;
 use crate::workflow::{Level, Part};
 
@@ -162,6 +162,10 @@ pub enum Action {
         unit: UnitName,
         branch: Branch,
     },
+    /// Moves the artifacts to the folder that the workflow has for this label.
+    RenameFolder {
+        label: Label,
+    },
     Learn,
     /// Names the digests of the texts that it removes.
     Redact {
@@ -282,6 +286,7 @@ impl fmt::Display for Action {
             Self::Resume => write!(f, "resume"),
             Self::Abandon => write!(f, "abandon"),
             Self::StartUnit { unit, .. } => write!(f, "give {unit} its own branch"),
+            Self::RenameFolder { label } => write!(f, "rename the folder to {label}"),
             Self::Learn => write!(f, "learn a rule"),
             Self::Redact { texts } => write!(f, "redact {}", text::counted(texts.len(), "text")),
             Self::Sign => write!(f, "sign"),

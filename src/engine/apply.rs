@@ -104,6 +104,7 @@ impl State {
             Action::Abandon => self.pause = Some(Pause::Abandoned(id)),
             Action::Resume => self.pause = None,
             Action::StartUnit { unit, branch } => drop(self.unit_branches.insert(unit.clone(), branch.clone())),
+            Action::RenameFolder { label } => self.rename_folder(label),
             Action::Learn => self.corrections.retain(|correction| Some(correction) != words.as_ref()),
             Action::Redact { texts } => self.redacted.extend(texts),
             Action::Sign | Action::Waive { .. } => {}

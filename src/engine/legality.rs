@@ -117,6 +117,9 @@ impl State {
                 let is_workable = self.workable().any(|(_, place)| place.unit.as_ref() == Some(unit));
                 require(is_workable, || format!("{unit} is not a unit that can be worked on now"))
             }
+            Action::RenameFolder { .. } => {
+                require(self.route.can_be_renamed(), || "this intent chose no folder of its own".into())
+            }
             Action::Waive { .. } => Err(Illegal("a waiver has a record of its own".into())),
             Action::Start { .. }
             | Action::SetDepth(_)

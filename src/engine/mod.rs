@@ -10,6 +10,7 @@ mod history;
 mod legality;
 mod next;
 mod order;
+mod renaming;
 mod state;
 mod steering;
 #[cfg(test)]

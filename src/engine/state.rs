@@ -149,7 +149,9 @@ impl StageState {
 }
 
 impl State {
+    /// The state before any event, even if `route` is taken from a later one.
     pub fn new(route: Arc<Route>) -> Self {
+        let route = route.at_start();
         Self {
             heads: BTreeSet::new(),
             started: None,

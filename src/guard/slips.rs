@@ -9,7 +9,7 @@ use super::candidate::Additions;
 use super::passage::{self, filed_state};
 use super::trail::{Step, Trail};
 use crate::checks::{Finding, SIGN, code_before_gate};
-use crate::engine::State;
+use crate::engine::{Action, State};
 use crate::error::Result;
 use crate::names::{ObjectId, RecordPath};
 use crate::policy::Policy;
@@ -52,6 +52,22 @@ impl Trail<'_> {
     }
 }
 
+/// Each intent's route as the commit found it, and as each renaming in the commit leaves it.
+fn routes_during(step: &Step<'_>, intents: &[(&RecordPath, &Arc<Route>)], states: &[State]) -> Vec<Arc<Route>> {
+    let mut routes = Vec::new();
+    for ((record, _), state) in intents.iter().zip(states) {
+        routes.push(Arc::clone(&state.route));
+        for (_, filed) in step.additions.get(*record).into_iter().flat_map(|additions| &additions.entries) {
+            if let Some((_, event)) = filed.event()
+                && let Action::RenameFolder { label } = &event.action
+            {
+                routes.push(Arc::new(state.route.renamed(label)));
+            }
+        }
+    }
+    routes
+}
+
 /// A commit that spans several events passes if any of their states allows it.
 fn judge(
     step: &Step<'_>,
@@ -65,7 +81,8 @@ fn judge(
     let mut findings: Vec<_> = additions.values().flat_map(passage::check_entries).collect();
     let added = records.iter().map(|record| (*record, additions.get(*record)));
     findings.extend(candidate.check_trailers(&commit.message, added)?);
-    let is_source = |change: &&Change| policy.is_source(&change.path, intents.iter().map(|(_, route)| &***route));
+    let routes = routes_during(step, intents, states);
+    let is_source = |change: &&Change| policy.is_source(&change.path, routes.iter().map(|route| &**route));
     let source = candidate.new_work(&candidate.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
     let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
     for ((record, _), state) in intents.iter().zip(states.iter_mut()) {

@@ -18,7 +18,8 @@ use crate::workflow::{ArtifactKind, Gate, Level, Part, Route, Stage};
 /// The intent, on any branch, that keeps its artifacts in `root`.
 pub fn holder(workspace: &Workspace, root: &str) -> Result<Option<Sighting>> {
     for sighting in registry::sightings(workspace)? {
-        if registry::route_head(&workspace.repo, sighting.tree)?.is_some_and(|route| route.root == root) {
+        let Some(route) = registry::route_head(&workspace.repo, sighting.tree)? else { continue };
+        if registry::root_now(&workspace.repo, &sighting.record, sighting.tree, route.root)? == root {
             return Ok(Some(sighting));
         }
     }

@@ -48,9 +48,9 @@ pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> 
 
     let mut owners = HashMap::new();
     for (record, tree) in registry::records(&workspace.repo, workspace.head.tree)? {
-        let folders =
-            registry::route_head(&workspace.repo, tree)?.into_iter().flat_map(|route| [route.root, route.codekb]);
-        owners.extend(folders.map(|folder| (folder, record.clone())));
+        let Some(route) = registry::route_head(&workspace.repo, tree)? else { continue };
+        owners.insert(registry::root_now(&workspace.repo, &record, tree, route.root)?, record.clone());
+        owners.insert(route.codekb, record);
     }
     // The innermost folder first, since a later v1 intent lies inside the first one's.
     Ok(path.rmatch_indices('/').find_map(|(end, _)| owners.get(&path[..end])).map(RecordPath::to_string))
@@ -98,7 +98,7 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
     Ok(Amendment { draft, changes, held_back: HeldTicks(held_back) })
 }
 
-fn approved_version(workspace: &Workspace, path: &str, content: Option<&Digest>) -> Result<Option<File>> {
+pub(super) fn approved_version(workspace: &Workspace, path: &str, content: Option<&Digest>) -> Result<Option<File>> {
     let (repo, Some(content)) = (&workspace.repo, content) else { return Ok(None) };
     let latest_approved = |versions: Vec<Option<File>>| -> Result<_> {
         for file in versions.into_iter().rev().flatten() {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::local_edits::{self, LocalEdit};
-use crate::engine::EventId;
+use crate::engine::{Action, Event, EventId};
 use crate::error::{Error, Result};
 use crate::limits::AUDIT_FILE;
 use crate::names::layout::{self, SPACES};
 use crate::names::{ObjectId, RecordPath, paths};
 use crate::record::audit::AuditFile;
 use crate::record::ledger::Ledger;
+use crate::record::trailers;
 use crate::repo::{File, Repo};
 use crate::text;
 
@@ -21,6 +22,9 @@ pub fn check_out(repo: &Repo, event: ObjectId, head: ObjectId, paths: &[String])
     }
     let tree = repo.tree_of(head)?;
     let known = [vec![tree], trees_around(repo, event)?].concat();
+    // Left in place, an edited file would keep the very text that is being removed.
+    let recorded = trailers::event(&repo.commit(event)?.message);
+    let is_redaction = matches!(recorded, Some(Ok((_, Event { action: Action::Redact { .. }, .. }))));
     let mut left_on_disk = HashSet::new();
     let mut index_only = Vec::new();
     for LocalEdit { path, staged, on_disk } in local_edits::find(repo, &known, paths)? {
@@ -36,7 +40,7 @@ pub fn check_out(repo: &Repo, event: ObjectId, head: ObjectId, paths: &[String])
         if !is_lost(on_disk)? {
             continue;
         }
-        if is_generated(&path) {
+        if is_redaction || is_generated(&path) {
             local_edits::keep_copy(repo, &path, on_disk)?;
             continue;
         }

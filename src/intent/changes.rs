@@ -63,7 +63,7 @@ fn baseline(workspace: &Workspace, intent: &Intent, decided: &Decided) -> Result
 }
 
 /// The tips of the branches whose work isn't this intent's. One that runs on the trunk has none.
-fn base_tips(workspace: &Workspace, intent: &Intent) -> Result<Vec<ObjectId>> {
+pub(super) fn base_tips(workspace: &Workspace, intent: &Intent) -> Result<Vec<ObjectId>> {
     let trunk = &workspace.trunk;
     if workspace.is_on(trunk) && workspace.tied_record(trunk).as_ref() == Some(&intent.record) {
         return Ok(Vec::new());

@@ -22,6 +22,7 @@ pub mod questions;
 pub mod recording;
 pub mod redact;
 pub mod registry;
+pub mod rename;
 mod rules;
 pub mod scopes;
 mod spaces;

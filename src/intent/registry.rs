@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Workspace, cache, filed};
-use crate::engine::{Next, Status};
+use crate::engine::{History, Next, State, Status};
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::names::layout::SPACES;
@@ -39,6 +39,21 @@ pub struct Sighting {
 /// Of the record whose folder is `tree`, if this tool wrote it.
 pub fn route_head(repo: &Repo, tree: ObjectId) -> Result<Option<RouteHead>> {
     Ok(repo.snapshot(tree).read(layout::ROUTE, CONFIGURATION)?.and_then(|route| RouteHead::parse(&route)))
+}
+
+/// Where the artifacts are, given the `first_root` that the route names. An event may have moved them.
+pub fn root_now(repo: &Repo, record: &RecordPath, tree: ObjectId, first_root: String) -> Result<String> {
+    if first_root == record.as_str() {
+        return Ok(first_root);
+    }
+    let (_, state) = fold_alone(repo, record, tree)?;
+    Ok(state.map_or(first_root, |state| state.route.root.clone()))
+}
+
+/// Folds in a tree of this record alone, so that no lookup pays for all the others.
+fn fold_alone(repo: &Repo, record: &RecordPath, tree: ObjectId) -> Result<(History, Option<State>)> {
+    let alone = [(record.to_string(), Some(File { mode: Mode::Tree, id: tree }))];
+    filed::folded(repo.snapshot(repo.imagine_tree(repo.empty_tree(), &alone)?), record)
 }
 
 impl Sighting {
@@ -163,11 +178,8 @@ fn summarize(repo: &Repo, sighting: &Sighting) -> Result<Option<Summary>> {
     if !sighting.is_ours(repo) {
         return Ok(None);
     }
-    // A tree of this record alone, so that no lookup pays for all the others.
     let record = &sighting.record;
-    let alone = [(record.to_string(), Some(File { mode: Mode::Tree, id: sighting.tree }))];
-    let snapshot = repo.snapshot(repo.imagine_tree(repo.empty_tree(), &alone)?);
-    let (history, Some(state)) = filed::folded(snapshot, record)? else { return Ok(None) };
+    let (history, Some(state)) = fold_alone(repo, record, sighting.tree)? else { return Ok(None) };
     let (done, total) = state.stages_passed();
     Ok(Some(Summary {
         id: state.route.intent,

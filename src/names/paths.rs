@@ -9,6 +9,11 @@ pub fn is_under(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
+/// Where `path` is once the folder `old` has become `new`.
+pub fn moved(path: &str, old: &str, new: &str) -> String {
+    if is_under(path, old) { format!("{new}{}", &path[old.len()..]) } else { path.to_owned() }
+}
+
 /// Relative, inside the repository, and clear of git's and this tool's own settings.
 pub fn is_safe(path: &str) -> bool {
     let is_safe_part = |part: &str| {

@@ -122,6 +122,9 @@ impl Found<'_> {
                 unit: self.one("Unit")?,
                 branch: Branch::new(unword(&self.one::<String>("Branch")?)),
             },
+            "FOLDER_RENAMED" if self.format()? > FormatVersion::One => Action::RenameFolder {
+                label: unword(&self.one::<String>("Label")?).parse().map_err(|_| invalid("Label"))?,
+            },
             "RULE_LEARNED" => Action::Learn,
             "TEXT_REDACTED" => Action::Redact { texts: self.all("Redacts")? },
             "WORK_SIGNED" => Action::Sign,

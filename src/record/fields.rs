@@ -138,6 +138,7 @@ fn encode_action<'a>(f: &'a mut Fields, action: &Action) -> &'a mut Fields {
         Action::StartUnit { unit, branch } => {
             f.put("Event", "UNIT_STARTED").put("Unit", unit).put("Branch", word(branch))
         }
+        Action::RenameFolder { label } => f.put("Event", "FOLDER_RENAMED").put("Label", word(label.as_str())),
         Action::Learn => f.put("Event", "RULE_LEARNED"),
         Action::Redact { texts } => f.put("Event", "TEXT_REDACTED").put_all("Redacts", texts),
         Action::Sign => f.put("Event", "WORK_SIGNED"),

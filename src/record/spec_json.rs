@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::engine::{StageState, State, Status};
-use crate::names::Slug;
+use crate::names::{Slug, paths};
 use crate::workflow::Gate;
 
 pub fn path(state: &State) -> Option<String> {
@@ -25,7 +25,7 @@ pub fn render(state: &State) -> String {
     }
     let has_kana = state.description.contains(|c| matches!(c, '\u{3041}'..='\u{30ff}'));
     let spec: Value = json!({
-        "feature_name": state.route.label,
+        "feature_name": if state.route.first_root.is_some() { paths::name(&state.route.root) } else { state.route.label.as_str() },
         "created_at": state.started,
         "updated_at": state.updated,
         "language": if has_kana { "ja" } else { "en" },

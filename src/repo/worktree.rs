@@ -68,6 +68,11 @@ impl Repo {
         disk::replace(&self.on_disk(path)?, content.as_ref())
     }
 
+    /// Puts a file in another's place.
+    pub fn move_file(&self, from: &str, to: &str) -> Result<()> {
+        disk::rename(&self.on_disk(from)?, &self.on_disk(to)?)
+    }
+
     /// The regular files below `folder`, sorted.
     pub fn list_files(&self, folder: &str) -> Result<Vec<String>> {
         let (full, root) = (self.on_disk(folder)?, self.root()?);

@@ -76,7 +76,8 @@ impl Proposal<'_> {
         let settled: HashSet<_> = record.settled.iter().map(|(_, filed)| filed.identity()).collect();
         let new = record.ledger.iter().filter(|(_, filed)| !settled.contains(&filed.identity()));
         findings.extend(new.filter_map(|(file, filed)| audit_own_file::check(path, file, filed)));
-        let is_same_route = |state: &State| owed.route.as_ref().is_none_or(|(route, _)| *route == state.route);
+        let is_same_route =
+            |state: &State| owed.route.as_ref().is_none_or(|(route, _)| *route == state.route.at_start());
         if !path.is_waiver() && !record.state.as_ref().is_some_and(is_same_route) {
             findings.push(approved_changed::route_changed(path));
         } else {

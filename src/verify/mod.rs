@@ -32,6 +32,7 @@ use self::report::{ProofRow, Report};
 pub use self::trust::Trust;
 use crate::checks::unproven::Standard;
 use crate::error::{Error, Result};
+use crate::intent::rename;
 use crate::names::{Branch, ObjectId, layout};
 use crate::policy::{Edition, Policy};
 use crate::proof::signature;
@@ -73,10 +74,13 @@ fn merged_tree(repo: &Repo, base: ObjectId, head: ObjectId) -> Result<ObjectId> 
                 .help("pass the pull request's branch as --head, or its target as --base"))
         }
         [common] if common == base => repo.tree_of(head),
-        _ => repo.merge_commits(base, head)?.ok_or_else(|| {
-            Error::cannot_run("the head conflicts with the base")
-                .help(format!("run `git merge {base}`, resolve the conflict, then `git aidlc sign`"))
-        }),
+        _ => match repo.merge_commits(base, head)? {
+            Some(merged) => Ok(merged),
+            None => Err(rename::clash_between(repo, base, head)?.unwrap_or_else(|| {
+                Error::cannot_run("the head conflicts with the base")
+                    .help(format!("run `git merge {base}`, resolve the conflict, then `git aidlc sign`"))
+            })),
+        },
     }
 }
 

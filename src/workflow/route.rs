@@ -1,5 +1,7 @@
 //! A workflow as it was resolved for one intent, and where its artifacts go.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::definition::{Artifact, ArtifactKind, Level, Stage, Workflow};
@@ -19,6 +21,9 @@ pub struct Route {
     pub record: RecordPath,
     /// The workflow's `root`, filled in.
     pub root: String,
+    /// What `root` was until an event renamed it. Only a state's copy of the route has this, never the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_root: Option<String>,
     /// Where this intent's scan of the code goes.
     pub codekb: String,
     /// The branch that the work is meant to merge into.
@@ -103,6 +108,10 @@ impl Route {
                 _ => error.help("run `git aidlc repair` to restore it"),
             }
         })?;
+        if route.first_root.is_some() {
+            return Err(Error::cannot_run(format!("{name} has a first_root, which only an event can set"))
+                .help("run `git aidlc repair` to restore it"));
+        }
         route.validate().map_err(|flaw| flaw.in_file(name, &text::decode(bytes)))?;
         Ok(route)
     }
@@ -110,6 +119,30 @@ impl Route {
     pub fn to_yaml(&self) -> Result<String> {
         let body = serde_yaml::to_string(self).could_not("write the route")?;
         Ok(format!("# Written by `git aidlc start`. It never changes.\n{body}"))
+    }
+
+    /// Whether the artifacts are in a folder that `start` picked outside the record.
+    pub fn can_be_renamed(&self) -> bool {
+        !self.imported && !self.workflow.root.contains("{record}")
+    }
+
+    /// The same route with its artifacts in the folder for `label`. Where the workflow has one folder
+    /// for all intents, that is a subfolder.
+    pub fn renamed(&self, label: &Label) -> Self {
+        let mut root = self.workflow.root_for(&self.record, label);
+        if !self.workflow.root.contains("{label}") {
+            root = format!("{root}/{}-{label}", self.record.date());
+        }
+        let first_root = self.first_root.clone().unwrap_or_else(|| self.root.clone());
+        Self { root, first_root: Some(first_root), ..self.clone() }
+    }
+
+    /// The route as `route.yaml` has it.
+    pub fn at_start(self: &Arc<Self>) -> Arc<Self> {
+        match &self.first_root {
+            Some(root) => Arc::new(Self { root: root.clone(), first_root: None, ..Self::clone(self) }),
+            None => Arc::clone(self),
+        }
     }
 
     pub fn stages(&self) -> &[Stage] {

@@ -32,6 +32,7 @@ mod merges;
 mod method;
 mod model;
 mod names;
+mod nothing_lost;
 mod policy;
 mod pull_request;
 mod pushes;

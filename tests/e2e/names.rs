@@ -61,6 +61,3 @@ fn a_label_that_ends_like_a_tag_is_another_label() {
     p.aidlc(&["start", "fix", "--scope", "bugfix"]);
     assert_eq!(p.status()["intent"]["label"], "fix");
 }
-
-#[path = "nothing_lost/mod.rs"]
-mod nothing_lost;

@@ -28,6 +28,7 @@ pub mod questions;
 pub mod redact;
 pub mod redo;
 pub mod reject;
+pub mod rename;
 pub mod repair;
 pub mod report;
 pub mod resume;

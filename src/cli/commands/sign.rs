@@ -24,6 +24,7 @@ impl Sign {
         let draft = Draft::new(Action::Sign).on(Evidence::Key);
         match workspace.find_intent(self.which.intent.as_deref())? {
             Some(mut intent) => {
+                workspace.clash_advice(&intent)?.into_iter().for_each(out::warn);
                 let mut prepared = workspace.prepare(&intent, draft)?;
                 self.key.seal(&workspace, &mut prepared, Some(&intent), self.yes.confirmation())?;
                 workspace.advance(&mut intent, &prepared)?;

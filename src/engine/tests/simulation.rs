@@ -42,6 +42,7 @@ impl SimulatedClone {
             label: "test".parse().unwrap(),
             root: record.clone(),
             record: record.parse().unwrap(),
+            first_root: None,
             codekb: "aidlc/spaces/default/codekb/shop/270102-test".into(),
             target: Branch::new("main"),
             project: ProjectType::Brownfield,

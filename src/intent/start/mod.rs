@@ -87,6 +87,7 @@ pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
         format: FormatVersion::CURRENT,
         intent: id,
         root,
+        first_root: None,
         codekb: format!("{scans}/{repository}/{}", record.name()),
         record: record.clone(),
         label,

@@ -3,6 +3,7 @@
 
 mod diff;
 mod edits;
+mod folders;
 mod remedies;
 
 use crate::room::Project;
