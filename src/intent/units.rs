@@ -51,7 +51,7 @@ impl Workspace {
             }
         };
         let (local, fetched): (Vec<_>, Vec<_>) =
-            self.repo.branches()?.into_iter().partition(|(found, _)| found.remote.is_none());
+            self.repo.own_branches()?.into_iter().partition(|(found, _)| found.remote.is_none());
         let mut local = local.into_iter().map(|(found, _)| found.branch);
         if let Some(own) = local.find(|found| self.unit_on(found, &intent.state).as_ref() == Some(unit)) {
             let mut folder = self.repo.other_worktree_on(&own)?.filter(|folder| folder.is_dir());

@@ -172,3 +172,17 @@ fn one_stale_unit_can_be_kept_and_the_next_redone() {
     assert_eq!(p.aidlc(&["unit"]), "left: finished\nright: stale\n");
     assert_eq!([&p.next()["action"], &p.next()["stage"]], ["work", "functional-design"]);
 }
+
+#[test]
+fn a_unit_is_not_taken_up_from_a_fetched_fork() {
+    let p = with_units(INDEPENDENT);
+    let fork = p.clone_to("fork", &[]);
+    fork.aidlc(&["unit", "right"]);
+    fork.write("src/theirs.py", "theirs = True\n");
+    fork.commit_past_hooks("Add a file");
+    p.git(&["remote", "add", "contributor", &utf8(&fork.root)]);
+    p.git(&["fetch", "contributor"]);
+    p.aidlc(&["unit", "right"]);
+    assert_eq!(p.branch(), fork.branch());
+    assert!(!p.path("src/theirs.py").exists());
+}
