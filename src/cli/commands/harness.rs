@@ -8,6 +8,7 @@ use crate::cli::person::Terminal;
 use crate::error::Result;
 use crate::harness::install::{self, Installer};
 use crate::harness::table::Harness as Name;
+use crate::names::layout::APPROVERS;
 use crate::repo::Repo;
 use crate::text;
 
@@ -72,7 +73,12 @@ fn add(repo: &Repo, name: Name) -> Result<()> {
     let files = format!("{} in {}/", text::counted(changed.len(), "file"), folders.join("/, "));
     out::row(&[(out::GOOD, &"Set up "), (out::BOLD, &profile.title), (out::PLAIN, &format!(": {files}"))]);
     profile.quirks.iter().for_each(|quirk| out::field("Note", quirk));
-    out::field("Next", format!("commit them, restart it, and type {} and what you want done", profile.invocation));
+    let landing = if repo.exists(APPROVERS) {
+        "commit them on a branch, sign it with `git aidlc waive \"REASON\"` and merge it"
+    } else {
+        "commit them before `git aidlc keys add`"
+    };
+    out::field("Next", format!("{landing}; restart it, and type {} and what you want done", profile.invocation));
     Ok(())
 }
 

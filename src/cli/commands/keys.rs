@@ -160,7 +160,14 @@ fn save(workspace: &mut Workspace, content: &str, subject: &str) -> Result<()> {
 fn say_how_it_lands(workspace: &Workspace, before: &Approvers) {
     let trunk = &workspace.trunk;
     out::line(match (workspace.is_on(trunk), before.0.is_empty()) {
-        (true, _) => format!("Committed on {trunk}. CI reads the approvers there, so push it."),
+        (true, true) => format!(
+            "Committed on {trunk}. CI reads the approvers there, so push it. Every later change needs a signature."
+        ),
+        (true, false) => format!(
+            "Committed on {trunk}, where the audit will show it as unsigned. To land it signed, run \
+             `git switch -c NAME && git branch -f {} HEAD~1`; an approver then runs `git aidlc waive \"REASON\"`.",
+            text::shell_word(trunk)
+        ),
         (false, true) => {
             format!("Committed. The first key counts once an administrator has put this commit on {trunk}.")
         }
