@@ -1,6 +1,6 @@
 //! `verify --merged`: the audit of what has landed.
 
-use crate::room::{Button, Project, SOURCE, Verdict, items};
+use crate::room::{Button, Printed, Project, SOURCE, Verdict, assert_says, items, utf8};
 
 fn audit(p: &Project) -> Verdict {
     p.verify_with(&["--merged"])
@@ -211,8 +211,9 @@ fn a_line_with_a_set_up_of_its_own_does_not_replace_the_trunks() {
     let p = Project::new();
     branch_from_before_adoption(&p);
     let stranger = p.with_new_key("stranger");
-    stranger.aidlc(&["init"]);
-    stranger.with_key(&["keys", "add"]);
+    p.git(&["checkout", "main", "--", ".aidlc"]);
+    p.write(".aidlc/approvers", format!("stranger {}", p.read(format!("{}.pub", stranger.key))));
+    p.commit_past_hooks("Set up again");
     p.plain_git(&["merge", "--no-edit", "-X", "ours", "main"]);
     p.append(SOURCE, "extra = True\n");
     p.commit_past_hooks("Add a line");
@@ -285,4 +286,63 @@ fn a_release_from_before_adoption_is_audited_from_the_adoption_on() {
     p.git(&["switch", "release"]);
     push_unsigned(&on_day(&p, 4));
     assert_eq!(release_landings(&p, "release"), [false]);
+}
+
+#[test]
+fn a_pull_request_from_before_adoption_can_be_waived_and_lands_like_any_other() {
+    for button in Button::ALL {
+        let p = Project::new();
+        land_waived(&p, 1, button);
+        branch_from_before_adoption(&p);
+        p.assert_verify_says("no-intent", "git aidlc waive");
+        p.waive();
+        p.assert_verifies();
+        p.land(button);
+        assert_landings(&p, &[true, true]);
+    }
+}
+
+/// Written by 0.1.0, under a policy that exempts `*.md` and asks a role for Code Generation. An unsigned
+/// `AGENTS.md` landed, and then `typo`, whose waiver is by someone outside that role.
+fn with_format_1_landings() -> Project {
+    let p = Project::without_the_tool();
+    let bundle = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1-landings.bundle");
+    let old = p.at(p.room.join("old"));
+    p.git(&["clone", bundle, &utf8(&old.root)]);
+    old
+}
+
+#[test]
+fn a_format_1_landing_that_fails_only_a_newer_rule_is_a_note() {
+    let p = with_format_1_landings();
+    assert_landings(&p, &[true, true]);
+    let notes = audit(&p).report["notes"].to_string();
+    for words in ["rules of its day", "AGENTS.md", "security"] {
+        assert_says(&notes, words);
+    }
+    push_unsigned(&p);
+    assert_landings(&p, &[true, true, false]);
+}
+
+#[test]
+fn only_the_audit_allows_for_format_1() {
+    let p = with_format_1_landings();
+    assert_eq!(p.verify_with(&["--base", "main~1", "--head", "origin/typo"]).code, 1);
+    let server = p.clone_to("server.git", &["--bare", "--no-filter"]);
+    server.git(&["update-ref", "refs/heads/main", "main~1"]);
+    server.aidlc(&["init"]);
+    let refusal = p.try_git(&["push", &utf8(&server.root), "main"]).failure();
+    assert_says(&refusal.said(), "security");
+}
+
+#[test]
+fn a_project_that_never_used_format_1_gets_no_allowance() {
+    let p = Project::new();
+    p.git(&["switch", "--create", "exempt"]);
+    p.set_policy("exempt: ['*.md']");
+    p.waive();
+    p.land(Button::Merge);
+    p.write("AGENTS.md", "Keep functions short.\n");
+    p.commit_past_hooks("Instruct the agents");
+    assert_landings(&p, &[true, false]);
 }

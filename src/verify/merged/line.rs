@@ -7,6 +7,7 @@ use super::trunk::Trunk;
 use crate::error::{Error, Result};
 use crate::names::layout::SETTINGS;
 use crate::names::{Branch, ObjectId, short_id};
+use crate::policy::Edition;
 use crate::repo::{Commit, Repo};
 use crate::verify::landings::{self, Landing};
 use crate::verify::report::Report;
@@ -98,21 +99,21 @@ impl<'a> Line<'a> {
         }
     }
 
-    pub(super) fn judge(&self, landing: &Landing) -> Result<Report> {
+    pub(super) fn judge(&self, landing: &Landing, edition: Edition) -> Result<Report> {
         match self.trunk_beside(landing.tip.id) {
-            Some(trunk) => self.judge_beside_trunk(landing, trunk),
-            None => self.judge_on_trunk(landing),
+            Some(trunk) => self.judge_beside_trunk(landing, trunk, edition),
+            None => self.judge_on_trunk(landing, edition),
         }
     }
 
-    fn judge_on_trunk(&self, landing: &Landing) -> Result<Report> {
+    fn judge_on_trunk(&self, landing: &Landing, edition: Edition) -> Result<Report> {
         let trust = Trust::at(self.repo, landing.base.id, "the commit before it")?;
         // An inherited landing was signed for the trunk, under the name that it had then.
         let target = match &self.trunk {
             Some(trunk) => Some(trust.policy.trunk.as_ref().unwrap_or(&trunk.name)),
             None => self.target.as_ref(),
         };
-        let report = self.judge_by(landing, &trust, target)?;
+        let report = self.judge_by(landing, &trust, target, edition)?;
         if !report.ok || self.adoption.commits.len() == 1 {
             return Ok(report);
         }
@@ -123,7 +124,7 @@ impl<'a> Line<'a> {
                 && !self.repo.is_ancestor(*adoption, landing.base.id)?;
             if is_brought_in {
                 let other_trust = Trust::at(self.repo, *adoption, &short_id(*adoption).to_string())?;
-                let other_report = self.judge_by(landing, &other_trust, target)?;
+                let other_report = self.judge_by(landing, &other_trust, target, edition)?;
                 if !other_report.ok {
                     return Ok(other_report);
                 }
@@ -138,7 +139,7 @@ impl<'a> Line<'a> {
         Ok(report)
     }
 
-    fn judge_beside_trunk(&self, landing: &Landing, trunk: &Trunk) -> Result<Report> {
+    fn judge_beside_trunk(&self, landing: &Landing, trunk: &Trunk, edition: Edition) -> Result<Report> {
         let mut policies = Vec::new();
         for state in trunk.states_during(self.repo, landing)? {
             policies.push((self.repo.subtree(state.tree, SETTINGS)?, state.id));
@@ -146,7 +147,7 @@ impl<'a> Line<'a> {
         let mut verdict = Err(Error::cannot_run(format!("it is dated before {} had a policy", trunk.name)));
         for (_, state) in policies.into_iter().unique_by(|(settings, _)| *settings) {
             let trust = Trust::at(self.repo, state, &format!("{} at that time", trunk.name));
-            verdict = trust.and_then(|trust| self.judge_by(landing, &trust, self.target.as_ref()));
+            verdict = trust.and_then(|trust| self.judge_by(landing, &trust, self.target.as_ref(), edition));
             if is_a_pass(&verdict) {
                 break;
             }
@@ -154,8 +155,9 @@ impl<'a> Line<'a> {
         verdict
     }
 
-    fn judge_by(&self, landing: &Landing, trust: &Trust, target: Option<&Branch>) -> Result<Report> {
-        let request = Request { now: landing.time(), ..Request::new(landing.base.id, landing.tip.id, target.cloned()) };
+    fn judge_by(&self, landing: &Landing, trust: &Trust, target: Option<&Branch>, edition: Edition) -> Result<Report> {
+        let request =
+            Request { now: landing.time(), edition, ..Request::new(landing.base.id, landing.tip.id, target.cloned()) };
         verify::verify(self.repo, trust, &request)
     }
 
@@ -168,7 +170,7 @@ impl<'a> Line<'a> {
         let later = self.landings_between(Some(commit), self.tip)?;
         let candidate = later.first().map_or(self.tip, |landing| landing.base.id);
         let is_shared = self.repo.is_ancestor(candidate, commit)?;
-        if is_shared && later.iter().all(|landing| is_a_pass(&self.judge(landing))) {
+        if is_shared && later.iter().all(|landing| is_a_pass(&self.judge(landing, Edition::Current))) {
             return Ok(Some(candidate));
         }
         let [adoption] = self.adoption.commits[..] else { return Ok(None) };
@@ -176,7 +178,7 @@ impl<'a> Line<'a> {
             return self.last_before_adoption_in(commit, adoption);
         }
         let earlier = self.landings_between(None, candidate)?;
-        let first_failure = earlier.iter().find(|landing| !is_a_pass(&self.judge(landing)));
+        let first_failure = earlier.iter().find(|landing| !is_a_pass(&self.judge(landing, Edition::Current)));
         Ok(Some(first_failure.map_or(candidate, |landing| landing.base.id)))
     }
 
@@ -192,6 +194,6 @@ impl<'a> Line<'a> {
     }
 }
 
-fn is_a_pass(verdict: &Result<Report>) -> bool {
+pub(super) fn is_a_pass(verdict: &Result<Report>) -> bool {
     verdict.as_ref().is_ok_and(|report| report.ok)
 }

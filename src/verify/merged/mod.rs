@@ -1,9 +1,11 @@
 //! The audit of merged history: each landing is judged by the trunk's policy of its time.
 
 mod adoption;
+mod format_1;
 mod line;
 mod trunk;
 
+use self::format_1::judge_with_allowance;
 pub use self::line::Line;
 use super::landings::Landing;
 use super::named;
@@ -26,7 +28,7 @@ pub fn audit(line: &Line<'_>, since: Option<ObjectId>) -> Result<Report> {
     let base = landings.first().map_or(line.tip, |landing| landing.base.id);
     let mut audit = Report::new(base, line.tip);
     for landing in &landings {
-        add(&mut audit, landing, line.judge(landing));
+        add(&mut audit, landing, judge_with_allowance(line, landing));
     }
     Ok(audit)
 }
@@ -44,7 +46,7 @@ pub fn audit_record(repo: &Repo, tip: ObjectId, target: &Branch, record: &Record
     let mut audit = Report::new(tip, tip);
     for landing in line.landings_while(tip, |commit| Ok(folder(commit.tree)?.is_some()))? {
         if folder(landing.base.tree)? != folder(landing.tip.tree)? {
-            add(&mut audit, &landing, line.judge(&landing));
+            add(&mut audit, &landing, judge_with_allowance(&line, &landing));
         }
     }
     Ok(audit)
@@ -54,7 +56,7 @@ pub fn audit_record(repo: &Repo, tip: ObjectId, target: &Branch, record: &Record
 fn add(audit: &mut Report, Landing { base, tip }: &Landing, verdict: Result<Report>) {
     let report = verdict.unwrap_or_else(|error| Report {
         ok: false,
-        findings: vec![Finding::new(Rule::Unproven, format!("no verdict: {error}"), "")],
+        findings: vec![no_verdict(&error)],
         ..Report::new(base.id, tip.id)
     });
     let look = format!("git log --patch {}..{}", short_id(base.id), short_id(tip.id));
@@ -71,4 +73,8 @@ fn add(audit: &mut Report, Landing { base, tip }: &Landing, verdict: Result<Repo
         ok: report.ok,
         proofs: report.proofs,
     });
+}
+
+fn no_verdict(error: &Error) -> Finding {
+    Finding::new(Rule::Unproven, format!("no verdict: {error}"), "")
 }
