@@ -7,11 +7,11 @@ use super::{Problem, markdown};
 use crate::text;
 
 pub fn problems(text: &str) -> Vec<Problem> {
-    markdown::fences(text).iter().filter(|fence| fence.language == "mermaid").filter_map(broken).collect()
+    markdown::fences(text).iter().filter(|fence| fence.language == "mermaid").filter_map(syntax_problem).collect()
 }
 
-/// A type or a feature that the parser was built without passes.
-fn broken(fence: &Fence) -> Option<Problem> {
+/// A diagram passes if it uses a type or a feature that the parser was built without.
+fn syntax_problem(fence: &Fence) -> Option<Problem> {
     if fence.content.trim().is_empty() {
         return Some(Problem::new(fence.line, "this Mermaid diagram is empty"));
     }
@@ -30,8 +30,8 @@ fn broken(fence: &Fence) -> Option<Problem> {
     if diagnostic.message().contains("maxEdges") {
         return None;
     }
-    let before = diagnostic.span().and_then(|span| fence.content.get(..span.start)).unwrap_or_default();
-    let line = fence.line + before.trim_end().lines().count().max(1);
+    let before_error = diagnostic.span().and_then(|span| fence.content.get(..span.start)).unwrap_or_default();
+    let line = fence.line + before_error.trim_end().lines().count().max(1);
     let cause = text::printable(&text::shortened(diagnostic.message(), 120));
     Some(Problem::new(line, format!("this Mermaid diagram is broken: {cause}")))
 }
@@ -40,8 +40,11 @@ pub fn advice(text: &str) -> Vec<Problem> {
     let document = Document::parse(text);
     let drawings = document.fences.iter().filter(|fence| matches!(fence.language.as_str(), "" | "text" | "ascii"));
     let mut advice: Vec<Problem> = drawings.filter_map(drawing_advice).collect();
-    let diagram = document.fences.iter().find(|fence| fence.language == "mermaid" && !is_explained(&document, fence));
-    if let Some(diagram) = diagram.filter(|_| !has_text_alternative(&document)) {
+    let unexplained =
+        document.fences.iter().find(|fence| fence.language == "mermaid" && !is_explained(&document, fence));
+    if let Some(diagram) = unexplained
+        && !has_text_alternative(&document)
+    {
         advice.push(Problem::new(
             diagram.line,
             "follow this diagram with a text alternative: a sentence that says the same",
@@ -50,22 +53,25 @@ pub fn advice(text: &str) -> Vec<Problem> {
     advice
 }
 
-/// Whether prose, and not a heading or another block, comes next.
+/// Tells whether prose comes next, and not a heading or another block.
 fn is_explained(document: &Document, diagram: &Fence) -> bool {
-    let below = &document.prose[document.prose.partition_point(|line| line.number <= diagram.line)..];
+    let first_below = document.prose.partition_point(|line| line.number <= diagram.line);
+    let Some(next_line) = document.prose[first_below..].iter().find(|line| !line.is_blank()) else { return false };
     let next_fence = document.fences.get(document.fences.partition_point(|fence| fence.line <= diagram.line));
-    below.iter().find(|line| !line.is_blank()).is_some_and(|line| {
-        line.heading().is_none()
-            && line.text.contains(char::is_alphabetic)
-            && next_fence.is_none_or(|fence| line.number < fence.line)
-    })
+    let is_sentence = next_line.heading().is_none() && next_line.text.contains(char::is_alphabetic);
+    is_sentence && next_fence.is_none_or(|fence| next_line.number < fence.line)
 }
 
 fn has_text_alternative(document: &Document) -> bool {
     const NAMES: [&str; 7] =
         ["text alternative", "text fallback", "text version", "in words", "テキスト", "文本", "텍스트"];
-    document.fences.iter().any(|fence| fence.content.contains("accDescr"))
-        || document.prose.iter().map(|line| words(line.text).join(" ")).any(|l| NAMES.iter().any(|n| l.contains(n)))
+    if document.fences.iter().any(|fence| fence.content.contains("accDescr")) {
+        return true;
+    }
+    document.prose.iter().any(|line| {
+        let wording = words(line.text).join(" ");
+        NAMES.iter().any(|name| wording.contains(name))
+    })
 }
 
 fn drawing_advice(fence: &Fence) -> Option<Problem> {

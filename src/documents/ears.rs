@@ -2,14 +2,25 @@
 
 use itertools::Itertools;
 
-use super::checkbox::Checkbox;
+use super::checkbox::text_without_box;
 use super::markdown::{Document, Line, plain, words};
 use super::{Problem, pattern};
 
 pub fn advice(text: &str) -> Vec<Problem> {
     let lines = Document::parse(text).prose;
-    let sections = lines.chunk_by(|_, next| !is_label(next)).filter(|section| introduces_criteria(&section[0]));
-    sections.flat_map(|section| criteria(&section[1..])).filter_map(|(line, text)| advise(line, &text)).collect()
+    let mut advice = Vec::new();
+    for section in lines.chunk_by(|_, next| !is_label(next)) {
+        if !introduces_criteria(&section[0]) {
+            continue;
+        }
+        for criterion in top_level_items(&section[1..]) {
+            let wording = plain(&criterion.iter().map(text_without_box).join(" "));
+            if !follows_ears(&wording) {
+                advice.push(Problem::new(criterion[0].number, how_to_reword(&wording)));
+            }
+        }
+    }
+    advice
 }
 
 fn is_label(line: &Line) -> bool {
@@ -22,28 +33,26 @@ fn introduces_criteria(line: &Line) -> bool {
     is_label(line) && names.iter().any(|name| label.contains(name))
 }
 
-/// Each top-level list item, with the lines that continue it.
-fn criteria<'a>(lines: &'a [Line]) -> impl Iterator<Item = (usize, String)> + 'a {
-    let items = lines.chunk_by(|_, next| !next.is_blank() && (next.item().is_none() || next.indent() > 1));
-    items.filter(|item| item[0].item().is_some()).map(|item| {
-        let mut parts = item.iter().map(|line| Checkbox::of(line).map_or(line.content(), |checkbox| checkbox.label));
-        (item[0].number, plain(&parts.join(" ")))
-    })
+/// Returns each top-level list item together with the lines that continue it.
+fn top_level_items<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a [Line<'a>]> {
+    let continues_item = |line: &Line| !line.is_blank() && (line.item().is_none() || line.indent() > 1);
+    lines.chunk_by(move |_, next| continues_item(next)).filter(|block| block[0].item().is_some())
 }
 
-fn advise(line: usize, criterion: &str) -> Option<Problem> {
+fn follows_ears(criterion: &str) -> bool {
     let english = pattern!(r"(?i)^(?:\S*\d\S* )?(?:when|if|while|where|the)\b.*\bshall\b");
     let japanese = pattern!(r"は.*(?:こと|なければならない|てはならない|ものとする)[。.]?\s*(?:\(.*\))?$");
-    if english.is_match(criterion) || japanese.is_match(criterion) {
-        return None;
-    }
+    english.is_match(criterion) || japanese.is_match(criterion)
+}
+
+fn how_to_reword(criterion: &str) -> String {
     let is_japanese = criterion.contains(|c| ('ぁ'..='ヿ').contains(&c));
     let form = if is_japanese {
         "「〜した時、システムは〜すること」"
     } else {
         "\"When <event>, the <system> shall <response>\""
     };
-    Some(Problem::new(line, format!("this criterion doesn't follow EARS; write it like {form}")))
+    format!("this criterion doesn't follow EARS; write it like {form}")
 }
 
 #[cfg(test)]
@@ -62,7 +71,9 @@ mod tests {
             ("速く動く", false),
         ] {
             let text = format!("1. Not a criterion\n#### Acceptance Criteria\n\n1. {criterion}\n## Notes\n- Free text");
-            assert_eq!(advice(&text).iter().map(|p| p.line).collect::<Vec<_>>(), [4][usize::from(follows)..]);
+            let advised_lines: Vec<usize> = advice(&text).iter().map(|problem| problem.line).collect();
+            let expected = if follows { vec![] } else { vec![4] };
+            assert_eq!(advised_lines, expected);
         }
     }
 }

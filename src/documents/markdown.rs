@@ -8,29 +8,45 @@ use itertools::Either;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 
+/// A line knows where it lies, so that a document can be edited without touching its other bytes.
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
-    /// From 1.
+    /// Lines are counted from 1.
     pub number: usize,
-    /// The offset of `text` in the document.
+    /// This is the offset of `text` in the document, in bytes.
     pub start: usize,
-    /// Without its line end.
+    /// The text doesn't include the line end.
     pub text: &'a str,
 }
 
-/// A fenced code block.
+/// A heading is a line such as `## Goals`, whose level is 2.
+#[derive(Debug, Clone, Copy)]
+pub struct Heading<'a> {
+    pub level: usize,
+    pub title: &'a str,
+}
+
+/// A list item is a marker, such as `-` or `2.`, and the text that follows it on its line.
+#[derive(Debug, Clone, Copy)]
+pub struct ListItem<'a> {
+    pub marker: &'a str,
+    pub text: &'a str,
+}
+
+/// A fence is a block of code between lines of backticks or tildes.
 #[derive(Debug)]
 pub struct Fence {
-    /// The first word after the opening fence, in lower case.
+    /// The language is the first word after the opening fence, in lower case.
     pub language: String,
-    /// The line of the opening fence.
+    /// This is the number of the line that opens the block.
     pub line: usize,
     pub content: String,
 }
 
+/// A document keeps prose apart from code, so that an example of a checkbox is never taken for one.
 #[derive(Debug)]
 pub struct Document<'a> {
-    /// The lines outside fences and comments.
+    /// The prose is every line outside fences and comments.
     pub prose: Vec<Line<'a>>,
     pub fences: Vec<Fence>,
 }
@@ -42,22 +58,19 @@ impl<'a> Document<'a> {
             return Self { prose, fences: Vec::new() };
         }
         // The parser doesn't end a fence's line at a lone CR. Both ends are one byte, so offsets hold.
-        let ended = if text.contains('\n') { Cow::Borrowed(text) } else { text.replace('\r', "\n").into() };
-        let (fences, hidden) = fences_and_hidden_ranges(&ended, &prose);
-        prose.retain(|line| {
-            let last = line.start + line.text.trim_end().len().saturating_sub(1);
-            let covering = hidden.get(hidden.partition_point(|range| range.end <= last));
-            covering.is_none_or(|range| range.start > last)
-        });
+        let for_parser = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
+        let NonProse { fences, ranges } = NonProse::find(&for_parser, &prose);
+        prose.retain(|line| !line.ends_within(&ranges));
         Self { prose, fences }
     }
 
+    /// Returns the level and the title of each heading.
     pub fn headings(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.prose.iter().filter_map(Line::heading)
+        self.prose.iter().filter_map(Line::heading).map(|heading| (heading.level, heading.title))
     }
 }
 
-/// Quick where there are none, as in most documents.
+/// Most documents have no fences, and those aren't parsed at all.
 pub fn fences(text: &str) -> Vec<Fence> {
     if may_have_fences(text) { Document::parse(text).fences } else { Vec::new() }
 }
@@ -66,44 +79,70 @@ fn may_have_fences(text: &str) -> bool {
     text.contains("```") || text.contains("~~~")
 }
 
-fn fences_and_hidden_ranges(text: &str, lines: &[Line]) -> (Vec<Fence>, Vec<Range<usize>>) {
-    let skipped = lines.first().map_or(0, |line| line.start);
-    let (mut fences, mut hidden, mut open) = (Vec::new(), Vec::new(), None);
-    for (event, range) in Parser::new(&text[skipped..]).into_offset_iter() {
-        let range = range.start + skipped..range.end + skipped;
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                let language = info.split_whitespace().next().unwrap_or_default().to_lowercase();
-                let line = lines.partition_point(|line| line.start <= range.start);
-                open = Some(Fence { language, line, content: String::new() });
-                hidden.push(range);
-            }
-            Event::Text(content) => open.iter_mut().for_each(|fence| fence.content.push_str(&content)),
-            Event::End(TagEnd::CodeBlock) => fences.extend(open.take()),
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => hidden.extend(commented_out(text, range)),
-            _ => {}
-        }
-    }
-    (fences, hidden)
+/// These are the parts of a document that CommonMark takes for code or comments.
+#[derive(Default)]
+struct NonProse {
+    fences: Vec<Fence>,
+    /// The ranges cover both fences and comments, in the order of the document.
+    ranges: Vec<Range<usize>>,
 }
 
-/// The comments in some HTML, less the rest of any line that has text before the comment.
-fn commented_out(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
-    let (mut comments, mut from) = (Vec::new(), html.start);
-    while let Some(found) = text[from..html.end].find("<!--") {
-        let start = from + found;
-        from = text[start..html.end].find("-->").map_or(html.end, |end| start + end + "-->".len());
-        let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}']);
-        if before.is_empty() || before.ends_with(['\n', '\r']) {
-            comments.push(start..from);
-        } else if let Some(line_end) = text[start..from].find('\n') {
-            comments.push(start + line_end + 1..from);
+impl NonProse {
+    fn find(text: &str, lines: &[Line]) -> Self {
+        // The first line starts after any byte order mark, which the parser would take for text.
+        let offset = lines.first().map_or(0, |line| line.start);
+        let mut found = Self::default();
+        let mut open_fence = None;
+        for (event, range) in Parser::new(&text[offset..]).into_offset_iter() {
+            let range = range.start + offset..range.end + offset;
+            match event {
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                    let language = info.split_whitespace().next().unwrap_or_default().to_lowercase();
+                    let line = lines.partition_point(|line| line.start <= range.start);
+                    open_fence = Some(Fence { language, line, content: String::new() });
+                    found.ranges.push(range);
+                }
+                Event::Text(content) => {
+                    if let Some(fence) = &mut open_fence {
+                        fence.content.push_str(&content);
+                    }
+                }
+                Event::End(TagEnd::CodeBlock) => {
+                    if let Some(fence) = open_fence.take() {
+                        found.fences.push(fence);
+                    }
+                }
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => found.ranges.extend(commented_out(text, range)),
+                _ => {}
+            }
         }
+        found
+    }
+}
+
+/// Finds the comments in some HTML. A line that has text before its comment stays prose, so it is left out.
+fn commented_out(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
+    let mut comments = Vec::new();
+    let mut searched_to = html.start;
+    while let Some(opening) = text[searched_to..html.end].find("<!--") {
+        let start = searched_to + opening;
+        let end = match text[start..html.end].find("-->") {
+            Some(closing) => start + closing + "-->".len(),
+            None => html.end,
+        };
+        let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}']);
+        let starts_its_line = before.is_empty() || before.ends_with(['\n', '\r']);
+        if starts_its_line {
+            comments.push(start..end);
+        } else if let Some(line_end) = text[start..end].find('\n') {
+            comments.push(start + line_end + 1..end);
+        }
+        searched_to = end;
     }
     comments
 }
 
-/// Every line, whatever ends it, after any byte order mark.
+/// Splits `text` at LF, CRLF or a lone CR, and skips any byte order mark.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut rest = text.trim_start_matches('\u{feff}');
     (1..).map_while(move |number| {
@@ -111,7 +150,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             return None;
         }
         let start = text.len() - rest.len();
-        let (line, after) = rest.split_at(rest.bytes().position(|b| b == b'\n' || b == b'\r').unwrap_or(rest.len()));
+        let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
+        let (line, after) = rest.split_at(length);
         rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
         Some(Line { number, start, text: line })
     })
@@ -122,48 +162,65 @@ impl<'a> Line<'a> {
         self.text.trim().is_empty()
     }
 
-    /// The level and the title.
-    pub fn heading(&self) -> Option<(usize, &'a str)> {
+    pub fn heading(&self) -> Option<Heading<'a>> {
         let marked = self.text.trim_start();
         let title = marked.trim_start_matches('#');
         let level = marked.len() - title.len();
-        ((1..=6).contains(&level) && title.starts_with(char::is_whitespace)).then(|| (level, title.trim()))
+        if !(1..=6).contains(&level) || !title.starts_with(char::is_whitespace) {
+            return None;
+        }
+        Some(Heading { level, title: title.trim() })
     }
 
-    /// A horizontal rule, such as `---`.
+    /// Tells whether this is a horizontal rule, such as `---`.
     pub fn is_rule(&self) -> bool {
         let text = self.text.trim();
         text.len() >= 3 && ['-', '*', '='].iter().any(|&mark| text.chars().all(|c| c == mark || c == ' '))
     }
 
+    /// A tab counts as four columns.
     pub fn indent(&self) -> usize {
         self.text.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum()
     }
 
-    /// The list marker, such as `-` or `2.`, and what follows it.
-    pub fn item(&self) -> Option<(&'a str, &'a str)> {
-        let (marker, rest) = self.unquoted().split_once(char::is_whitespace)?;
+    pub fn item(&self) -> Option<ListItem<'a>> {
+        let (marker, text) = self.unquoted().split_once(char::is_whitespace)?;
         let is_number = |digits: &str| (1..=9).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
         let is_marker = matches!(marker, "-" | "*" | "+") || marker.strip_suffix(['.', ')']).is_some_and(is_number);
-        is_marker.then(|| (marker, rest.trim()))
+        if !is_marker {
+            return None;
+        }
+        Some(ListItem { marker, text: text.trim() })
     }
 
-    /// The text after any indentation, quote mark, list marker or heading mark.
+    /// Returns the text after any indentation, quote mark, list marker or heading mark.
     pub fn content(&self) -> &'a str {
-        let after_mark = self.heading().map(|(_, title)| title).or_else(|| Some(self.item()?.1));
-        after_mark.unwrap_or_else(|| self.unquoted().trim_end())
+        if let Some(heading) = self.heading() {
+            heading.title
+        } else if let Some(item) = self.item() {
+            item.text
+        } else {
+            self.unquoted().trim_end()
+        }
     }
 
-    /// The cells, where this is a row of a table.
+    /// Returns the cells, if this is a row of a table.
     pub fn cells(&self) -> Option<Vec<&'a str>> {
         let row = self.unquoted().trim_end().strip_prefix('|')?;
         Some(row.split_terminator('|').map(str::trim).collect())
     }
 
-    /// Where `part`, a slice of this line, lies in the document.
+    /// Returns where `part` lies in the document. It must be a slice of this line, not a copy.
     pub fn range_of(&self, part: &str) -> Range<usize> {
         let start = self.start + (part.as_ptr().addr() - self.text.as_ptr().addr());
         start..start + part.len()
+    }
+
+    /// Tells whether the last visible byte lies in one of the `ranges`, which must be in order.
+    fn ends_within(&self, ranges: &[Range<usize>]) -> bool {
+        let last_byte = self.start + self.text.trim_end().len().saturating_sub(1);
+        let nearest = ranges.partition_point(|range| range.end <= last_byte);
+        ranges.get(nearest).is_some_and(|range| range.start <= last_byte)
     }
 
     fn unquoted(&self) -> &'a str {
@@ -171,18 +228,25 @@ impl<'a> Line<'a> {
     }
 }
 
-/// `text` with full-width forms narrowed, and without the marks for bold and code.
+/// Returns `text` with full-width forms narrowed, and without the marks for bold and code.
 pub fn plain(text: &str) -> String {
+    let mut unmarked = String::with_capacity(text.len());
     let mut in_code = false;
-    let unmarked = text.chars().flat_map(narrowed).filter(|c| {
-        in_code ^= *c == '`';
-        *c != '`' && (in_code || *c != '*')
-    });
-    let plain: String = if text.is_ascii() { unmarked.collect() } else { unmarked.nfc().collect() };
-    plain.trim_matches(|c: char| c.is_whitespace() || c == '_').to_owned()
+    for c in text.chars().flat_map(narrowed) {
+        if c == '`' {
+            in_code = !in_code;
+        } else if in_code || c != '*' {
+            unmarked.push(c);
+        }
+    }
+    if !text.is_ascii() {
+        // Narrowing leaves a kana and its voicing mark as two characters.
+        unmarked = unmarked.nfc().collect();
+    }
+    unmarked.trim_matches(|c: char| c.is_whitespace() || c == '_').to_owned()
 }
 
-/// Only widths and spaces: other compatibility forms, such as `²`, mean something.
+/// Only widths and spaces are normalized, because other compatibility forms, such as `²`, mean something.
 fn narrowed(c: char) -> impl Iterator<Item = char> {
     match c {
         '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' | '\u{ff00}'..='\u{ffef}' => {
@@ -192,20 +256,23 @@ fn narrowed(c: char) -> impl Iterator<Item = char> {
     }
 }
 
-/// The words of `text` in lower case, with `&` spelled out, for comparing names.
+/// Returns the words of `text` in lower case, with `&` spelled out, for comparing names.
 pub fn words(text: &str) -> Vec<String> {
     let text = plain(text).to_lowercase().replace('&', " and ");
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// `text` with each range replaced. The ranges are in order and don't overlap.
+/// Returns `text` with each range replaced. The ranges must be in order and must not overlap.
 pub fn spliced(text: &str, ranges: impl IntoIterator<Item = Range<usize>>, replacement: &str) -> String {
-    let (mut result, mut from) = (String::with_capacity(text.len()), 0);
+    let mut result = String::with_capacity(text.len());
+    let mut copied_to = 0;
     for range in ranges {
-        result.extend([&text[from..range.start], replacement]);
-        from = range.end;
+        result.push_str(&text[copied_to..range.start]);
+        result.push_str(replacement);
+        copied_to = range.end;
     }
-    result + &text[from..]
+    result.push_str(&text[copied_to..]);
+    result
 }
 
 #[cfg(test)]

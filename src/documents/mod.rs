@@ -19,10 +19,10 @@ use serde::Serialize;
 
 pub use self::checkbox::without_ticks;
 
-/// Something wrong with a document, or worth a second look.
+/// A problem is something wrong with a document, or worth a second look.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Problem {
-    /// From 1.
+    /// Lines are counted from 1.
     pub line: usize,
     pub message: String,
 }
@@ -33,7 +33,7 @@ impl Problem {
     }
 }
 
-/// A regular expression, compiled on first use.
+/// Gives a regular expression that is compiled on first use, and only once.
 macro_rules! pattern {
     ($source:expr) => {{
         static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
@@ -43,7 +43,7 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// `text` as it is, as Windows editors save it, and with the line ends of old Macs.
+/// Returns `text` as it is, as Windows editors save it, and with the line ends of old Macs.
 #[cfg(test)]
 pub(crate) fn as_saved(text: &str) -> [String; 3] {
     [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n")), text.replace('\n', "\r")]

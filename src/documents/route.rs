@@ -2,37 +2,49 @@
 
 use std::collections::BTreeMap;
 
-use super::checkbox::Checkbox;
+use super::checkbox::text_without_box;
 use super::markdown::{Document, words};
 
+/// An execution plan makes this choice for each stage that is conditional.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
     Execute,
     Skip,
 }
 
-/// Each stage that a list item or a table row decides, as an index into `stage_names`. Where lines
+/// Returns each stage that a list item or a table row decides, as an index into `stage_names`. Where lines
 /// disagree, as they do when units differ, the stage runs.
 pub fn choices(text: &str, stage_names: &[&str]) -> Vec<(usize, Choice)> {
     let names: Vec<Vec<String>> = stage_names.iter().map(|name| words(name)).collect();
     let mut choices = BTreeMap::new();
-    for line in Document::parse(text).prose.iter().filter(|line| line.item().is_some() || line.cells().is_some()) {
-        let words = words(Checkbox::of(line).map_or(line.content(), |checkbox| checkbox.label));
-        let is_prefix =
-            |word: &&String| word.parse::<u8>().is_ok() || ["inception", "construction"].contains(&word.as_str());
-        let words = &words[words.iter().take_while(is_prefix).count()..];
-        let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty() && words.starts_with(name));
-        let Some((index, name)) = named.max_by_key(|(_, name)| name.len()) else { continue };
-        match words[name.len()..].iter().find_map(|word| choice(word)) {
-            Some(Choice::Execute) => drop(choices.insert(index, Choice::Execute)),
-            Some(Choice::Skip) => drop(choices.entry(index).or_insert(Choice::Skip)),
-            None => {}
+    for line in Document::parse(text).prose {
+        if line.item().is_none() && line.cells().is_none() {
+            continue;
+        }
+        let all_words = words(text_without_box(&line));
+        let lead_in = all_words.iter().take_while(|word| is_number_or_phase(word)).count();
+        let words = &all_words[lead_in..];
+        let Some(stage) = longest_opening_name(words, &names) else { continue };
+        let after_name = &words[names[stage].len()..];
+        let Some(choice) = after_name.iter().find_map(|word| spelled_choice(word)) else { continue };
+        if choice == Choice::Execute || !choices.contains_key(&stage) {
+            choices.insert(stage, choice);
         }
     }
     choices.into_iter().collect()
 }
 
-fn choice(word: &str) -> Option<Choice> {
+fn is_number_or_phase(word: &str) -> bool {
+    word.parse::<u8>().is_ok() || matches!(word, "inception" | "construction")
+}
+
+/// Returns the index of the name that `words` open with. One name may be the beginning of another.
+fn longest_opening_name(words: &[String], names: &[Vec<String>]) -> Option<usize> {
+    let opening = (0..names.len()).filter(|&index| !names[index].is_empty() && words.starts_with(&names[index]));
+    opening.max_by_key(|&index| names[index].len())
+}
+
+fn spelled_choice(word: &str) -> Option<Choice> {
     match word {
         "execute" | "実行" | "実施" | "执行" | "실행" => Some(Choice::Execute),
         "skip" | "skipped" | "スキップ" | "跳过" | "건너뜀" => Some(Choice::Skip),

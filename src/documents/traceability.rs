@@ -5,36 +5,58 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::markdown::{Document, plain};
+use super::markdown::{Document, Line, plain};
 use super::{Problem, pattern};
 
-/// The ids that a requirements document defines, in order: `FR1`, `FR1.2`, `NFR2` and `FR-001`
+/// Returns the ids that a requirements document defines, in order: `FR1`, `FR1.2`, `NFR2` and `FR-001`
 /// where they start a line or a row, and `N.M` for criterion M under "Requirement N".
 pub fn requirement_ids(text: &str) -> Vec<String> {
-    let (mut ids, mut requirement) = (Vec::new(), None);
+    let mut ids = Vec::new();
+    let mut requirement: Option<RequirementHeading> = None;
     for line in Document::parse(text).prose {
         let content = plain(line.content());
-        if let Some((level, _)) = line.heading() {
-            let number = pattern!(r"(?i)^(?:requirement|要件|需求|요구사항) ?(\d+)").captures(&content);
-            let enclosing = requirement.filter(|(outer, _)| level > *outer);
-            requirement = number.map(|found| (level, found[1].to_owned())).or(enclosing);
+        if let Some(heading) = line.heading() {
+            if let Some(found) = pattern!(r"(?i)^(?:requirement|要件|需求|요구사항) ?(\d+)").captures(&content)
+            {
+                requirement = Some(RequirementHeading { level: heading.level, number: found[1].to_owned() });
+            } else if requirement.as_ref().is_some_and(|open| heading.level <= open.level) {
+                requirement = None;
+            }
         }
-        let criterion = line.item().filter(|_| line.indent() < 2).and_then(|(marker, _)| marker.strip_suffix('.'));
-        if let Some(id) = tokens(&content).next().filter(|token| pattern!(r"^N?FR-?\d+(\.\d+)*$").is_match(token)) {
-            ids.push(id.to_owned());
-        } else if let (Some((_, number)), Some(criterion)) = (&requirement, criterion) {
-            ids.push(format!("{number}.{criterion}"));
+        if let Some(first) = tokens(&content).next()
+            && pattern!(r"^N?FR-?\d+(\.\d+)*$").is_match(first)
+        {
+            ids.push(first.to_owned());
+        } else if let Some(requirement) = &requirement
+            && let Some(criterion) = criterion_number(&line)
+        {
+            ids.push(format!("{}.{criterion}", requirement.number));
         }
     }
     ids.into_iter().unique().collect()
 }
 
-/// The `ids` that none of the `texts` names. Naming `FR1.2` accounts for `FR1`, and a range such
+/// This is a heading such as `### Requirement 3`, which numbers the criteria in its section.
+struct RequirementHeading {
+    level: usize,
+    number: String,
+}
+
+/// Only the top level of a numbered list holds criteria.
+fn criterion_number<'a>(line: &Line<'a>) -> Option<&'a str> {
+    if line.indent() >= 2 {
+        return None;
+    }
+    line.item()?.marker.strip_suffix('.')
+}
+
+/// Returns the `ids` that none of the `texts` names. Naming `FR1.2` accounts for `FR1`, and a range such
 /// as `FR1.1-FR1.3` for all that it spans.
 pub fn unmentioned(ids: &[String], texts: &[&str]) -> Vec<String> {
+    const LONGEST_TOKEN: usize = 39;
     let mut named = HashSet::new();
-    for token in texts.iter().flat_map(|text| tokens(text)).filter(|token| token.len() < 40) {
-        for id in spanned(token).unwrap_or_else(|| vec![token.to_owned()]) {
+    for token in texts.iter().flat_map(|text| tokens(text)).filter(|token| token.len() <= LONGEST_TOKEN) {
+        for id in ids_in_range(token).unwrap_or_else(|| vec![token.to_owned()]) {
             named.extend(id.match_indices('.').map(|(dot, _)| id[..dot].to_owned()));
             named.insert(id);
         }
@@ -47,39 +69,51 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     tokens.map(|token| token.trim_matches(['.', '-', '–'])).filter(|token| !token.is_empty())
 }
 
-fn spanned(token: &str) -> Option<Vec<String>> {
+/// Spells out a range such as `FR1.1-FR1.3`. Any other token gives nothing.
+fn ids_in_range(token: &str) -> Option<Vec<String>> {
     if !token.ends_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     let range = pattern!(r"^((?:[A-Z]+-?)?(?:\d+\.)*)(\d{1,3})(?:-|–|\.\.)(?:[A-Z]+-?)?(?:\d+\.)*(\d{1,3})$");
     let range = range.captures(token)?;
-    let (first, last, width): (u16, u16, _) = (range[2].parse().ok()?, range[3].parse().ok()?, range[2].len());
-    Some((first..=last.clamp(first, first + 50)).map(|number| format!("{}{number:0width$}", &range[1])).collect())
+    const LONGEST_SPAN: u16 = 50;
+    let prefix = &range[1];
+    let width = range[2].len();
+    // The pattern allows three digits at most, so both numbers parse.
+    let first: u16 = range[2].parse().ok()?;
+    let last: u16 = range[3].parse().ok()?;
+    let last = last.clamp(first, first + LONGEST_SPAN);
+    Some((first..=last).map(|number| format!("{prefix}{number:0width$}")).collect())
 }
 
+/// The matrix is the content of a `traceability.json`.
 #[derive(Deserialize)]
 struct Matrix {
     #[serde(default)]
     upstream_ids: Vec<String>,
-    coverage: Vec<Row>,
+    coverage: Vec<CoverageRow>,
     #[serde(default)]
-    reverse: Vec<Row>,
+    reverse: Vec<CoverageRow>,
 }
 
+/// A row says how well one id is covered. The parser's messages call it by the short name.
 #[derive(Deserialize)]
-struct Row {
+#[serde(expecting = "struct Row")]
+struct CoverageRow {
     id: String,
     status: String,
 }
 
-/// The ids that a `traceability.json` marks GAP or ORPHAN, or lists without covering.
+/// Returns the ids that a `traceability.json` marks GAP or ORPHAN, or lists without covering.
 pub fn gaps(json: &str) -> Result<Vec<String>, Problem> {
     let matrix: Matrix = serde_json::from_str(json.trim_start_matches('\u{feff}'))
         .map_err(|error| Problem::new(error.line().max(1), format!("the traceability file is invalid: {error}")))?;
     let covered: HashSet<&String> = matrix.coverage.iter().map(|row| &row.id).collect();
-    let is_gap = |row: &&Row| ["GAP", "ORPHAN"].iter().any(|status| row.status.eq_ignore_ascii_case(status));
-    let marked = matrix.coverage.iter().chain(&matrix.reverse).filter(is_gap).map(|row| &row.id);
-    Ok(marked.chain(matrix.upstream_ids.iter().filter(|id| !covered.contains(id))).unique().cloned().collect())
+    let is_gap = |status: &str| status.eq_ignore_ascii_case("GAP") || status.eq_ignore_ascii_case("ORPHAN");
+    let rows = matrix.coverage.iter().chain(&matrix.reverse);
+    let marked = rows.filter(|row| is_gap(&row.status)).map(|row| &row.id);
+    let uncovered = matrix.upstream_ids.iter().filter(|id| !covered.contains(id));
+    Ok(marked.chain(uncovered).unique().cloned().collect())
 }
 
 #[cfg(test)]

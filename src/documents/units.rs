@@ -21,6 +21,7 @@ choice! {
     }
 }
 
+/// A unit is a part of the work that goes through the per-unit stages by itself.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unit {
     pub name: UnitName,
@@ -30,30 +31,39 @@ pub struct Unit {
     pub depends_on: Vec<UnitName>,
 }
 
+/// The block is read twice: once as units, and once as plain mappings to find misspelled keys.
 #[derive(Deserialize)]
 struct Graph<T> {
     units: Vec<T>,
 }
 
-/// The units in dependency order; none where the document has no such block.
+/// Returns the units in dependency order. A document without such a block has none.
 pub fn parse(text: &str) -> Result<Vec<Unit>, Problem> {
     let fences = markdown::fences(text);
     let Some(fence) = fences.iter().find(|fence| holds_graph(fence)) else { return Ok(Vec::new()) };
     if !yaml::is_cheap_to_read(&fence.content) {
         return Err(Problem::new(fence.line, "the units block is too large, or has too many aliases or nested lists"));
     }
-    let units = read(fence)?;
-    let checked = read(fence)?.iter().try_for_each(check_keys).and_then(|()| ordered(units));
-    checked.map_err(|message| Problem::new(fence.line, message))
+    let units: Vec<Unit> = read(fence)?;
+    let mappings: Vec<serde_yaml::Mapping> = read(fence)?;
+    for mapping in &mappings {
+        check_keys(mapping).map_err(|message| Problem::new(fence.line, message))?;
+    }
+    ordered(units).map_err(|message| Problem::new(fence.line, message))
 }
 
 fn read<T: DeserializeOwned>(fence: &Fence) -> Result<Vec<T>, Problem> {
-    serde_yaml::from_str(&fence.content).map(|graph: Graph<T>| graph.units).map_err(|error| {
-        let (line, message) = (error.location().map_or(0, |location| location.line()), error.to_string());
-        // The parser counts lines from the fence, which would mislead.
-        let cause = yaml::hidden_cause(&fence.content, line).or(message.split(" at line ").next()).unwrap_or_default();
-        Problem::new(fence.line + line, format!("the units block is invalid: {cause}"))
-    })
+    let graph: Graph<T> = serde_yaml::from_str(&fence.content).map_err(|error| invalid_block(fence, &error))?;
+    Ok(graph.units)
+}
+
+fn invalid_block(fence: &Fence, error: &serde_yaml::Error) -> Problem {
+    let line_in_block = error.location().map_or(0, |location| location.line());
+    let message = error.to_string();
+    // The parser counts lines from the fence, which would mislead.
+    let without_position = message.split(" at line ").next().unwrap_or_default();
+    let cause = yaml::hidden_cause(&fence.content, line_in_block).unwrap_or(without_position);
+    Problem::new(fence.line + line_in_block, format!("the units block is invalid: {cause}"))
 }
 
 /// A unit may have keys for people to read, but dependencies under one of those would be lost.
@@ -61,15 +71,17 @@ fn check_keys(unit: &serde_yaml::Mapping) -> Result<(), String> {
     if ["depends_on", "depends-on", "dependsOn", "dependencies"].iter().any(|key| unit.contains_key(key)) {
         return Ok(());
     }
-    let looks_like_them = |key: &&str| pattern!(r"(?i)^(depends|dependenc|(deps|needs|requires|after)$)").is_match(key);
-    match unit.keys().filter_map(|key| key.as_str()).find(looks_like_them) {
+    let looks_like_dependencies =
+        |key: &&str| pattern!(r"(?i)^(depends|dependenc|(deps|needs|requires|after)$)").is_match(key);
+    match unit.keys().filter_map(|key| key.as_str()).find(looks_like_dependencies) {
         Some(key) => Err(format!("a unit has the key `{}`: write `depends_on`", text::shortened(key, 40))),
         None => Ok(()),
     }
 }
 
 fn holds_graph(fence: &Fence) -> bool {
-    matches!(fence.language.as_str(), "yaml" | "yml" | "") && fence.content.lines().any(|l| l.starts_with("units:"))
+    let may_be_yaml = matches!(fence.language.as_str(), "yaml" | "yml" | "");
+    may_be_yaml && fence.content.lines().any(|line| line.starts_with("units:"))
 }
 
 /// Checks the graph, and puts each unit after those it depends on, otherwise as declared.
@@ -78,23 +90,26 @@ pub fn ordered(units: Vec<Unit>) -> Result<Vec<Unit>, String> {
         return Err(format!("{} units are past the limit of {} units", units.len(), limits::UNITS));
     }
     let dependents = dependents(&units)?;
-    let mut waiting: Vec<usize> = units.iter().map(|unit| unit.depends_on.len()).collect();
-    let mut ready: BTreeSet<usize> = (0..units.len()).filter(|&index| waiting[index] == 0).collect();
+    let mut unmet_needs: Vec<usize> = units.iter().map(|unit| unit.depends_on.len()).collect();
+    let mut ready: BTreeSet<usize> = (0..units.len()).filter(|&index| unmet_needs[index] == 0).collect();
     let mut order = Vec::new();
     while let Some(index) = ready.pop_first() {
         order.push(units[index].clone());
         for &dependent in &dependents[index] {
-            waiting[dependent] -= 1;
-            ready.extend((waiting[dependent] == 0).then_some(dependent));
+            unmet_needs[dependent] -= 1;
+            if unmet_needs[dependent] == 0 {
+                ready.insert(dependent);
+            }
         }
     }
     if order.len() < units.len() {
-        let stuck = units.iter().zip(waiting).filter(|(_, waiting)| *waiting > 0).map(|(unit, _)| &unit.name);
+        let stuck = (0..units.len()).filter(|&index| unmet_needs[index] > 0).map(|index| &units[index].name);
         return Err(format!("a cycle of dependencies holds up these units: {}", text::listed(stuck.take(20))));
     }
     Ok(order)
 }
 
+/// Returns, for each unit, the indices of the units that depend on it.
 fn dependents(units: &[Unit]) -> Result<Vec<Vec<usize>>, String> {
     let mut positions = HashMap::new();
     for (index, unit) in units.iter().enumerate() {
@@ -105,8 +120,10 @@ fn dependents(units: &[Unit]) -> Result<Vec<Vec<usize>>, String> {
     let mut dependents = vec![Vec::new(); units.len()];
     for (index, unit) in units.iter().enumerate() {
         for needed in &unit.depends_on {
-            let undeclared = || format!("`{}` depends on `{needed}`, which is not declared", unit.name);
-            dependents[*positions.get(needed).ok_or_else(undeclared)?].push(index);
+            let Some(&position) = positions.get(needed) else {
+                return Err(format!("`{}` depends on `{needed}`, which is not declared", unit.name));
+            };
+            dependents[position].push(index);
         }
     }
     Ok(dependents)

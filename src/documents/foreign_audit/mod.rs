@@ -7,30 +7,37 @@ mod matching;
 
 use itertools::Itertools;
 
-use self::matching::{others, survivors};
+use self::matching::{newcomers, survivors};
 use super::Problem;
 use super::markdown::{self, Line};
 use crate::text;
 
+/// A comparison lists what a later version of a log did other than append.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Comparison {
-    /// Entries edited or removed, by their lines in the old text.
+    /// These entries were edited or removed. Their lines are those of the old text.
     pub lost: Vec<Problem>,
-    /// Entries or lines put anywhere but the end, by their lines in the new text.
+    /// These entries or lines were put anywhere but the end. Their lines are those of the new text.
     pub misplaced: Vec<Problem>,
 }
 
+/// This is one entry in another tool's log.
 #[derive(Debug, Clone)]
-pub struct Entry<'a> {
+pub struct ForeignEntry<'a> {
     pub line: usize,
-    /// The lines that say something, the heading first.
+    /// The content is the lines that say something. The first is the heading, and is always there.
     pub content: Vec<&'a str>,
+    /// This is the entry byte for byte, as it would be restored.
     raw: &'a str,
 }
 
-impl Entry<'_> {
+impl<'a> ForeignEntry<'a> {
+    pub fn heading(&self) -> &'a str {
+        self.content[0]
+    }
+
     pub fn title(&self) -> String {
-        text::printable(&text::shortened(self.content[0].trim_start_matches(['#', ' ']), 60))
+        text::printable(&text::shortened(self.heading().trim_start_matches(['#', ' ']), 60))
     }
 
     pub fn problem(&self, what: &str) -> Problem {
@@ -38,7 +45,7 @@ impl Entry<'_> {
     }
 }
 
-/// Whether a file at this path is an audit log. This tool's own audit files have v2's paths too.
+/// Tells whether a file at this path is an audit log. This tool's own audit files have v2's paths too.
 pub fn is_audit_path(path: &str) -> bool {
     let parts: Vec<&str> = path.split('/').collect();
     match parts[..] {
@@ -53,48 +60,72 @@ pub fn is_audit_path(path: &str) -> bool {
     }
 }
 
-fn starts_entry(line: &Line) -> bool {
+fn is_entry_heading(line: &Line) -> bool {
     ["## ", "### "].iter().any(|mark| line.text.trim_end().starts_with(mark))
 }
 
-fn says_something(line: &&Line) -> bool {
+fn says_something(line: &Line) -> bool {
     let is_conflict_marker = line.text.starts_with("<<<<<<<") || line.text.starts_with(">>>>>>>");
     !line.is_blank() && !line.is_rule() && !is_conflict_marker
 }
 
-/// The text before the first entry, and the entries. Before the first heading, each list item or
-/// row that holds a date is an entry, for a log may have no headings at all.
-pub fn entries(text: &str) -> (&str, Vec<Entry<'_>>) {
-    let lines: Vec<Line> = markdown::lines(text).collect();
-    let first_heading = lines.iter().position(starts_entry).unwrap_or(lines.len());
-    let is_dated_item = |line: &Line| {
-        (line.item().is_some() || line.cells().is_some() || line.text.starts_with("**Timestamp"))
-            && super::pattern!(r"\d{4}-\d\d-\d\d").is_match(line.text)
-    };
-    let starts = |line: &Line| {
-        starts_entry(line) || (line.number <= first_heading && is_dated_item(line) && says_something(&line))
-    };
-    let first = lines.iter().position(starts).unwrap_or(lines.len());
-    let start_of = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
-    let entries = lines[first..].chunk_by(|_, next| !starts(next)).map(|entry| Entry {
-        line: entry[0].number,
-        content: entry.iter().filter(says_something).map(|line| line.text.trim_end()).collect(),
-        raw: &text[entry[0].start..start_of(entry[0].number - 1 + entry.len())],
-    });
-    (&text[..start_of(first)], entries.collect())
+/// Before the first heading, each list item or row that holds a date is an entry, for a log may have no
+/// headings at all.
+pub fn entries(text: &str) -> Vec<ForeignEntry<'_>> {
+    ForeignLog::parse(text).entries
 }
 
+fn is_dated_item(line: &Line) -> bool {
+    let is_item = line.item().is_some() || line.cells().is_some() || line.text.starts_with("**Timestamp");
+    is_item && super::pattern!(r"\d{4}-\d\d-\d\d").is_match(line.text) && says_something(line)
+}
+
+/// A log is its entries, and the text before the first of them, which is usually a title.
+struct ForeignLog<'a> {
+    preamble: &'a str,
+    entries: Vec<ForeignEntry<'a>>,
+}
+
+impl<'a> ForeignLog<'a> {
+    fn parse(text: &'a str) -> Self {
+        let lines: Vec<Line> = markdown::lines(text).collect();
+        let lines_before_headings = lines.iter().position(is_entry_heading).unwrap_or(lines.len());
+        let opens_entry =
+            |line: &Line| is_entry_heading(line) || (line.number <= lines_before_headings && is_dated_item(line));
+        let offset_of = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
+
+        let first = lines.iter().position(opens_entry).unwrap_or(lines.len());
+        let mut entries = Vec::new();
+        let mut next = first;
+        for own_lines in lines[first..].chunk_by(|_, line| !opens_entry(line)) {
+            next += own_lines.len();
+            let content = own_lines.iter().filter(|line| says_something(line)).map(|line| line.text.trim_end());
+            entries.push(ForeignEntry {
+                line: own_lines[0].number,
+                content: content.collect(),
+                raw: &text[own_lines[0].start..offset_of(next)],
+            });
+        }
+        Self { preamble: &text[..offset_of(first)], entries }
+    }
+}
+
+/// Tells whether `new` only adds whole lines to `old`. That is the usual change, and needs no parsing.
 pub fn merely_extends(old: &[u8], new: &[u8]) -> bool {
-    new.strip_prefix(old)
-        .is_some_and(|added| old.ends_with(b"\n") || matches!(added.first(), None | Some(b'\r' | b'\n')))
+    let Some(added) = new.strip_prefix(old) else { return false };
+    old.ends_with(b"\n") || matches!(added.first(), None | Some(b'\r' | b'\n'))
 }
 
-/// The entries of `old` that neither `new` nor any log `elsewhere` keeps.
-pub fn lost<'a>(old: &'a str, new: &str, elsewhere: &[String]) -> Vec<Entry<'a>> {
-    elsewhere.iter().map(String::as_str).chain([new]).fold(entries(old).1, |old, log| not_kept(old, &entries(log).1))
+/// Returns the entries of `old` that neither `new` nor any log `elsewhere` keeps.
+pub fn lost<'a>(old: &'a str, new: &str, elsewhere: &[String]) -> Vec<ForeignEntry<'a>> {
+    let mut unaccounted = entries(old);
+    for log in elsewhere {
+        unaccounted = not_kept(unaccounted, &entries(log));
+    }
+    not_kept(unaccounted, &entries(new))
 }
 
-fn not_kept<'a>(old: Vec<Entry<'a>>, new: &[Entry]) -> Vec<Entry<'a>> {
+fn not_kept<'a>(old: Vec<ForeignEntry<'a>>, new: &[ForeignEntry]) -> Vec<ForeignEntry<'a>> {
     let survivors = survivors(&old, new);
     old.into_iter().zip(survivors).filter(|(_, survivor)| survivor.is_none()).map(|(entry, _)| entry).collect()
 }
@@ -103,10 +134,12 @@ pub fn compare(old: &str, new: &str) -> Comparison {
     if merely_extends(old.as_bytes(), new.as_bytes()) {
         return Comparison::default();
     }
-    let (old, new) = (entries(old).1, entries(new).1);
+    let old = entries(old);
+    let new = entries(new);
     let survivors = survivors(&old, &new);
     let last_kept = survivors.iter().flatten().copied().max().unwrap_or(0);
-    let (mut comparison, mut previous) = (Comparison::default(), 0);
+    let mut comparison = Comparison::default();
+    let mut previous = 0;
     for (entry, survivor) in old.iter().zip(&survivors) {
         let Some(index) = *survivor else {
             comparison.lost.push(entry.problem("was changed or removed"));
@@ -119,41 +152,61 @@ pub fn compare(old: &str, new: &str) -> Comparison {
         }
         previous = index;
     }
-    let early = others(&survivors, new.len()).take_while(|&index| index < last_kept);
+    let early = newcomers(&survivors, new.len()).take_while(|&index| index < last_kept);
     comparison.misplaced.extend(early.map(|index| new[index].problem("is new but not at the end")));
     comparison.misplaced.sort_by_key(|problem| problem.line);
     comparison
 }
 
-/// Every entry that any version held, in the order in which they first appeared, less those that
+/// Builds a log of every entry that any version held, in order of first appearance, less those that
 /// have moved to a log `elsewhere`. An edited entry is there in both wordings, so that restoring
 /// loses nothing either.
 pub fn restored(versions_oldest_first: &[String], elsewhere: &[String]) -> String {
-    let (mut title, mut all) = ("", Vec::<Entry>::new());
-    let latest = versions_oldest_first.last().map_or("", String::as_str);
-    let mut is_present = Vec::new();
+    let mut preamble = "";
+    let mut ever_held: Vec<ForeignEntry> = Vec::new();
+    let mut is_in_latest = Vec::new();
     for version in versions_oldest_first {
-        let (preamble, entries) = entries(version);
-        let survivors = survivors(&all, &entries);
-        for (entry, survivor) in all.iter_mut().zip(&survivors) {
-            survivor.iter().for_each(|&index| entry.clone_from(&entries[index]));
+        let log = ForeignLog::parse(version);
+        if !version.is_empty() {
+            preamble = log.preamble;
         }
-        all.extend(others(&survivors, entries.len()).map(|index| entries[index].clone()));
-        is_present = survivors.iter().map(Option::is_some).collect();
-        title = if version.is_empty() { title } else { preamble };
+        let survivors = survivors(&ever_held, &log.entries);
+        for (entry, survivor) in ever_held.iter_mut().zip(&survivors) {
+            if let Some(index) = *survivor {
+                entry.clone_from(&log.entries[index]);
+            }
+        }
+        is_in_latest = survivors.iter().map(Option::is_some).collect();
+        for index in newcomers(&survivors, log.entries.len()) {
+            ever_held.push(log.entries[index].clone());
+            is_in_latest.push(true);
+        }
     }
-    let moved = survivors(&all, &elsewhere.iter().flat_map(|log| entries(log).1).collect::<Vec<_>>());
-    let stays = |index: usize| moved[index].is_none() || is_present.get(index) != Some(&false);
-    let mut all: Vec<&str> = (0..all.len()).filter(|&index| stays(index)).map(|index| all[index].raw).collect();
+
+    let entries_elsewhere: Vec<ForeignEntry> = elsewhere.iter().flat_map(|log| entries(log)).collect();
+    let copies_elsewhere = survivors(&ever_held, &entries_elsewhere);
+    let mut kept = Vec::new();
+    for (index, entry) in ever_held.iter().enumerate() {
+        let has_moved = !is_in_latest[index] && copies_elsewhere[index].is_some();
+        if !has_moved {
+            kept.push(entry.raw);
+        }
+    }
     // Below a heading, an entry without one would read as part of another.
-    all.sort_by_key(|raw| raw.starts_with('#'));
-    if all.iter().copied().eq(entries(latest).1.iter().map(|entry| entry.raw)) {
+    kept.sort_by_key(|raw| raw.starts_with('#'));
+
+    let latest = versions_oldest_first.last().map_or("", String::as_str);
+    let latest_entries: Vec<&str> = entries(latest).iter().map(|entry| entry.raw).collect();
+    if kept == latest_entries {
         return latest.to_owned();
     }
     let line_end = if latest.contains("\r\n") { "\r\n" } else { "\n" };
-    let blocks = std::iter::once(title).chain(all).filter(|raw| !raw.trim().is_empty());
-    let ended = |raw: &str| markdown::lines(raw.trim_end()).flat_map(|line| [line.text, line_end]).collect::<String>();
-    blocks.map(ended).join(line_end)
+    let blocks = std::iter::once(preamble).chain(kept).filter(|block| !block.trim().is_empty());
+    blocks.map(|block| with_line_ends(block, line_end)).join(line_end)
+}
+
+fn with_line_ends(block: &str, line_end: &str) -> String {
+    markdown::lines(block.trim_end()).flat_map(|line| [line.text, line_end]).collect()
 }
 
 #[cfg(test)]

@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::id::{after_step_word, split_number};
+use super::id::{NumberedLabel, after_step_word, split_number};
 use super::{Step, StepId};
 use crate::documents::Problem;
 use crate::documents::checkbox::{Checkbox, Count};
-use crate::documents::markdown::{Document, Line, plain};
+use crate::documents::markdown::{Document, Heading, Line, plain};
 use crate::limits;
 
 pub(super) fn steps(text: &str) -> Result<Vec<Step>, Problem> {
-    let mut reader = Reader::default();
+    let mut reader = PlanReader::default();
     for line in Document::parse(text).prose {
         reader.read(&line);
         if reader.steps.len() > limits::STEPS {
@@ -24,20 +24,29 @@ pub(super) fn steps(text: &str) -> Result<Vec<Step>, Problem> {
     Ok(steps)
 }
 
-/// Until [`assign_ids`] runs, a step's id is the number that it claims, and empty if it has none.
+/// The reader takes a plan line by line. Until [`assign_ids`] runs, a step's id is the number that it
+/// claims, and empty if it has none.
 #[derive(Default)]
-struct Reader {
+struct PlanReader {
     steps: Vec<Step>,
-    /// The task headings that enclose the current line, outermost first.
-    tasks: Vec<Task>,
-    /// The indentation and index of each list item that encloses the current line.
-    items: Vec<(usize, usize)>,
+    /// These task headings enclose the current line, outermost first.
+    tasks: Vec<TaskHeading>,
+    /// These list items enclose the current line, outermost first.
+    items: Vec<EnclosingItem>,
+    /// This holds, for each number, the index of the last step that claimed it.
     latest_numbered: HashMap<StepId, usize>,
-    /// The step that a line such as `_Depends: 1.2_` would describe.
+    /// This is the index of the step that a line such as `_Depends: 1.2_` would describe.
     described: Option<usize>,
 }
 
-struct Task {
+/// This is a list item that is a step, and under which more deeply indented steps nest.
+struct EnclosingItem {
+    indent: usize,
+    step_index: usize,
+}
+
+/// This is a heading such as `## Task 2`, under which unnumbered boxes are acceptance criteria.
+struct TaskHeading {
     level: usize,
     state: TaskState,
 }
@@ -45,18 +54,22 @@ struct Task {
 enum TaskState {
     /// A heading is a step only once it has a box to tick.
     Boxless(Box<Step>),
+    /// The heading has become the step at this index.
     Step(usize),
 }
 
-impl Reader {
+impl PlanReader {
     fn read(&mut self, line: &Line) {
         let checkbox = Checkbox::of(line);
-        if let Some((level, title)) = line.heading() {
-            return self.read_heading(line, level, title, checkbox);
+        if let Some(heading) = line.heading() {
+            self.read_heading(line, heading, checkbox);
+            return;
         }
         if line.item().is_some() || (line.indent() == 0 && !line.is_blank()) {
             let indent = line.indent();
-            self.items.truncate(self.items.partition_point(|&(outer, _)| outer + 1 < indent));
+            // One more space than the item above is a slip, not a level.
+            let still_enclosing = self.items.partition_point(|item| item.indent + 1 < indent);
+            self.items.truncate(still_enclosing);
         }
         match checkbox {
             Some(checkbox) => self.read_item(line, &checkbox),
@@ -64,45 +77,43 @@ impl Reader {
         }
     }
 
-    fn read_heading(&mut self, line: &Line, level: usize, title: &str, checkbox: Option<Checkbox>) {
+    fn read_heading(&mut self, line: &Line, heading: Heading, checkbox: Option<Checkbox>) {
+        let Heading { level, title } = heading;
         self.items.clear();
         self.tasks.retain(|task| task.level < level);
         self.described = None;
         if let Some(checkbox) = checkbox {
             let index = self.push(new_step(line, checkbox.label), self.enclosing_task());
-            self.steps[index].add(&checkbox);
-            self.tasks.push(Task { level, state: TaskState::Step(index) });
+            self.steps[index].add_box(&checkbox);
+            self.tasks.push(TaskHeading { level, state: TaskState::Step(index) });
         } else if after_step_word(&plain(title)).is_some() {
             let step = new_step(line, title);
             if step.is_numbered() {
-                self.tasks.push(Task { level, state: TaskState::Boxless(step.into()) });
+                self.tasks.push(TaskHeading { level, state: TaskState::Boxless(step.into()) });
             }
         }
     }
 
     fn read_item(&mut self, line: &Line, checkbox: &Checkbox) {
         let mut step = new_step(line, checkbox.label);
-        let outer_item = self.items.last().map(|&(_, index)| index);
+        let outer_item = self.items.last().map(|item| item.step_index);
         if !step.is_numbered() && outer_item.is_none() {
             if let Some(task) = self.task_for_criterion() {
                 self.described = Some(task);
-                return self.steps[task].add(checkbox);
+                self.steps[task].add_box(checkbox);
+                return;
             }
-            let marker = line.item().and_then(|(marker, _)| marker.strip_suffix(['.', ')']));
+            let marker = line.item().and_then(|item| item.marker.strip_suffix(['.', ')']));
             step.id = StepId(marker.unwrap_or_default().to_owned());
         }
         step.optional |= checkbox.starred;
-        step.add(checkbox);
+        step.add_box(checkbox);
         let index = self.push(step, outer_item.or(self.enclosing_task()));
-        self.items.push((line.indent(), index));
+        self.items.push(EnclosingItem { indent: line.indent(), step_index: index });
     }
 
     fn read_detail(&mut self, line: &Line) {
-        let step = match (self.described, self.tasks.last_mut().map(|task| &mut task.state)) {
-            (Some(index), _) | (None, Some(&mut TaskState::Step(index))) => &mut self.steps[index],
-            (None, Some(TaskState::Boxless(step))) => step,
-            (None, None) => return,
-        };
+        let Some(step) = self.described_step() else { return };
         let detail = plain(line.content());
         let Some((key, value)) = detail.split_once(':') else { return };
         let value = value.trim_matches([' ', '_']);
@@ -116,6 +127,16 @@ impl Reader {
         }
     }
 
+    fn described_step(&mut self) -> Option<&mut Step> {
+        if let Some(index) = self.described {
+            return Some(&mut self.steps[index]);
+        }
+        match &mut self.tasks.last_mut()?.state {
+            TaskState::Step(index) => Some(&mut self.steps[*index]),
+            TaskState::Boxless(step) => Some(step),
+        }
+    }
+
     fn enclosing_task(&self) -> Option<usize> {
         self.tasks.iter().rev().find_map(|task| match task.state {
             TaskState::Step(index) => Some(index),
@@ -123,14 +144,14 @@ impl Reader {
         })
     }
 
-    /// The innermost task heading, which is a step from now on.
+    /// Makes a step of the innermost task heading, unless it is one already, and returns its index.
     fn task_for_criterion(&mut self) -> Option<usize> {
-        let Task { level, state } = self.tasks.pop()?;
+        let TaskHeading { level, state } = self.tasks.pop()?;
         let index = match state {
             TaskState::Step(index) => index,
             TaskState::Boxless(step) => self.push(*step, self.enclosing_task()),
         };
-        self.tasks.push(Task { level, state: TaskState::Step(index) });
+        self.tasks.push(TaskHeading { level, state: TaskState::Step(index) });
         Some(index)
     }
 
@@ -138,6 +159,7 @@ impl Reader {
         let index = self.steps.len();
         // cc-sdd leaves sub-tasks unindented: only their numbers tie them to a parent.
         let by_number = step.id.outer().and_then(|outer| self.latest_numbered.get(&outer).copied());
+        // Of two possible parents, the later one is the nearer.
         step.parent_index = by_number.max(enclosing);
         step.optional |= step.parent_index.is_some_and(|parent| self.steps[parent].optional);
         self.latest_numbered.insert(step.id.clone(), index);
@@ -149,14 +171,15 @@ impl Reader {
 
 fn new_step(line: &Line, label: &str) -> Step {
     let label = plain(label);
-    let sequential = label.replace("(P)", "").replace("[P]", "");
-    let (number, title) = split_number(sequential.trim());
-    let id = number.unwrap_or(StepId(String::new()));
+    let without_parallel_mark = label.replace("(P)", "").replace("[P]", "");
+    let unnumbered = NumberedLabel { number: StepId(String::new()), title: without_parallel_mark.trim() };
+    let NumberedLabel { number: id, title } = split_number(without_parallel_mark.trim()).unwrap_or(unnumbered);
     Step {
         title: title.to_owned(),
+        // The step stays done only if no open box is added to it.
         done: true,
         optional: label.starts_with("~~") || title.starts_with("~~"),
-        parallel: sequential.len() != label.len(),
+        parallel: without_parallel_mark.len() != label.len(),
         line: line.number,
         parent: None,
         group: id.clone(),
@@ -177,7 +200,7 @@ impl Step {
         !self.id.0.is_empty()
     }
 
-    fn add(&mut self, checkbox: &Checkbox) {
+    fn add_box(&mut self, checkbox: &Checkbox) {
         let is_optional_criterion = checkbox.starred && self.boxes.total > 0;
         self.boxes.total += 1;
         self.begun |= !checkbox.is_empty();
@@ -194,21 +217,43 @@ impl Step {
 /// The first step to claim a number keeps it. Others go by their position among their siblings.
 fn assign_ids(steps: &mut [Step]) {
     let mut taken = HashSet::new();
-    let keeps: Vec<bool> = steps.iter().map(|s| s.is_numbered() && taken.insert(s.id.0.to_lowercase())).collect();
-    let mut children: HashMap<Option<usize>, usize> = HashMap::new();
-    for (index, keeps_number) in keeps.into_iter().enumerate() {
-        let (before, step) = steps.split_at_mut(index);
-        let step = &mut step[0];
-        let parent = step.parent_index.map(|parent| &before[parent]);
-        let position = *children.entry(step.parent_index).and_modify(|count| *count += 1).or_insert(1);
-        if !keeps_number {
-            let place = parent.map_or(position.to_string(), |parent| format!("{}.{position}", parent.id));
-            let candidates = std::iter::once(place.clone()).chain((2..).map(|n| format!("{place}-{n}")));
-            step.id = StepId(candidates.into_iter().find(|id| taken.insert(id.to_lowercase())).unwrap_or(place));
+    let mut keeps_number = Vec::with_capacity(steps.len());
+    for step in steps.iter() {
+        let is_first_claim = step.is_numbered() && taken.insert(step.id.0.to_lowercase());
+        keeps_number.push(is_first_claim);
+    }
+
+    let mut children_seen: HashMap<Option<usize>, usize> = HashMap::new();
+    for (index, keeps_its_number) in keeps_number.into_iter().enumerate() {
+        let (earlier, rest) = steps.split_at_mut(index);
+        let step = &mut rest[0];
+        let parent = step.parent_index.map(|parent| &earlier[parent]);
+        let position = children_seen.entry(step.parent_index).or_default();
+        *position += 1;
+        if !keeps_its_number {
+            let wanted = match parent {
+                Some(parent) => format!("{}.{position}", parent.id),
+                None => position.to_string(),
+            };
+            step.id = take_free_id(&wanted, &mut taken);
         }
         step.parent = parent.map(|parent| parent.id.clone());
-        step.group = parent.map_or_else(|| step.id.outermost(), |parent| parent.group.clone());
+        step.group = match parent {
+            Some(parent) => parent.group.clone(),
+            None => step.id.outermost(),
+        };
     }
+}
+
+/// Takes the `wanted` id, or else the first of `wanted-2`, `wanted-3` and so on that is free.
+fn take_free_id(wanted: &str, taken: &mut HashSet<String>) -> StepId {
+    let mut id = wanted.to_owned();
+    let mut suffix = 2;
+    while !taken.insert(id.to_lowercase()) {
+        id = format!("{wanted}-{suffix}");
+        suffix += 1;
+    }
+    StepId(id)
 }
 
 fn pass_progress_up(steps: &mut [Step]) {

@@ -1,14 +1,20 @@
+use itertools::Itertools;
+
 use super::*;
 use crate::documents::{as_saved, without_ticks};
 use crate::limits;
 
-/// Each step as its id, `<parent`, and `x` if done, `~` if in progress, `*` if optional.
+/// `expected` shows each step as its id, `<parent`, and `x` if done, `~` if in progress, `*` if optional.
 fn check(text: &str, expected: &str) {
     for text in as_saved(text) {
         let plan = Plan::parse(&text).unwrap();
         let mut shown = plan.steps.iter().map(|step| {
             let parent = step.parent.as_ref().map(|parent| format!("<{parent}")).unwrap_or_default();
-            let progress = ["", "~", "x"][plan.progress(step) as usize];
+            let progress = match plan.progress(step) {
+                Progress::Pending => "",
+                Progress::InProgress => "~",
+                Progress::Done => "x",
+            };
             format!("{}{parent}{progress}{}", step.id, if step.optional { "*" } else { "" })
         });
         assert_eq!(shown.join(" "), expected, "{text:?}");

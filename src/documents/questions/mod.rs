@@ -10,26 +10,28 @@ use serde::Serialize;
 
 use self::syntax::Tag;
 use super::Problem;
-use super::markdown::{self, Document, Line, plain};
+use super::markdown::{self, Document, Line};
 use crate::text;
 
+/// A question is what an agent asks above an answer tag, with whatever the person has written there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Question {
-    /// Its position, from 1.
+    /// Questions are numbered by their position, from 1.
     pub number: usize,
     pub line: usize,
     pub text: String,
-    pub options: Vec<Choice>,
+    pub options: Vec<AnswerOption>,
     pub answer: Option<String>,
-    /// The line of its tag.
+    /// This is the line of the tag, even if the answer stands below it.
     pub answer_line: usize,
-    /// From the end of the tag to the end of the answer.
+    /// The slot runs from the end of the tag to the end of the answer. A new answer replaces it.
     #[serde(skip)]
     slot: Range<usize>,
 }
 
+/// An option is a lettered answer on offer, such as `A) Redis`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Choice {
+pub struct AnswerOption {
     pub letter: char,
     pub text: String,
 }
@@ -40,56 +42,87 @@ pub fn parse(text: &str) -> Vec<Question> {
 
 pub fn read(document: &Document) -> Vec<Question> {
     let lines = &document.prose;
-    let (mut questions, mut from, mut has_options) = (Vec::new(), 0, false);
+    let mut questions = Vec::new();
+    // The lines before this index belong to questions that have been read.
+    let mut unread_from = 0;
+    let mut follows_options = false;
     for (index, line) in lines.iter().enumerate() {
-        if index < from {
+        if index < unread_from {
             continue;
         }
-        has_options = syntax::choice(line).is_some() || (has_options && line.heading().is_none());
+        if syntax::option(line).is_some() {
+            follows_options = true;
+        } else if line.heading().is_some() {
+            follows_options = false;
+        }
+        let Some(tag) = Tag::of(line) else { continue };
         // Without brackets, "Answer:" is ordinary prose unless options lead up to it.
-        let Some(tag) = Tag::of(line).filter(|tag| tag.is_bracketed || has_options) else { continue };
-        let (asked_at, text, options) = asked_in(&lines[from..index]);
+        if !tag.is_bracketed && !follows_options {
+            continue;
+        }
+        let wording = last_question_in(&lines[unread_from..index]);
         let mut answer = syntax::filled(tag.value);
         let mut slot = line.range_of(tag.value);
-        from = index + 1;
-        if let Some(below) = answer.is_none().then(|| answer_below(&lines[from..])).flatten() {
-            from += below + 1;
-            let written = &lines[from - 1];
-            answer = syntax::filled(Tag::of(written).map_or(written.content(), |tag| tag.value));
-            slot.end = written.range_of(written.text).end;
+        unread_from = index + 1;
+        if answer.is_none()
+            && let Some(distance) = answer_below(&lines[unread_from..])
+        {
+            let below = &lines[unread_from + distance];
+            answer = match Tag::of(below) {
+                Some(second_tag) => syntax::filled(second_tag.value),
+                None => syntax::filled(below.content()),
+            };
+            slot.end = below.range_of(below.text).end;
+            unread_from += distance + 1;
         }
-        let (number, answer_line) = (questions.len() + 1, line.number);
         questions.push(Question {
-            number,
-            line: asked_at.unwrap_or(answer_line),
-            text,
-            options,
+            number: questions.len() + 1,
+            line: wording.first_line.unwrap_or(line.number),
+            text: wording.text,
+            options: wording.options,
             answer,
-            answer_line,
+            answer_line: line.number,
             slot,
         });
-        has_options = false;
+        follows_options = false;
     }
     questions
 }
 
-/// The line, words and options of the last question in `lines`.
-fn asked_in(lines: &[Line]) -> (Option<usize>, String, Vec<Choice>) {
-    let labelled = lines.iter().rposition(syntax::is_question_label);
-    let section = &lines[labelled.or_else(|| lines.iter().rposition(|line| line.heading().is_some())).unwrap_or(0)..];
-    let first_option = section.iter().rposition(|line| syntax::choice(line).is_some_and(|c| c.letter == 'A'));
-    let (lead, rest) = section.split_at(first_option.unwrap_or(section.len()));
-    let lead: Vec<&Line> = lead.iter().filter(|line| !line.is_blank() && !line.is_rule()).collect();
-    let words: Vec<String> = lead.iter().map(|line| line.content().replace("**", "")).collect();
-    (lead.first().map(|line| line.number), words.join(" "), rest.iter().filter_map(syntax::choice).collect())
+/// This is the part of a question that stands above its tag.
+struct QuestionWording {
+    /// A tag may have no words above it, and then there is no such line.
+    first_line: Option<usize>,
+    text: String,
+    options: Vec<AnswerOption>,
 }
 
-/// The index of the line that answers a blank tag, among the `lines` below that tag.
+fn last_question_in(lines: &[Line]) -> QuestionWording {
+    let last_label = lines.iter().rposition(syntax::is_question_label);
+    let start = last_label.or_else(|| lines.iter().rposition(|line| line.heading().is_some()));
+    let section = &lines[start.unwrap_or(0)..];
+    let first_option = section.iter().rposition(|line| option_letter(line) == Some('A'));
+    let (above_options, options) = section.split_at(first_option.unwrap_or(section.len()));
+    let asking: Vec<&Line> = above_options.iter().filter(|line| !line.is_blank() && !line.is_rule()).collect();
+    let sentences: Vec<String> = asking.iter().map(|line| line.content().replace("**", "")).collect();
+    QuestionWording {
+        first_line: asking.first().map(|line| line.number),
+        text: sentences.join(" "),
+        options: options.iter().filter_map(syntax::option).collect(),
+    }
+}
+
+fn option_letter(line: &Line) -> Option<char> {
+    syntax::option(line).map(|option| option.letter)
+}
+
+/// Finds the index of the line that answers a blank tag, among the `lines` below that tag.
 fn answer_below(lines: &[Line]) -> Option<usize> {
     let index = lines.iter().position(|line| !line.is_blank())?;
     let line = &lines[index];
     if let Some(tag) = Tag::of(line) {
-        return (!tag.is_bracketed).then_some(index);
+        // A tag in brackets belongs to the next question.
+        return if tag.is_bracketed { None } else { Some(index) };
     }
     // "Question 1 covers this" is an answer: no tag of its own follows it.
     let mut own_lines = lines[index + 1..].iter().take_while(|line| !ends_question(line));
@@ -97,25 +130,32 @@ fn answer_below(lines: &[Line]) -> Option<usize> {
     if line.is_rule() || line.heading().is_some() || is_label || syntax::is_remark(line) {
         return None;
     }
-    // Text that leads straight to options or to a tag is the next question.
     let next = lines[index + 1..].iter().find(|line| !line.is_blank());
-    let asks = next.is_some_and(|next| {
-        let letter = |line| syntax::choice(line).map(|choice| choice.letter);
-        Tag::of(next).is_some() || letter(next) == Some('A') || (letter(line), letter(next)) == (Some('A'), Some('B'))
-    });
-    (!asks).then_some(index)
+    if next.is_some_and(|next| opens_question(line, next)) {
+        return None;
+    }
+    Some(index)
+}
+
+/// Text that leads straight to options or to a tag is a question, and so is the start of a list of options.
+fn opens_question(line: &Line, next: &Line) -> bool {
+    match option_letter(next) {
+        Some('A') => true,
+        Some('B') if option_letter(line) == Some('A') => true,
+        _ => Tag::of(next).is_some(),
+    }
 }
 
 fn ends_question(line: &Line) -> bool {
     line.is_rule() || syntax::is_question_label(line)
 }
 
-/// What makes a question file malformed. A blank answer doesn't.
+/// Finds what makes a question file malformed. A blank answer doesn't.
 pub fn problems(text: &str) -> Vec<Problem> {
     let document = Document::parse(text);
     let mut problems = untagged(&document.prose);
     for question in read(&document).iter().filter(|question| !question.options.is_empty()) {
-        let offered: Vec<char> = question.options.iter().map(|choice| choice.letter).collect();
+        let offered: Vec<char> = question.options.iter().map(|option| option.letter).collect();
         let letters = question.answer.as_deref().and_then(syntax::bare_letters).unwrap_or_default();
         if let Some(letter) = letters.iter().find(|letter| !offered.contains(letter)) {
             let message = format!("the answer {letter} is not among the options ({})", text::listed(offered));
@@ -127,25 +167,22 @@ pub fn problems(text: &str) -> Vec<Problem> {
 }
 
 fn untagged(lines: &[Line]) -> Vec<Problem> {
-    let sections = lines.chunk_by(|_, next| !syntax::is_question_label(next));
-    let untagged = sections.filter(|section| {
-        syntax::is_question_label(&section[0])
-            && section.iter().filter_map(syntax::choice).count() > 1
-            && section.iter().all(|line| Tag::of(line).is_none())
-    });
     let message = "this question has options but nowhere to answer; add a line `[Answer]:` below them";
-    untagged.map(|section| Problem::new(section[0].number, message)).collect()
+    let mut problems = Vec::new();
+    for section in lines.chunk_by(|_, next| !syntax::is_question_label(next)) {
+        let offers_options =
+            syntax::is_question_label(&section[0]) && section.iter().filter_map(syntax::option).count() > 1;
+        if offers_options && section.iter().all(|line| Tag::of(line).is_none()) {
+            problems.push(Problem::new(section[0].number, message));
+        }
+    }
+    problems
 }
 
-/// `text` with `answer`, on one line, in place of the question's present answer.
+/// Returns `text` with `answer`, on one line, in place of the question's present answer.
 pub fn answer(text: &str, question: &Question, answer: &str) -> String {
     // Earlier answers may have moved the question since it was read.
     let slot = parse(text).into_iter().find(|found| found.number == question.number).map(|found| found.slot);
     let one_line: String = answer.split_whitespace().flat_map(|word| [" ", word]).collect();
     markdown::spliced(text, slot, &one_line)
-}
-
-/// The start of a line's content: enough to classify it, however long the line is.
-fn opening(line: &Line) -> String {
-    plain(&text::shortened(line.content(), 40))
 }

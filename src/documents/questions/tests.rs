@@ -59,7 +59,7 @@ fn a_mention_of_the_tag_is_no_question() {
 fn a_question_has_its_words_and_options() {
     let question = &parse(&format!("# Title\n\nIntro\n\n{ASKED}[Answer]:"))[0];
     assert_eq!((question.line, question.text.as_str()), (5, "Q1. Where?"));
-    assert_eq!(question.options[1], Choice { letter: 'B', text: "Postgres".into() });
+    assert_eq!(question.options[1], AnswerOption { letter: 'B', text: "Postgres".into() });
 }
 
 #[test]
