@@ -5,52 +5,67 @@ use std::collections::BTreeMap;
 use super::{Files, Reading, spec, v1, v2};
 use crate::names::{RecordPath, paths};
 
+/// Each family of tools lays its records out in its own way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum RecordLayout {
+    /// AI-DLC v1 has one state file and one audit log, both written freehand.
     V1,
+    /// AI-DLC v2 has a folder for each intent, with a state file that a program writes.
     V2,
+    /// cc-sdd and Kiro have a folder for each spec.
     Spec,
 }
 
-/// Where a record lies.
+/// A site is the folder in which another tool's record lies.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Site {
     pub root: String,
-    pub(super) layout: Layout,
-    /// The file that says where the record stands, which may be missing.
+    pub(super) layout: RecordLayout,
+    /// This is the path of the file that says where the record stands. The file may be missing.
     pub state: String,
-    /// The intent that has taken it over.
+    /// This names the intent that has taken the record over, if one has.
     pub imported_as: Option<RecordPath>,
-    /// The roots of the records and intents inside this one.
+    /// These are the roots of the records and intents inside this one, whose files are not its own.
     pub(super) nested: Vec<String>,
 }
 
-/// The records among these files, by root. This tool's own are not among them.
+/// Finds the records among these files, in the order of their roots. This tool's own are left out.
 pub fn sites<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<Site> {
-    let (mut found, mut own) = (BTreeMap::new(), Vec::new());
+    let mut by_root = BTreeMap::new();
+    let mut own_roots = Vec::new();
     for path in paths {
-        own.extend(path.strip_suffix("/route.yaml"));
-        found.extend(Site::marked_by(path).map(|site| (site.root.clone(), site)));
+        if let Some(root) = path.strip_suffix("/route.yaml") {
+            own_roots.push(root);
+        }
+        if let Some(site) = Site::marked_by(path) {
+            by_root.insert(site.root.clone(), site);
+        }
     }
-    found.retain(|root, _| !own.contains(&root.as_str()));
-    let nested_in = |root: &str| -> Vec<String> {
-        let inside = format!("{root}/");
-        found.range(inside.clone()..).map(|(root, _)| root.clone()).take_while(|r| r.starts_with(&inside)).collect()
-    };
-    found.values().map(|site| Site { nested: nested_in(&site.root), ..site.clone() }).collect()
+    for root in own_roots {
+        by_root.remove(root);
+    }
+
+    let mut sites = Vec::new();
+    for site in by_root.values() {
+        let inside = format!("{}/", site.root);
+        let later_roots = by_root.range(inside.clone()..).map(|(root, _)| root);
+        let nested = later_roots.take_while(|root| root.starts_with(&inside)).cloned().collect();
+        sites.push(Site { nested, ..site.clone() });
+    }
+    sites
 }
 
 impl Site {
-    /// The record that a file at this path gives away.
+    /// Returns the record that a file at this path gives away.
     fn marked_by(path: &str) -> Option<Self> {
         let (root, name) = path.rsplit_once('/')?;
         let folders: Vec<&str> = root.split('/').collect();
         let (layout, state) = match (&folders[..], name) {
-            ([.., "spaces", _, "intents", _], _) if name.ends_with("-state.md") => (Layout::V2, name),
-            (_, "aidlc-state.md") | ([.., "aidlc-docs"], "audit.md") => (Layout::V1, "aidlc-state.md"),
+            ([.., "spaces", _, "intents", _], _) if name.ends_with("-state.md") => (RecordLayout::V2, name),
+            (_, "aidlc-state.md") | ([.., "aidlc-docs"], "audit.md") => (RecordLayout::V1, "aidlc-state.md"),
             ([.., ".kiro", "specs", _], "requirements.md" | "bugfix.md" | "design.md" | "tasks.md" | "init.json")
             | ([.., ".kiro", "specs", _, _] | [.., ".kiro" | "kiro" | ".cc-sdd" | "docs", "specs", _], "spec.json") => {
-                (Layout::Spec, "spec.json")
+                (RecordLayout::Spec, "spec.json")
             }
             _ => return None,
         };
@@ -65,37 +80,41 @@ impl Site {
 
     pub fn workflow(&self) -> &'static str {
         match self.layout {
-            Layout::V1 => "aidlc-v1",
-            Layout::V2 => "aidlc",
-            Layout::Spec => "cc-sdd",
+            RecordLayout::V1 => "aidlc-v1",
+            RecordLayout::V2 => "aidlc",
+            RecordLayout::Spec => "cc-sdd",
         }
     }
 
-    /// `path` from the record's root, where it belongs to this record.
+    /// Returns `path` as seen from the record's root, if it belongs to this record and not to one inside it.
     pub fn inner<'a>(&self, path: &'a str) -> Option<&'a str> {
-        let within = |root: &String| path.strip_prefix(root.as_str())?.strip_prefix('/');
-        within(&self.root).filter(|_| self.nested.iter().all(|root| within(root).is_none()))
+        let below = |root: &str| path.strip_prefix(root)?.strip_prefix('/');
+        if self.nested.iter().any(|root| below(root).is_some()) {
+            return None;
+        }
+        below(&self.root)
     }
 
-    /// Whether reading the record takes this file.
+    /// Tells whether reading the record takes this file.
     pub fn needs(&self, path: &str) -> bool {
         let is_read = |name: &str| name.ends_with(".md") || ["spec.json", "init.json", ".config.kiro"].contains(&name);
-        self.inner(path).is_some_and(is_read) || (self.layout == Layout::V2 && path == self.registry())
+        self.inner(path).is_some_and(is_read) || (self.layout == RecordLayout::V2 && path == self.registry())
     }
 
     pub fn read(&self, files: &Files) -> Reading {
         match self.layout {
-            Layout::V1 => v1::read(self, files),
-            Layout::V2 => v2::read(self, files),
-            Layout::Spec => spec::read(self, files),
+            RecordLayout::V1 => v1::read(self, files),
+            RecordLayout::V2 => v2::read(self, files),
+            RecordLayout::Spec => spec::read(self, files),
         }
     }
 
-    /// The name of the record's folder.
+    /// A record goes by the name of its folder.
     pub fn name(&self) -> &str {
         paths::name(&self.root)
     }
 
+    /// Returns the path of the file in which v2 lists the intents of this record's space.
     pub(super) fn registry(&self) -> String {
         format!("{}intents.json", self.root.strip_suffix(self.name()).unwrap_or_default())
     }
@@ -104,15 +123,15 @@ impl Site {
         self.inner(path).is_some_and(|name| name == "audit.md" || name.starts_with("audit/"))
     }
 
-    /// The stage that an artifact belongs to, going by its folder or its name.
+    /// Returns the stage that an artifact belongs to, going by its folder or its name.
     pub(super) fn stage_of<'a>(&self, path: &'a str) -> Option<&'a str> {
         let parts: Vec<&str> = self.inner(path)?.strip_suffix(".md")?.split('/').collect();
         match (self.layout, &parts[..]) {
-            (Layout::Spec, [name]) => Some(name),
+            (RecordLayout::Spec, [name]) => Some(name),
             // A stage's diary goes on after its gate.
-            (Layout::Spec, _) | (_, [.., "memory"] | [_, "plans", ..]) => None,
-            (Layout::V1, ["inception", "requirements", _]) => Some("requirements-analysis"),
-            (Layout::V1, [_, "application-design", name]) if name.starts_with("unit-of-work") => {
+            (RecordLayout::Spec, _) | (_, [.., "memory"] | [_, "plans", ..]) => None,
+            (RecordLayout::V1, ["inception", "requirements", _]) => Some("requirements-analysis"),
+            (RecordLayout::V1, [_, "application-design", name]) if name.starts_with("unit-of-work") => {
                 Some("units-generation")
             }
             (_, ["construction", _, stage, _] | [_, stage, _]) => Some(stage),

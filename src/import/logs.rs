@@ -10,12 +10,13 @@ use crate::names::ObjectId;
 use crate::repo::{Change, File, Repo};
 use crate::text;
 
-/// Empty where there is no file.
+/// A log that is missing, or is no regular file, holds no entries and so reads as empty.
 pub fn read(repo: &Repo, path: &str, file: Option<File>) -> Result<String> {
-    Ok(text::decode(&repo.read_regular(path, file, AUDIT_FILE)?.unwrap_or_default()).into_owned())
+    let bytes = repo.read_regular(path, file, AUDIT_FILE)?.unwrap_or_default();
+    Ok(text::decode(&bytes).into_owned())
 }
 
-/// The other logs and archives that `changes` write: entries that went there from `path` only moved.
+/// Reads the other logs and archives that `changes` write. Entries that went there from `path` only moved.
 pub fn written_beside(repo: &Repo, path: &str, changes: &[Change]) -> Result<Vec<String>> {
     let may_hold_entries =
         |other: &str| other != path && other.ends_with(".md") && other.to_lowercase().contains("audit");
@@ -23,13 +24,14 @@ pub fn written_beside(repo: &Repo, path: &str, changes: &[Change]) -> Result<Vec
     others.map(|change| read(repo, &change.path, change.new)).collect()
 }
 
-/// The logs that lost or misplaced an entry at any time up to `tip`.
+/// Returns the paths of the logs that lost or misplaced an entry at any time up to `tip`.
 pub fn ever_damaged(repo: &Repo, tip: ObjectId) -> Result<BTreeSet<String>> {
-    let history = history::read(repo, tip, &Survey::whole(repo, repo.tree_of(tip)?)?.sites, &|_, _| {})?;
+    let survey = Survey::whole(repo, repo.tree_of(tip)?)?;
+    let history = history::read(repo, tip, &survey.sites, &|_, _| {})?;
     Ok(history.audit_losses.into_iter().chain(history.audit_misplacements).map(|incident| incident.path).collect())
 }
 
-/// The texts of `files`, oldest first, less each one that the next merely extends.
+/// Returns the texts of `files`, oldest first, less each one that the next merely extends.
 pub fn versions(repo: &Repo, path: &str, files: impl IntoIterator<Item = Option<File>>) -> Result<Vec<String>> {
     let mut versions = Vec::<String>::new();
     for file in files {

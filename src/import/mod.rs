@@ -27,14 +27,14 @@ use crate::documents::{foreign_audit, questions};
 use crate::names::RecordPath;
 use crate::text;
 
-/// The text of a record's files, by their paths from the root of the repository.
+/// This holds the text of a record's files, by their paths from the root of the repository.
 pub type Files = BTreeMap<String, String>;
 
-/// A workflow, as its files describe it. Nothing here is proven.
+/// A record is another tool's workflow, as its files describe it. Nothing here is proven.
 #[derive(Debug, Clone, Serialize)]
 pub struct Record {
     pub root: String,
-    /// The name of the same workflow in this tool.
+    /// This is the name that the same workflow has in this tool.
     pub workflow: &'static str,
     #[serde(flatten)]
     pub reading: Reading,
@@ -42,39 +42,40 @@ pub struct Record {
     pub unanswered: usize,
     pub unanswered_questions: Vec<Quote>,
     pub approvals_without_turn: Vec<Quote>,
-    /// The intent that has taken it over.
+    /// This names the intent that has taken the record over, if one has.
     pub imported_as: Option<RecordPath>,
 }
 
-/// What a record's state file says.
+/// A reading is what a record's state file says about where the work stands.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Reading {
     pub written_by: &'static str,
-    /// In the record's own terms: a stage, a phase, cc-sdd's `phase`, or `complete`.
+    /// The stage is in the record's own terms: a stage, a phase, cc-sdd's `phase`, or `complete`.
     pub stage: String,
-    /// The stage at which work would go on; none where nothing is left.
+    /// Work would go on at this stage. A finished record has none.
     pub continues_at: Option<String>,
-    /// Carried out at least once, for any unit or feature.
+    /// These stages were carried out at least once, for any unit or feature.
     pub stages_done: Vec<String>,
-    /// Left out, by the latest word on each.
+    /// These stages were left out, going by the latest word on each.
     pub stages_skipped: Vec<String>,
     pub ambiguities: Vec<Quote>,
     pub id: Option<uuid::Uuid>,
     #[serde(skip)]
-    pub settings: Settings,
+    pub settings: StatedSettings,
 }
 
-/// What the record was started with, as it words it.
+/// These are the settings that the record was started with, in its own words.
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct StatedSettings {
     pub description: Option<String>,
     pub scope: Option<String>,
     pub depth: Option<String>,
     pub test_strategy: Option<String>,
-    /// Stages that were never on its route.
+    /// These stages were never on the record's route.
     pub off_route: Vec<String>,
 }
 
+/// This says how many of the boxes in one plan are ticked.
 #[derive(Debug, Clone, Serialize)]
 pub struct PlanCount {
     pub path: String,
@@ -82,7 +83,7 @@ pub struct PlanCount {
     pub boxes: Count,
 }
 
-/// Something to say about a file, with the line that it rests on.
+/// A quote says something about a file, and shows the line that it rests on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Quote {
     pub path: String,
@@ -106,26 +107,32 @@ impl Quote {
 }
 
 impl Reading {
-    /// Whether the stage is done and work has moved on from it.
+    /// Tells whether the stage is done and work has moved on from it.
     fn has_passed(&self, stage: &str) -> bool {
         self.stages_done.iter().any(|done| done == stage) && self.continues_at.as_deref() != Some(stage)
     }
 }
 
 impl Record {
-    /// `files` holds those that [`Site::needs`].
+    /// The `files` are those that [`Site::needs`] asks for.
     pub fn read(site: &Site, files: &Files) -> Self {
-        let (mut plans, mut unanswered) = (Vec::new(), Vec::new());
-        let is_artifact =
-            |path: &str| path.ends_with(".md") && !foreign_audit::is_audit_path(path) && !site.is_log(path);
-        for (path, content) in files.iter().filter(|(path, _)| is_artifact(path)) {
+        let mut plans = Vec::new();
+        let mut unanswered = Vec::new();
+        for (path, content) in files {
+            let is_log = foreign_audit::is_audit_path(path) || site.is_log(path);
+            if is_log || !path.ends_with(".md") {
+                continue;
+            }
             let document = Document::parse(content);
             let boxes = checkbox::count(&document);
             if boxes.total > 0 && site.is_plan(path) {
                 plans.push(PlanCount { path: path.clone(), boxes });
             }
-            let open = questions::read(&document).into_iter().filter(|question| question.answer.is_none());
-            unanswered.extend(open.map(|question| Quote::of_text(path, question.line, &question.text, "unanswered")));
+            for question in questions::read(&document) {
+                if question.answer.is_none() {
+                    unanswered.push(Quote::of_text(path, question.line, &question.text, "unanswered"));
+                }
+            }
         }
         Self {
             root: site.root.clone(),

@@ -2,57 +2,84 @@
 
 use serde_json::Value;
 
-use super::{Files, Quote, Reading, Settings, Site};
+use super::{Files, Quote, Reading, Site, StatedSettings};
 use crate::documents::markdown;
 use crate::documents::plan::{Plan, Progress};
 
+/// Each document is a stage, and they are approved in this order.
 const DOCUMENTS: [&str; 3] = ["requirements", "design", "tasks"];
+const KIRO: &str = "Kiro";
+const CC_SDD: &str = "cc-sdd";
 
 pub fn read(site: &Site, files: &Files) -> Reading {
     let file = |name: &str| files.get_key_value(&format!("{}/{name}", site.root));
-    let plan = file("tasks.md").and_then(|(_, tasks)| Plan::parse(tasks).ok()).unwrap_or_default();
+    let mut plan = Plan::default();
+    let mut unread_plan = None;
+    if let Some((path, tasks)) = file("tasks.md") {
+        match Plan::parse(tasks) {
+            Ok(parsed) => plan = parsed,
+            Err(problem) => {
+                unread_plan = Some(Quote::of_file(path, format!("its ticks were not read: {}", problem.message)));
+            }
+        }
+    }
     let has_begun = plan.steps.iter().any(|step| plan.progress(step) != Progress::Pending);
     let mut reading = match file("spec.json").or(file("init.json")) {
         Some((path, json)) => match serde_json::from_str(json) {
             Ok(spec) => stated(path, json, &spec, &plan),
             Err(error) => {
-                Reading { written_by: "cc-sdd", ..inferred(site, files, format!("{path} is invalid ({error})")) }
+                Reading { written_by: CC_SDD, ..inferred(site, files, format!("{path} is invalid ({error})")) }
             }
         },
         None => inferred(site, files, "Kiro records no approvals".into()),
     };
+    if let Some(quote) = unread_plan {
+        reading.ambiguities.push(quote);
+    }
+    // Kiro records no approval of the tasks, but nobody works on them before it.
     if has_begun && reading.written_by == KIRO {
         reading.stages_done.push("tasks".into());
         reading.stage = "implementation".into();
     }
     let unapproved = DOCUMENTS.into_iter().find(|name| !reading.stages_done.iter().any(|done| done == name));
     reading.continues_at = Some(unapproved.unwrap_or("implementation").into());
-    let config = file(".config.kiro").and_then(|(_, json)| serde_json::from_str::<Value>(json).ok());
-    reading.id = config.and_then(|config| config["specId"].as_str()?.parse().ok());
+    reading.id = file(".config.kiro").and_then(|(_, json)| kiro_id(json));
     reading
 }
 
-const KIRO: &str = "Kiro";
+/// Nothing rests on the id: where Kiro's file is damaged, an import gives the intent a new one.
+fn kiro_id(json: &str) -> Option<uuid::Uuid> {
+    let config: Value = serde_json::from_str(json).ok()?;
+    config["specId"].as_str()?.parse().ok()
+}
 
+/// Reads what cc-sdd's `spec.json` states, and notes where the plan's ticks contradict it.
 fn stated(path: &str, json: &str, spec: &Value, plan: &Plan) -> Reading {
-    let is_approved = |name: &&str| spec["approvals"][name]["approved"] == true;
+    let is_approved = |name: &str| spec["approvals"][name]["approved"] == true;
     let stage = spec["phase"].as_str().or(spec["status"].as_str()).unwrap_or("initialized");
-    let done = plan.steps.iter().filter(|step| step.done).count();
-    let is_finished = done > 0 && plan.open().next().is_none();
-    let doubt = if done > 0 && !is_approved(&"tasks") {
-        Some("tasks are ticked, though their list is not approved")
-    } else {
-        (is_finished && stage.ends_with("generated")).then_some("every task is ticked, so this phase is out of date")
-    };
-    let phase_line = markdown::lines(json).find(|line| line.text.contains("\"phase\""));
-    let quote = |doubt| phase_line.map_or(Quote::of_file(path, doubt), |line| Quote::of_line(path, &line, doubt));
+    let has_done_step = plan.steps.iter().any(|step| step.done);
+    let is_finished = has_done_step && plan.open().next().is_none();
+    let mut ambiguities = Vec::new();
+    if has_done_step && !is_approved("tasks") {
+        ambiguities.push(quote_phase(path, json, "tasks are ticked, though their list is not approved"));
+    } else if is_finished && stage.ends_with("generated") {
+        ambiguities.push(quote_phase(path, json, "every task is ticked, so this phase is out of date"));
+    }
+    let description = spec["description"].as_str().map(String::from);
     Reading {
-        written_by: "cc-sdd",
+        written_by: CC_SDD,
         stage: stage.into(),
-        stages_done: DOCUMENTS.into_iter().filter(is_approved).map(String::from).collect(),
-        ambiguities: doubt.map(quote).into_iter().collect(),
-        settings: Settings { description: spec["description"].as_str().map(String::from), ..Settings::default() },
+        stages_done: DOCUMENTS.into_iter().filter(|name| is_approved(name)).map(String::from).collect(),
+        ambiguities,
+        settings: StatedSettings { description, ..StatedSettings::default() },
         ..Reading::default()
+    }
+}
+
+fn quote_phase(path: &str, json: &str, message: &str) -> Quote {
+    match markdown::lines(json).find(|line| line.text.contains("\"phase\"")) {
+        Some(line) => Quote::of_line(path, &line, message),
+        None => Quote::of_file(path, message),
     }
 }
 

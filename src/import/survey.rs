@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::discover::Layout;
+use super::discover::RecordLayout;
 use super::{Files, Record, Site, sites};
 use crate::error::Result;
 use crate::intent::registry;
@@ -13,6 +13,7 @@ use crate::repo::{File, Repo};
 use crate::text;
 use crate::workflow::RouteHead;
 
+/// A survey knows where the records in a tree lie, and reads their files only when asked.
 pub struct Survey {
     pub sites: Vec<Site>,
     files: BTreeMap<String, File>,
@@ -21,26 +22,19 @@ pub struct Survey {
 impl Survey {
     /// Looks in every folder.
     pub fn whole(repo: &Repo, tree: ObjectId) -> Result<Self> {
-        let files = repo.diff(repo.empty_tree(), tree)?.into_iter();
-        Self::of(repo, tree, files.filter_map(|change| Some((change.path, change.new?))).collect())
+        let mut files = BTreeMap::new();
+        for change in repo.diff(repo.empty_tree(), tree)? {
+            if let Some(file) = change.new {
+                files.insert(change.path, file);
+            }
+        }
+        Self::of(repo, tree, files)
     }
 
     /// Looks only in the usual folders, at the top and one level down, whatever the size of the tree.
     pub fn quick(repo: &Repo, tree: ObjectId) -> Result<Self> {
-        const MOST_FOLDERS: usize = 32;
-        let inner = repo.entries(tree)?.into_iter().filter(|(_, file)| file.is_folder()).take(MOST_FOLDERS);
-        let mut folders = Vec::new();
-        for (prefix, folder) in inner.map(|(name, file)| (format!("{name}/"), file.id)).chain([(String::new(), tree)]) {
-            for name in ["aidlc-docs", ".kiro/specs"] {
-                folders.extend(repo.subtree(folder, name)?.map(|_| format!("{prefix}{name}")));
-            }
-        }
-        for (space, folder) in repo.folders(tree, SPACES)? {
-            // Only v2 writes a registry, so a space without one holds only this tool's intents.
-            folders.extend(repo.lookup(folder, "intents/intents.json")?.map(|_| format!("{SPACES}/{space}/intents")));
-        }
         let mut files = BTreeMap::new();
-        for folder in folders {
+        for folder in usual_folders(repo, tree)? {
             files.append(&mut repo.snapshot(tree).files_under(&folder)?);
         }
         Self::of(repo, tree, files)
@@ -49,25 +43,15 @@ impl Survey {
     fn of(repo: &Repo, tree: ObjectId, mut files: BTreeMap<String, File>) -> Result<Self> {
         files.retain(|_, file| file.is_regular());
         let mut sites = sites(files.keys().map(String::as_str));
-        for site in sites.iter_mut().filter(|site| site.layout == Layout::V1) {
+        for site in sites.iter_mut().filter(|site| site.layout == RecordLayout::V1) {
             // A state file of v2's may lie where v1's would.
             let state = repo.snapshot(tree).read_text(&site.state, TEXT_ARTIFACT)?.unwrap_or_default();
             if state.contains("**State Version**") {
-                site.layout = Layout::V2;
+                site.layout = RecordLayout::V2;
             }
         }
-        let intents = if sites.is_empty() { Vec::new() } else { registry::records(repo, tree)? };
-        for (record, folder) in intents {
-            let Some(RouteHead { root, imported, .. }) = registry::route_head(repo, folder)? else { continue };
-            // The specs of this tool's own cc-sdd intents look like any others.
-            sites.retain(|site| imported || site.root != root);
-            for site in &mut sites {
-                if site.root == root {
-                    site.imported_as = Some(record.clone());
-                } else if site.inner(&root).is_some() {
-                    site.nested.push(root.clone());
-                }
-            }
+        if !sites.is_empty() {
+            account_for_intents(repo, tree, &mut sites)?;
         }
         Ok(Self { sites, files })
     }
@@ -78,23 +62,25 @@ impl Survey {
 
     fn load_where(&self, repo: &Repo, site: &Site, is_wanted: impl Fn(&str) -> bool) -> Result<Files> {
         let inside = self.files.range(site.root.clone()..).take_while(|(path, _)| path.starts_with(&site.root));
-        let needed = inside
-            .chain(self.files.get_key_value(&site.registry()))
-            .filter(|(path, _)| site.needs(path) && is_wanted(path));
-        let read = |(path, file): (&String, &File)| {
-            let bytes = repo.read_limited(path, file.id, if site.is_log(path) { AUDIT_FILE } else { TEXT_ARTIFACT })?;
-            Ok((path.clone(), text::decode(&bytes).into_owned()))
-        };
-        needed.map(read).collect()
+        let registry = self.files.get_key_value(&site.registry());
+        let mut files = Files::new();
+        for (path, file) in inside.chain(registry) {
+            if site.needs(path) && is_wanted(path) {
+                let limit = if site.is_log(path) { AUDIT_FILE } else { TEXT_ARTIFACT };
+                let bytes = repo.read_limited(path, file.id, limit)?;
+                files.insert(path.clone(), text::decode(&bytes).into_owned());
+            }
+        }
+        Ok(files)
     }
 
-    /// Only where it stands, which a status bar can afford.
+    /// Reads only enough to tell where the record stands, which a status bar can afford.
     pub fn stage(&self, repo: &Repo, site: &Site) -> Result<String> {
-        let files = self.load_where(repo, site, |path| path == site.state || site.layout == Layout::Spec)?;
+        let files = self.load_where(repo, site, |path| path == site.state || site.layout == RecordLayout::Spec)?;
         Ok(site.read(&files).stage)
     }
 
-    /// Without what takes the audit to find out.
+    /// Reads the record without its audit, which may be large. Approvals with no human turn are therefore not found.
     pub fn summary(&self, repo: &Repo, site: &Site) -> Result<Record> {
         Ok(Record::read(site, &self.load_where(repo, site, |path| !site.is_log(path))?))
     }
@@ -102,4 +88,47 @@ impl Survey {
     pub fn record(&self, repo: &Repo, site: &Site) -> Result<Record> {
         Ok(Record::read(site, &self.load(repo, site)?))
     }
+}
+
+/// Returns those of the usual folders for records that `tree` has, at its top or one level down.
+fn usual_folders(repo: &Repo, tree: ObjectId) -> Result<Vec<String>> {
+    const MOST_FOLDERS: usize = 32;
+    let subfolders = repo.entries(tree)?.into_iter().filter(|(_, file)| file.is_folder()).take(MOST_FOLDERS);
+    let mut projects: Vec<_> = subfolders.map(|(name, file)| (format!("{name}/"), file.id)).collect();
+    projects.push((String::new(), tree));
+
+    let mut folders = Vec::new();
+    for (prefix, project) in projects {
+        for name in ["aidlc-docs", ".kiro/specs"] {
+            if repo.subtree(project, name)?.is_some() {
+                folders.push(format!("{prefix}{name}"));
+            }
+        }
+    }
+    for (space, folder) in repo.folders(tree, SPACES)? {
+        // Only v2 writes a registry, so a space without one holds only this tool's intents.
+        if repo.lookup(folder, "intents/intents.json")?.is_some() {
+            folders.push(format!("{SPACES}/{space}/intents"));
+        }
+    }
+    Ok(folders)
+}
+
+/// Notes which sites this tool's intents have taken over or lie inside, and drops those that they wrote.
+fn account_for_intents(repo: &Repo, tree: ObjectId, sites: &mut Vec<Site>) -> Result<()> {
+    for (record, folder) in registry::records(repo, tree)? {
+        let Some(RouteHead { root, imported, .. }) = registry::route_head(repo, folder)? else { continue };
+        if !imported {
+            // The specs of this tool's own cc-sdd intents look like any others.
+            sites.retain(|site| site.root != root);
+        }
+        for site in sites.iter_mut() {
+            if site.root == root {
+                site.imported_as = Some(record.clone());
+            } else if site.inner(&root).is_some() {
+                site.nested.push(root.clone());
+            }
+        }
+    }
+    Ok(())
 }

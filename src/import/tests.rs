@@ -6,7 +6,7 @@ fn read(files: &[(&str, &str)]) -> Record {
     Record::read(&sites(files.keys().map(String::as_str))[0], &files)
 }
 
-/// The stage, where work goes on, what is done, and the lines in doubt.
+/// Sums up the stage, where work goes on, what is done, and the lines in doubt.
 fn summary(Record { reading, .. }: &Record) -> String {
     let doubts = text::listed(reading.ambiguities.iter().map(|quote| quote.line.unwrap_or(0)));
     let next = reading.continues_at.as_deref().unwrap_or("-");
@@ -96,6 +96,14 @@ fn a_spec_is_read_from_its_json_or_else_its_documents() {
     ] {
         assert_eq!(summary(&read(files)), expected);
     }
+}
+
+#[test]
+fn tasks_past_the_limit_are_not_passed_over_in_silence() {
+    let tasks = "- [x] a\n".repeat(crate::limits::STEPS + 1);
+    let doubts = read(&[(".kiro/specs/a/tasks.md", &tasks)]).reading.ambiguities;
+    let doubt = doubts.iter().find(|quote| quote.path == ".kiro/specs/a/tasks.md").unwrap();
+    assert!(doubt.message.starts_with("its ticks were not read: the plan is past the limit"), "{doubt:?}");
 }
 
 #[test]

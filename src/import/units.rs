@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::discover::Layout;
+use super::discover::RecordLayout;
 use super::{Files, Site};
 use crate::documents::plan::Plan;
 use crate::documents::units::{self, Unit};
@@ -10,29 +10,44 @@ use crate::limits;
 use crate::names::UnitName;
 use crate::workflow::{ArtifactKind, Route, Stage};
 
-/// The graph that the record declares, if it does so in a form that can be read.
+/// Returns the graph that the record declares. Other tools never checked its form, so one that can't be read
+/// counts as none, and the units are then [`inferred`].
 pub fn declared(route: &Route, files: &Files) -> Vec<Unit> {
-    let mut artifacts = route.stages().iter().flat_map(|stage| stage.produces.iter().map(move |made| (stage, made)));
-    let path =
-        artifacts.find(|(_, made)| made.kind == ArtifactKind::Units).map(|(stage, made)| route.path(stage, made, None));
-    path.and_then(|path| units::parse(files.get(&path)?).ok()).unwrap_or_default()
+    for stage in route.stages() {
+        if let Some(artifact) = stage.produces.iter().find(|artifact| artifact.kind == ArtifactKind::Units) {
+            let Some(text) = files.get(&route.path(stage, artifact, None)) else { break };
+            return units::parse(text).unwrap_or_default();
+        }
+    }
+    Vec::new()
 }
 
-/// The units that have a folder or a plan. v1 takes each unit through all its stages before the
+/// Returns the units that have a folder or a plan. v1 takes each unit through all its stages before the
 /// next, and adds units with every feature, so there only the unfinished ones count.
 pub fn inferred(site: &Site, route: &Route, files: &Files, current: &Stage) -> Vec<Unit> {
     let names: BTreeSet<UnitName> = files.keys().filter_map(|path| named_by(route, site.inner(path)?)).collect();
     let mut names: Vec<_> = names.into_iter().collect();
-    // "unit-10" comes after "unit-9".
-    names.sort_by_key(|name| name.as_str().split(|c: char| !c.is_ascii_digit()).find_map(|n| n.parse::<u32>().ok()));
-    if site.layout == Layout::V1 {
-        let last = names.last().filter(|_| current.writes_code).cloned();
+    names.sort_by_key(first_number_in);
+    if site.layout == RecordLayout::V1 {
+        let last = names.last().cloned();
         names.retain(|name| !is_built(route, files, name));
-        names.extend(last.filter(|_| names.is_empty()));
+        // The record says that code is still being written, so its last unit can't be finished.
+        if names.is_empty()
+            && current.writes_code
+            && let Some(last) = last
+        {
+            names.push(last);
+        }
     }
     names.into_iter().take(limits::UNITS).map(|name| Unit { name, kind: None, depends_on: Vec::new() }).collect()
 }
 
+/// Sorting by this number puts `unit-10` after `unit-9`.
+fn first_number_in(name: &UnitName) -> Option<u32> {
+    name.as_str().split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok())
+}
+
+/// Returns the unit that a file belongs to. A folder whose name no unit may have is not a unit's.
 fn named_by(route: &Route, inner: &str) -> Option<UnitName> {
     let mut slugs = route.stages().iter().filter(|stage| stage.per_unit).map(|stage| stage.slug.as_str());
     let name = match inner.split('/').collect::<Vec<_>>()[..] {
@@ -43,13 +58,21 @@ fn named_by(route: &Route, inner: &str) -> Option<UnitName> {
     name.parse().ok()
 }
 
-/// Its plan is ticked or its code is summed up: finished projects often keep a few open boxes.
+/// A unit is built if its plan is ticked or its code is summed up, for finished projects often keep a few open boxes.
 fn is_built(route: &Route, files: &Files, unit: &UnitName) -> bool {
     route.stages().iter().filter(|stage| stage.writes_code).any(|stage| {
-        let plan = route.steps_path(stage, Some(unit)).and_then(|(_, path)| Plan::parse(files.get(&path)?).ok());
-        has_files(files, &route.folder(stage, Some(unit)))
-            || plan.is_some_and(|plan| !plan.steps.is_empty() && plan.open().next().is_none())
+        let has_summary = has_files(files, &route.folder(stage, Some(unit)));
+        let plan = plan_of(route, files, stage, Some(unit));
+        let is_ticked = plan.is_some_and(|plan| !plan.steps.is_empty() && plan.open().next().is_none());
+        has_summary || is_ticked
     })
+}
+
+/// Reads the plan that a stage works through. One past the limit on steps counts as missing, which can only
+/// make an import claim less.
+pub fn plan_of(route: &Route, files: &Files, stage: &Stage, unit: Option<&UnitName>) -> Option<Plan> {
+    let (_, path) = route.steps_path(stage, unit)?;
+    Plan::parse(files.get(&path)?).ok()
 }
 
 pub fn has_files(files: &Files, folder: &str) -> bool {

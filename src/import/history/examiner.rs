@@ -13,32 +13,35 @@ use crate::record::content;
 use crate::repo::{Change, Commit, File, Repo};
 use crate::text;
 
+/// An observation is some harm that a commit did to a file, as seen from one of its parents.
 pub enum Observation {
     Lost { path: String, entries: Vec<LostEntry> },
     Misplaced { path: String, message: String },
     Changed { path: String, message: String },
 }
 
+/// The digest tells whether two commits lost the same entry.
 pub struct LostEntry {
     pub digest: Digest,
-    title: String,
+    pub title: String,
 }
 
-pub fn describe(entries: &[LostEntry]) -> Option<String> {
-    let more = if entries.len() > 1 { format!(" and {} more", entries.len() - 1) } else { String::new() };
-    Some(format!("changed or removed the entry \"{}\"{more}", entries.first()?.title))
-}
-
+/// An examiner goes through a run of commits, and remembers what the next one is likely to need.
 pub struct Examiner<'a> {
     repo: &'a Repo,
-    /// A second handle, so that trees don't push the logs' versions out of the cache.
+    /// Logs are read through a second handle, so that trees don't push their versions out of the cache.
     logs: &'a Repo,
     folders: &'a [String],
-
     sites: &'a [Site],
-    /// One commit's parent is usually the next to be examined.
-    last_log: Option<(File, Vec<u8>)>,
+    /// One commit's parent is usually the next to be examined, so its version of the log is kept.
+    last_log: Option<LoadedLog>,
+    /// Each version of a state file is read only once. The key is its blob.
     readings: HashMap<ObjectId, Rc<Reading>>,
+}
+
+struct LoadedLog {
+    file: File,
+    bytes: Vec<u8>,
 }
 
 impl<'a> Examiner<'a> {
@@ -47,34 +50,42 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn examine(&mut self, commit: &Commit) -> Result<Vec<Observation>> {
-        let mut findings = Vec::new();
+        let mut observations = Vec::new();
         for parent in &commit.parents {
-            let parent = self.repo.tree_of(*parent)?;
-            for change in self.changes(parent, commit.tree)?.into_iter().filter(|change| change.old.is_some()) {
+            let parent_tree = self.repo.tree_of(*parent)?;
+            for change in self.changes(parent_tree, commit.tree)? {
+                // A new file can't have lost anything.
+                if change.old.is_none() {
+                    continue;
+                }
                 if foreign_audit::is_audit_path(&change.path) {
-                    self.examine_log(commit, parent, change, &mut findings)?;
-                } else if commit.parents.len() == 1 {
-                    findings.extend(self.examine_artifact([parent, commit.tree], change)?);
+                    self.examine_log(commit, parent_tree, change, &mut observations)?;
+                } else if commit.parents.len() == 1
+                    && let Some(observation) = self.examine_artifact(parent_tree, commit.tree, change)?
+                {
+                    observations.push(observation);
                 }
             }
         }
-        Ok(findings)
+        Ok(observations)
     }
 
     fn changes(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for folder in self.folders {
-            let (old, new) = (self.repo.subtree(old, folder)?, self.repo.subtree(new, folder)?);
-            self.repo.compare(format!("{folder}/").into(), old, new, &mut changes)?;
+            let old_folder = self.repo.subtree(old, folder)?;
+            let new_folder = self.repo.subtree(new, folder)?;
+            self.repo.compare(format!("{folder}/").into(), old_folder, new_folder, &mut changes)?;
         }
         Ok(changes)
     }
 
     fn log(&mut self, path: &str, file: Option<File>) -> Result<Vec<u8>> {
-        match (file.filter(File::is_regular), self.last_log.take()) {
-            (Some(file), Some((last, bytes))) if file == last => Ok(bytes),
-            (Some(file), _) => self.logs.read_limited(path, file.id, AUDIT_FILE),
-            (None, _) => Ok(Vec::new()),
+        let last_log = self.last_log.take();
+        let Some(file) = file.filter(File::is_regular) else { return Ok(Vec::new()) };
+        match last_log {
+            Some(last) if last.file == file => Ok(last.bytes),
+            _ => self.logs.read_limited(path, file.id, AUDIT_FILE),
         }
     }
 
@@ -91,51 +102,67 @@ impl<'a> Examiner<'a> {
         {
             return Ok(());
         }
-        let (new, old) = (self.log(&change.path, change.new)?, self.log(&change.path, change.old)?);
-        if !foreign_audit::merely_extends(&old, &new) {
-            let (old, new, path) = (text::decode(&old), text::decode(&new), &change.path);
+        let path = &change.path;
+        // The new version is read first, because it is the one that may have been kept.
+        let new_bytes = self.log(path, change.new)?;
+        let old_bytes = self.log(path, change.old)?;
+        if !foreign_audit::merely_extends(&old_bytes, &new_bytes) {
+            let old = text::decode(&old_bytes);
+            let new = text::decode(&new_bytes);
             let comparison = foreign_audit::compare(&old, &new);
-            if let (Some(first), [_]) = (comparison.misplaced.into_iter().next(), &commit.parents[..]) {
+            // A merge has to put one side's entries before the other's.
+            if commit.parents.len() == 1
+                && let Some(first) = comparison.misplaced.into_iter().next()
+            {
                 found.push(Observation::Misplaced { path: path.clone(), message: first.message });
             }
             if !comparison.lost.is_empty() {
                 let elsewhere = logs::written_beside(self.repo, path, &self.repo.diff(parent, commit.tree)?)?;
-                let lost = foreign_audit::lost(&old, &new, &elsewhere).into_iter();
-                let entries =
-                    lost.map(|entry| LostEntry { digest: Digest::of(entry.content.join("\n")), title: entry.title() });
-                found.push(Observation::Lost { path: path.clone(), entries: entries.collect() });
+                let mut entries = Vec::new();
+                for entry in foreign_audit::lost(&old, &new, &elsewhere) {
+                    entries.push(LostEntry { digest: Digest::of(entry.content.join("\n")), title: entry.title() });
+                }
+                found.push(Observation::Lost { path: path.clone(), entries });
             }
         }
-        self.last_log = change.old.map(|file| (file, old));
+        self.last_log = change.old.map(|file| LoadedLog { file, bytes: old_bytes });
         Ok(())
     }
 
     /// The state must show the stage as passed on both sides: otherwise it was being worked on.
-    fn examine_artifact(&mut self, trees: [ObjectId; 2], change: Change) -> Result<Option<Observation>> {
+    fn examine_artifact(
+        &mut self,
+        old_tree: ObjectId,
+        new_tree: ObjectId,
+        change: Change,
+    ) -> Result<Option<Observation>> {
         let mut sites = self.sites.iter();
         let Some((site, stage)) = sites.find_map(|site| Some((site, site.stage_of(&change.path)?))) else {
             return Ok(None);
         };
         // Once imported, the old state file stands still, and the intent's own rules apply.
         if let Some(intent) = &site.imported_as
-            && self.repo.lookup(trees[1], &intent.route())?.is_some()
+            && self.repo.lookup(new_tree, &intent.route())?.is_some()
         {
             return Ok(None);
         }
         // A record that is removed or moved as a whole has no state left, and so passes.
-        for tree in trees {
+        for tree in [old_tree, new_tree] {
             if !self.reading(site, tree)?.is_some_and(|reading| reading.has_passed(stage)) {
                 return Ok(None);
             }
         }
-        let digest = |file: Option<File>| {
-            self.repo
-                .read_regular(&change.path, file, TEXT_ARTIFACT)
-                .map(|bytes| bytes.map(|bytes| content::digest(&bytes)))
-        };
-        let message =
-            format!("{} after {stage} was shown as done", if change.new.is_some() { "changed" } else { "removed" });
-        Ok((digest(change.old)? != digest(change.new)?).then_some(Observation::Changed { path: change.path, message }))
+        if self.content_digest(&change.path, change.old)? == self.content_digest(&change.path, change.new)? {
+            return Ok(None);
+        }
+        let what_happened = if change.new.is_some() { "changed" } else { "removed" };
+        let message = format!("{what_happened} after {stage} was shown as done");
+        Ok(Some(Observation::Changed { path: change.path, message }))
+    }
+
+    fn content_digest(&self, path: &str, file: Option<File>) -> Result<Option<Digest>> {
+        let bytes = self.repo.read_regular(path, file, TEXT_ARTIFACT)?;
+        Ok(bytes.map(|bytes| content::digest(&bytes)))
     }
 
     fn reading(&mut self, site: &Site, tree: ObjectId) -> Result<Option<Rc<Reading>>> {

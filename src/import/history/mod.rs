@@ -3,30 +3,30 @@
 mod examiner;
 
 use std::collections::{BTreeSet, HashSet};
-use std::iter::repeat;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
-use self::examiner::{Examiner, Observation};
+use self::examiner::{Examiner, LostEntry, Observation};
 use super::Site;
 use crate::error::Result;
 use crate::names::ObjectId;
 use crate::repo::Repo;
 
-/// Each list has the newest commit first.
+/// These are the incidents that a history holds. Each list has the newest commit first.
 #[derive(Debug, Default, Serialize)]
 pub struct Incidents {
-    /// Those that changed a folder of records.
+    /// This counts the commits that changed a folder of records.
     pub commits: usize,
-    /// Entries edited or removed.
+    /// These commits edited or removed entries.
     pub audit_losses: Vec<Incident>,
-    /// Entries put anywhere but the end.
+    /// These commits put entries anywhere but the end.
     pub audit_misplacements: Vec<Incident>,
     pub changed_after_approval: Vec<Incident>,
 }
 
+/// An incident is the harm that one commit did to one file.
 #[serde_as]
 #[derive(Debug, Serialize)]
 pub struct Incident {
@@ -37,47 +37,69 @@ pub struct Incident {
     pub message: String,
 }
 
-/// Told how many commits have been examined, of how many.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+/// The callback is told how many commits have been examined, and of how many.
+pub type ProgressCallback<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
-/// Side branches are examined too.
-pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: Progress<'_>) -> Result<Incidents> {
+struct ExaminedCommit {
+    id: ObjectId,
+    is_merge: bool,
+    observations: Vec<Observation>,
+}
+
+/// Examines the commits up to `tip` that changed a record, on side branches too.
+pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: ProgressCallback<'_>) -> Result<Incidents> {
     let folders = watched_folders(repo, tip, sites)?;
     // Packs hold older versions as deltas against newer ones, so this order is the cheap one.
     let commits = repo.changes_to(tip, &folders)?;
     let done = AtomicUsize::new(0);
-    let findings = repo.in_batches(&commits, |repo, batch| {
+    let examined = repo.in_batches(&commits, |repo, batch| {
         let logs = Repo::at(repo.git_dir())?;
         let mut examiner = Examiner::new(repo, &logs, &folders, sites);
         progress(done.fetch_add(batch.len(), Ordering::Relaxed), commits.len());
         let examine = |id: &ObjectId| {
             let commit = repo.commit(*id)?;
-            Ok(((commit.id, commit.parents.len() > 1), examiner.examine(&commit)?))
+            let observations = examiner.examine(&commit)?;
+            Ok(ExaminedCommit { id: commit.id, is_merge: commit.parents.len() > 1, observations })
         };
         batch.iter().map(examine).collect()
     })?;
     let mut history = Incidents { commits: commits.len(), ..Incidents::default() };
     let mut already_lost = HashSet::new();
-    for ((commit, merge), finding) in findings.into_iter().rev().flat_map(|(commit, found)| repeat(commit).zip(found)) {
-        let incident = |path, message| Incident { commit, merge, path, message };
-        match finding {
-            Observation::Lost { path, mut entries } => {
-                // A merge that only carries a side's loss along is not to blame for it.
-                entries.retain(|entry| already_lost.insert(entry.digest) || !merge);
-                history.audit_losses.extend(examiner::describe(&entries).map(|message| incident(path, message)));
+    // The oldest commit comes first here, because a loss is blamed on the commit that first made it.
+    for commit in examined.into_iter().rev() {
+        let incident = |path, message| Incident { commit: commit.id, merge: commit.is_merge, path, message };
+        for observation in commit.observations {
+            match observation {
+                Observation::Lost { path, mut entries } => {
+                    entries.retain(|entry| {
+                        let is_first_loss = already_lost.insert(entry.digest);
+                        // A merge that only carries a side's loss along is not to blame for it.
+                        is_first_loss || !commit.is_merge
+                    });
+                    if let Some(message) = describe_loss(&entries) {
+                        history.audit_losses.push(incident(path, message));
+                    }
+                }
+                Observation::Misplaced { path, message } => history.audit_misplacements.push(incident(path, message)),
+                Observation::Changed { path, message } => history.changed_after_approval.push(incident(path, message)),
             }
-            Observation::Misplaced { path, message } => history.audit_misplacements.push(incident(path, message)),
-            Observation::Changed { path, message } => history.changed_after_approval.push(incident(path, message)),
         }
     }
     for list in [&mut history.audit_losses, &mut history.audit_misplacements, &mut history.changed_after_approval] {
-        list.dedup_by(|a, b| (&a.commit, &a.path) == (&b.commit, &b.path));
+        // A merge is held against each of its parents, so it may be found at fault twice.
+        list.dedup_by(|one, other| one.commit == other.commit && one.path == other.path);
         list.reverse();
     }
     Ok(history)
 }
 
-/// The folders that hold records now, and the usual ones, which may have held some before.
+fn describe_loss(entries: &[LostEntry]) -> Option<String> {
+    let (first, others) = entries.split_first()?;
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    Some(format!("changed or removed the entry \"{}\"{more}", first.title))
+}
+
+/// Returns the folders that hold records now, and the usual ones, which may have held some before.
 fn watched_folders(repo: &Repo, tip: ObjectId, sites: &[Site]) -> Result<Vec<String>> {
     let usual = ["aidlc-docs", "aidlc/spaces", ".kiro/specs"].map(String::from);
     let mut folders: BTreeSet<_> = sites.iter().map(|site| site.root.clone()).chain(usual).collect();
