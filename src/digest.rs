@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest as _, Sha256};
 
+/// A digest stands for some content in the record, so that a later change to that content shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
 pub struct Digest([u8; 32]);
 
@@ -24,7 +25,7 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
-    /// The first twelve hex digits.
+    /// Returns the first twelve hex digits, which are for people to read and not for comparing.
     pub fn short(&self) -> String {
         faster_hex::hex_string(&self.0[..6])
     }
@@ -38,7 +39,9 @@ impl AsRef<[u8]> for Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(faster_hex::hex_encode(&self.0, &mut [0; 64]).map_err(|_| fmt::Error)?)
+        let mut buffer = [0; 64];
+        let hex = faster_hex::hex_encode(&self.0, &mut buffer).map_err(|_| fmt::Error)?;
+        f.write_str(hex)
     }
 }
 
@@ -54,6 +57,9 @@ impl FromStr for Digest {
     fn from_str(text: &str) -> Result<Self, String> {
         let mut bytes = [0; 32];
         let is_digest = text.len() == 64 && faster_hex::hex_decode(text.as_bytes(), &mut bytes).is_ok();
-        is_digest.then_some(Self(bytes)).ok_or_else(|| format!("`{text}` is not a SHA-256 digest"))
+        if !is_digest {
+            return Err(format!("`{text}` is not a SHA-256 digest"));
+        }
+        Ok(Self(bytes))
     }
 }

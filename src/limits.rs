@@ -2,18 +2,22 @@
 
 use crate::error::{Error, Result};
 
+/// A size limit bounds one kind of file, so that no input can exhaust the memory of a hook or of CI.
 #[derive(Debug, Clone, Copy)]
 pub struct SizeLimit {
     mebibytes: u64,
-    of: &'static str,
+    /// A refusal names the kind of file in these words.
+    kind_of_file: &'static str,
 }
 
-pub const AUDIT_FILE: SizeLimit = SizeLimit { mebibytes: 64, of: "an audit file" };
-pub const TEXT_ARTIFACT: SizeLimit = SizeLimit { mebibytes: 16, of: "a text artifact" };
-pub const CONFIGURATION: SizeLimit = SizeLimit { mebibytes: 1, of: "a configuration file" };
+pub const AUDIT_FILE: SizeLimit = SizeLimit { mebibytes: 64, kind_of_file: "an audit file" };
+pub const TEXT_ARTIFACT: SizeLimit = SizeLimit { mebibytes: 16, kind_of_file: "a text artifact" };
+pub const CONFIGURATION: SizeLimit = SizeLimit { mebibytes: 1, kind_of_file: "a configuration file" };
 /// A longer prompt is recorded by size and digest.
 pub const PROMPT_BYTES: usize = 1 << 20;
+/// One plan may have this many steps.
 pub const STEPS: usize = 10_000;
+/// One intent may have this many units.
 pub const UNITS: usize = 1_000;
 
 impl SizeLimit {
@@ -25,8 +29,8 @@ impl SizeLimit {
         if self.allows(size) {
             return Ok(());
         }
-        let Self { mebibytes, of } = self;
-        Err(Error::refused(format!("{path} holds {size} bytes, past the limit of {mebibytes} MiB for {of}"))
+        let Self { mebibytes, kind_of_file } = self;
+        Err(Error::refused(format!("{path} holds {size} bytes, past the limit of {mebibytes} MiB for {kind_of_file}"))
             .help("shorten the file or split it"))
     }
 }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 use crate::{limits, text};
 
-/// Errors point at the line of the file called `name`.
+/// Parses a file within the limits on size. Errors point at the line of the file called `name`.
 pub fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     limits::CONFIGURATION.check(name, bytes.len() as u64)?;
     let content = text::decode(bytes);
@@ -19,23 +19,24 @@ pub fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     })
 }
 
-/// What the parser's own message wouldn't point to, for a mistake that it noticed on `line`.
+/// Names a cause that the parser's own message wouldn't point to, for a mistake that it noticed on `line`.
 pub fn hidden_cause(yaml: &str, line: usize) -> Option<&'static str> {
-    let cause_on = |line: &str| {
-        let code = line.split('#').next().unwrap_or_default();
-        let key = code.split(": ").next().unwrap_or_default();
-        if code.starts_with("```") {
-            Some("a Markdown fence (```) is no part of YAML")
-        } else if code.trim_start_matches(' ').starts_with('\t') {
-            Some("a line is indented with a tab, and YAML takes only spaces")
-        } else if key.contains(['\u{a0}', '\u{3000}', '：']) {
-            Some("a no-break or full-width character stands where YAML needs a plain space or colon")
-        } else {
-            None
-        }
-    };
-    // A key with no plain colon and space after it is noticed one line late.
-    yaml.lines().take(line).skip(line.saturating_sub(2)).find_map(cause_on)
+    // A key with no plain colon and space after it is noticed one line late, so the line before counts too.
+    yaml.lines().take(line).skip(line.saturating_sub(2)).find_map(hidden_cause_on)
+}
+
+fn hidden_cause_on(line: &str) -> Option<&'static str> {
+    let code = line.split('#').next().unwrap_or_default();
+    let key = code.split(": ").next().unwrap_or_default();
+    if code.starts_with("```") {
+        Some("a Markdown fence (```) is no part of YAML")
+    } else if code.trim_start_matches(' ').starts_with('\t') {
+        Some("a line is indented with a tab, and YAML takes only spaces")
+    } else if key.contains(['\u{a0}', '\u{3000}', '：']) {
+        Some("a no-break or full-width character stands where YAML needs a plain space or colon")
+    } else {
+        None
+    }
 }
 
 /// Each alias can repeat the whole text, and the scanner is quadratic in the depth of brackets. Only a parser knows
@@ -43,13 +44,15 @@ pub fn hidden_cause(yaml: &str, line: usize) -> Option<&'static str> {
 pub fn is_cheap_to_read(yaml: &str) -> bool {
     const MOST_BRACKETS: usize = 5_000;
     const MOST_EXPANDED_BYTES: usize = 4 << 20;
-    let named = |sign| {
-        yaml.split(sign)
-            .skip(1)
-            .filter(|rest: &&str| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')))
-    };
-    let aliases = if named('&').next().is_some() { named('*').count() } else { 0 };
-    yaml.len().saturating_mul(1 + aliases) <= MOST_EXPANDED_BYTES && yaml.matches(['[', '{']).count() < MOST_BRACKETS
+    let has_anchor = count_names_after('&', yaml) > 0;
+    let aliases = if has_anchor { count_names_after('*', yaml) } else { 0 };
+    let expanded_bytes = yaml.len().saturating_mul(1 + aliases);
+    expanded_bytes <= MOST_EXPANDED_BYTES && yaml.matches(['[', '{']).count() < MOST_BRACKETS
+}
+
+fn count_names_after(sign: char, yaml: &str) -> usize {
+    let starts_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    yaml.split(sign).skip(1).filter(|after_sign| after_sign.starts_with(starts_name)).count()
 }
 
 #[cfg(test)]

@@ -11,80 +11,89 @@ use crate::{text, yaml};
 
 static RULES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
-/// A text file of `rules/`, such as `roles/developer.md`.
+/// Returns a text file of `rules/`, such as `roles/developer.md`.
 pub fn built_in_text(path: &str) -> Option<&'static str> {
     RULES.get_file(path)?.contents_utf8()
 }
 
-/// The text files of one folder of `rules/`, each with its path there.
+/// Returns the text files of one folder of `rules/`, each with its path there.
 pub fn built_in_files(folder: &str) -> impl Iterator<Item = (String, &'static str)> {
     let files = RULES.get_dir(folder).into_iter().flat_map(Dir::files);
     files.filter_map(|file| Some((file.path().to_str()?.into(), file.contents_utf8()?)))
 }
 
+/// The catalog offers the built-in workflows and scopes, unless a team's file of the same name replaces one.
 #[derive(Default)]
 pub struct Catalog {
-    /// By path.
+    /// The keys are paths from the top of the repository.
     team_files: BTreeMap<String, Vec<u8>>,
 }
 
-struct Source<'a> {
-    name: String,
+/// This is the YAML file of one workflow or scope.
+struct DefinitionFile<'a> {
+    path: String,
     bytes: &'a [u8],
+    is_built_in: bool,
 }
 
 impl Catalog {
-    /// Where a team keeps its own.
+    /// A team keeps its own definitions in these folders.
     pub const FOLDERS: [&str; 2] = [".aidlc/workflows", ".aidlc/scopes"];
 
-    /// With the team's files at these `paths`.
+    /// Reads the team's files at these `paths`. One without content counts as empty, so it is refused when used.
     pub fn read(paths: Vec<String>, content: impl Fn(&str) -> Result<Option<Vec<u8>>>) -> Result<Self> {
-        let read = |path: String| content(&path).map(|bytes| (path, bytes.unwrap_or_default()));
-        Ok(Self { team_files: paths.into_iter().map(read).collect::<Result<_>>()? })
+        let mut team_files = BTreeMap::new();
+        for path in paths {
+            let bytes = content(&path)?.unwrap_or_default();
+            team_files.insert(path, bytes);
+        }
+        Ok(Self { team_files })
     }
 
-    /// The YAML files of one folder, by their name without the extension.
-    fn sources(&self, folder: &str) -> BTreeMap<String, Source<'_>> {
-        let built_in = RULES.get_dir(folder).into_iter().flat_map(Dir::files);
-        let built_in = built_in.map(|file| (format!("rules/{}", file.path().display()), file.contents()));
-        let team = self.team_files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(folder));
-        let team = team.map(|(path, bytes)| (path.clone(), bytes.as_slice()));
-        let by_stem = |(name, bytes): (String, _)| {
-            let file = paths::name(&name).to_lowercase();
-            let stem = file.strip_suffix(".yaml").or(file.strip_suffix(".yml"))?.to_owned();
-            Some((stem, Source { name, bytes }))
-        };
-        built_in.chain(team).filter_map(by_stem).collect()
+    /// Returns the YAML files of one folder, by their name without the extension.
+    fn definition_files(&self, folder: &str) -> BTreeMap<String, DefinitionFile<'_>> {
+        let mut files = Vec::new();
+        for file in RULES.get_dir(folder).into_iter().flat_map(Dir::files) {
+            let path = format!("rules/{}", file.path().display());
+            files.push(DefinitionFile { path, bytes: file.contents(), is_built_in: true });
+        }
+        // The team's files come last, so that they replace the built-in ones.
+        for (path, bytes) in &self.team_files {
+            if path.split('/').nth(1) == Some(folder) {
+                files.push(DefinitionFile { path: path.clone(), bytes, is_built_in: false });
+            }
+        }
+        files.into_iter().filter_map(|file| Some((file.stem()?, file))).collect()
     }
 
     pub fn workflow_names(&self) -> Vec<String> {
-        self.sources("workflows").into_keys().collect()
+        self.definition_files("workflows").into_keys().collect()
     }
 
     pub fn workflow(&self, name: &Slug) -> Result<Workflow> {
-        let sources = self.sources("workflows");
-        let Some(source) = sources.get(name.as_str()) else {
-            let help = format!("choose one of {}, or add .aidlc/workflows/{name}.yaml", text::listed(sources.keys()));
+        let files = self.definition_files("workflows");
+        let Some(file) = files.get(name.as_str()) else {
+            let help = format!("choose one of {}, or add .aidlc/workflows/{name}.yaml", text::listed(files.keys()));
             return Err(Error::refused(format!("there is no workflow `{name}`")).help(help));
         };
-        let workflow: Workflow = yaml::parse(&source.name, source.bytes)?;
-        source.require_name(name.as_str(), &workflow.name)?;
-        workflow.validate().map_err(|flaw| flaw.in_file(&source.name, &text::decode(source.bytes)))?;
+        let workflow: Workflow = yaml::parse(&file.path, file.bytes)?;
+        file.require_name(name.as_str(), &workflow.name)?;
+        workflow.validate().map_err(|flaw| flaw.in_file(&file.path, &text::decode(file.bytes)))?;
         Ok(workflow)
     }
 
-    /// In alphabetical order.
+    /// Returns the scopes of a workflow in alphabetical order.
     pub fn scopes(&self, workflow: &Workflow) -> Result<Vec<Scope>> {
         let mut scopes = Vec::new();
-        for (stem, source) in self.sources("scopes") {
-            let scope: Scope = yaml::parse(&source.name, source.bytes)?;
-            source.require_name(&stem, &scope.name)?;
+        for (stem, file) in self.definition_files("scopes") {
+            let scope: Scope = yaml::parse(&file.path, file.bytes)?;
+            file.require_name(&stem, &scope.name)?;
             if scope.workflow == workflow.name {
                 match scope.validate(workflow) {
                     Ok(()) => scopes.push(scope),
                     // A team that replaces a workflow may leave out stages that a built-in scope names.
-                    Err(_) if source.name.starts_with("rules/") => {}
-                    Err(flaw) => return Err(flaw.in_file(&source.name, &text::decode(source.bytes))),
+                    Err(_) if file.is_built_in => {}
+                    Err(flaw) => return Err(flaw.in_file(&file.path, &text::decode(file.bytes))),
                 }
             }
         }
@@ -102,19 +111,26 @@ impl Catalog {
     }
 }
 
-impl Source<'_> {
+impl DefinitionFile<'_> {
+    /// Returns the file's name in lower case and without its extension, if that is one of YAML's.
+    fn stem(&self) -> Option<String> {
+        let name = paths::name(&self.path).to_lowercase();
+        let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
+        Some(stem.to_owned())
+    }
+
     fn require_name(&self, stem: &str, name: &Slug) -> Result<()> {
         if name.as_str() == stem {
             return Ok(());
         }
         let content = text::decode(self.bytes);
         let line = text::line_where(&content, |line| line.starts_with("name:"));
-        let error = Error::cannot_run(format!("{} is named `{name}` inside", self.name)).at(&self.name, &content, line);
+        let error = Error::cannot_run(format!("{} is named `{name}` inside", self.path)).at(&self.path, &content, line);
         Err(error.help(format!("write `name: {stem}`, or rename the file")))
     }
 }
 
-/// The line under the title of a role's text.
+/// Returns the line under the title of a role's text.
 pub fn role_summary(text: &str) -> Option<&str> {
     text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))
 }
@@ -129,6 +145,6 @@ mod tests {
         let workflows =
             catalog.workflow_names().into_iter().map(|name| catalog.workflow(&name.parse().unwrap()).unwrap());
         let scopes: usize = workflows.map(|workflow| catalog.scopes(&workflow).unwrap().len()).sum();
-        assert_eq!(scopes, catalog.sources("scopes").len());
+        assert_eq!(scopes, catalog.definition_files("scopes").len());
     }
 }

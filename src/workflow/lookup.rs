@@ -19,7 +19,7 @@ impl Workflow {
         self.phases.iter().find(|phase| phase.slug == stage.phase)
     }
 
-    /// The stage that a person means by a slug, alias, number or name, or else the first stage
+    /// Finds the stage that a person means by a slug, alias, number or name, or else the first stage
     /// of the phase so named that `on_route` accepts.
     pub fn find(&self, name: &str, on_route: impl Fn(&Stage) -> bool) -> Result<&Stage> {
         if let Some(stage) = self.stage_called(name) {
@@ -40,24 +40,32 @@ impl Workflow {
     fn stage_called(&self, name: &str) -> Option<&Stage> {
         let name = name.trim();
         self.stages.iter().find(|stage| {
-            let mut slugs = [&stage.slug].into_iter().chain(&stage.aliases);
-            slugs.any(|slug| is_spelt(slug, name))
+            is_spelt(&stage.slug, name)
+                || stage.aliases.iter().any(|alias| is_spelt(alias, name))
                 || stage.number.eq_ignore_ascii_case(name)
                 || stage.name.to_lowercase() == name.to_lowercase()
         })
     }
 
-    /// Unless a stage has that name too.
+    /// Finds a phase by its slug or its number. Where a stage has the same name, the stage is meant.
     pub fn phase_called(&self, name: &str) -> Option<&Phase> {
+        if self.stage_called(name).is_some() {
+            return None;
+        }
         let name = name.trim();
-        let is_meant =
-            |phase: &&Phase| is_spelt(&phase.slug, name) || phase.number.is_some_and(|n| n.to_string() == name);
-        self.phases.iter().find(is_meant).filter(|_| self.stage_called(name).is_none())
+        self.phases
+            .iter()
+            .find(|phase| is_spelt(&phase.slug, name) || phase.number.is_some_and(|number| number.to_string() == name))
     }
 
-    /// The stage that produces the artifact called `name`.
+    /// Finds the artifact called `name`, and the stage that produces it.
     pub fn producer(&self, name: &Slug) -> Option<(&Stage, &Artifact)> {
-        self.stages.iter().find_map(|stage| Some((stage, stage.artifacts().find(|artifact| artifact.name == *name)?)))
+        for stage in &self.stages {
+            if let Some(artifact) = stage.artifacts().find(|artifact| artifact.name == *name) {
+                return Some((stage, artifact));
+            }
+        }
+        None
     }
 }
 
@@ -70,21 +78,22 @@ impl Stage {
         self.plan.iter().chain(&self.produces)
     }
 
-    /// Whether the gate is also about changes outside the artifacts.
+    /// Tells whether the gate is also about changes outside the artifacts.
     pub fn delivers_changes(&self, part: Part) -> bool {
         part == Part::Result && (self.writes_code || self.artifacts().next().is_none())
     }
 
-    /// What the gate covers: the result's gate covers the plan too.
+    /// Returns the artifacts that a gate covers. The result's gate covers the plan too.
     pub fn artifacts_of(&self, part: Part) -> impl Iterator<Item = &Artifact> {
-        self.plan.iter().chain(self.produces.iter().filter(move |_| part == Part::Result))
+        let results: &[Artifact] = if part == Part::Result { &self.produces } else { &[] };
+        self.plan.iter().chain(results)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Slug> {
         self.consumes.iter().chain(&self.may_consume)
     }
 
-    /// Nothing to do and nobody to ask: it is done as soon as it is reached.
+    /// A stage with nothing to do and nobody to ask is done as soon as it is reached.
     pub fn is_automatic(&self) -> bool {
         self.gate == Gate::None && self.artifacts().next().is_none() && !self.writes_code && self.commands.is_empty()
     }
@@ -94,7 +103,8 @@ impl Stage {
     }
 
     pub fn place(&self, unit: Option<&UnitName>) -> Place {
-        Place { stage: self.slug.clone(), unit: unit.filter(|_| self.per_unit).cloned() }
+        let unit = if self.per_unit { unit.cloned() } else { None };
+        Place { stage: self.slug.clone(), unit }
     }
 }
 
@@ -103,6 +113,7 @@ impl Artifact {
         !self.optional && self.suits(kind)
     }
 
+    /// An artifact that names no kinds suits every unit, and a unit of no kind takes every artifact.
     pub fn suits(&self, kind: Option<UnitKind>) -> bool {
         kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
     }

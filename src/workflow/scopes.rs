@@ -7,29 +7,42 @@ use super::definition::{Scope, Stage, Workflow};
 /// Past this many words a keyword says little, unless it opens the description.
 const SHORT_DESCRIPTION: usize = 5;
 
-/// The scope whose keywords fit `description`, else the workflow's default.
+/// Proposes the first scope whose keywords fit `description`, or else the workflow's default.
 pub fn propose_scope<'a>(workflow: &Workflow, scopes: &'a [Scope], description: &str) -> Option<&'a Scope> {
-    let normal = |text: &str| text.nfkc().collect::<String>().to_lowercase();
-    let description = normal(description.trim());
+    let description = normalized(description.trim());
+    for scope in scopes {
+        if scope.keywords.iter().any(|keyword| is_about(&description, &normalized(keyword))) {
+            return Some(scope);
+        }
+    }
+    let default = workflow.default_scope.as_ref()?;
+    scopes.iter().find(|scope| scope.name == *default)
+}
+
+fn normalized(text: &str) -> String {
+    text.nfkc().collect::<String>().to_lowercase()
+}
+
+fn is_about(description: &str, keyword: &str) -> bool {
     let is_short = description.split_whitespace().count() <= SHORT_DESCRIPTION;
-    let joins_word = |c: char| c.is_ascii_alphanumeric();
-    let is_suggested_by = |keyword: &String| {
-        let keyword = normal(keyword);
-        description.match_indices(&keyword).any(|(start, _)| {
-            // Scripts without spaces have no word boundaries to respect.
-            let glued = description[..start].ends_with(joins_word)
-                || description[start + keyword.len()..].starts_with(joins_word);
-            (is_short || start == 0) && !(glued && keyword.is_ascii())
-        })
-    };
-    let suggested = scopes.iter().find(|scope| scope.keywords.iter().any(is_suggested_by));
-    suggested.or_else(|| scopes.iter().find(|scope| Some(&scope.name) == workflow.default_scope.as_ref()))
+    let continues_word = |c: char| c.is_ascii_alphanumeric();
+    description.match_indices(keyword).any(|(start, _)| {
+        let before = &description[..start];
+        let after = &description[start + keyword.len()..];
+        // Scripts without spaces have no word boundaries to respect.
+        let is_part_of_a_word =
+            keyword.is_ascii() && (before.ends_with(continues_word) || after.starts_with(continues_word));
+        !is_part_of_a_word && (is_short || before.is_empty())
+    })
 }
 
 impl Workflow {
-    /// The stages of `scope`, or without one all that aren't optional.
+    /// Returns the stages of `scope` or, without one, all that aren't optional. Automatic stages are always in.
     pub fn stages_in<'a>(&'a self, scope: Option<&'a Scope>) -> impl Iterator<Item = &'a Stage> {
-        let is_in = move |stage: &Stage| scope.map_or(!stage.optional, |scope| scope.stages.contains(&stage.slug));
+        let is_in = move |stage: &Stage| match scope {
+            Some(scope) => scope.stages.contains(&stage.slug),
+            None => !stage.optional,
+        };
         self.stages.iter().filter(move |stage| stage.is_automatic() || is_in(stage))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::definition::{ArtifactKind, Gate, Scope, Stage, Workflow};
+use super::definition::{Artifact, ArtifactKind, Gate, Scope, Stage, Workflow};
 use super::route::Route;
 use crate::error::Error;
 use crate::names::{Slug, paths};
 
-/// What is wrong, and the words that lead to its line: each is looked for after the one before.
+/// A flaw is something wrong with a definition. Parsing forgets lines, so a flaw carries words that lead to its
+/// line: each of these landmarks is looked for after the one before.
 pub struct Flaw {
     message: String,
     landmarks: Vec<String>,
@@ -25,40 +26,49 @@ impl Flaw {
     }
 
     pub fn in_file(self, name: &str, content: &str) -> Error {
-        let offset =
-            self.landmarks.iter().fold(0, |from, word| from + content[from..].find(word.as_str()).unwrap_or(0));
+        let mut offset = 0;
+        for landmark in &self.landmarks {
+            // A landmark that is written some other way only makes the line less exact.
+            if let Some(distance) = content[offset..].find(landmark.as_str()) {
+                offset += distance;
+            }
+        }
         let line = content[..offset].matches('\n').count() + 1;
         Error::in_file(name, content, line, self.message)
     }
 }
 
-fn require(holds: bool, landmark: impl ToString, message: impl FnOnce() -> String) -> Result<(), Flaw> {
-    if holds { Ok(()) } else { Err(Flaw::near(landmark, message())) }
-}
-
 fn require_safe(template: &str, placeholders: &[&str]) -> Result<(), Flaw> {
-    let filled =
-        placeholders.iter().fold(template.trim_end_matches('/').to_owned(), |path, name| path.replace(name, "x"));
-    require(paths::is_safe(&filled), template, || {
-        format!(
-            "`{template}` must be a path inside the repository, outside .git and .aidlc (placeholders: {})",
-            placeholders.join(" ")
-        )
-    })
+    let mut example = template.trim_end_matches('/').to_owned();
+    for placeholder in placeholders {
+        example = example.replace(placeholder, "x");
+    }
+    if paths::is_safe(&example) {
+        return Ok(());
+    }
+    let message = format!(
+        "`{template}` must be a path inside the repository, outside .git and .aidlc (placeholders: {})",
+        placeholders.join(" ")
+    );
+    Err(Flaw::near(template, message))
 }
 
 impl Workflow {
     pub(super) fn validate(&self) -> Result<(), Flaw> {
         require_safe(&self.root, &["{record}", "{label}", "{date}"])?;
-        self.guidance.iter().try_for_each(|folder| require_safe(folder, &[]))?;
-        require(self.stages.iter().any(|stage| !stage.is_automatic()), "stages:", || {
-            "no stage has anything to do".into()
-        })?;
+        for folder in &self.guidance {
+            require_safe(folder, &[])?;
+        }
+        if self.stages.iter().all(Stage::is_automatic) {
+            return Err(Flaw::near("stages:", "no stage has anything to do".into()));
+        }
         self.require_stages(self.code_from.iter().chain(&self.merge_point))?;
         let mut names = HashSet::new();
         for (index, stage) in self.stages.iter().enumerate() {
             for name in [stage.slug.as_str(), &stage.number] {
-                require(names.insert(name), name, || format!("two stages are called `{name}`"))?;
+                if !names.insert(name) {
+                    return Err(Flaw::near(name, format!("two stages are called `{name}`")));
+                }
             }
             self.validate_stage(stage, &self.stages[..index]).map_err(|flaw| flaw.within(stage))?;
         }
@@ -66,56 +76,93 @@ impl Workflow {
     }
 
     fn require_stages<'a>(&self, slugs: impl IntoIterator<Item = &'a Slug>) -> Result<(), Flaw> {
-        slugs.into_iter().try_for_each(|slug| {
-            require(self.stage(slug).is_some(), slug, || format!("{} has no stage `{slug}`", self.name))
-        })
+        for slug in slugs {
+            if self.stage(slug).is_none() {
+                return Err(Flaw::near(slug, format!("{} has no stage `{slug}`", self.name)));
+            }
+        }
+        Ok(())
     }
 
     fn validate_stage(&self, stage: &Stage, earlier: &[Stage]) -> Result<(), Flaw> {
-        require(self.phase_of(stage).is_some(), &stage.phase, || format!("`{}` is not among the phases", stage.phase))?;
+        if self.phase_of(stage).is_none() {
+            return Err(Flaw::near(&stage.phase, format!("`{}` is not among the phases", stage.phase)));
+        }
         self.require_stages(&stage.offers)?;
-        let paths = stage.folder.iter().chain(stage.artifacts().filter_map(|artifact| artifact.file.as_ref()));
-        for path in paths.chain(&stage.instructions) {
-            require_safe(path, &["{root}", "{record}", "{codekb}", "{unit}"])?;
-        }
-        if let Some(folder) = &stage.folder {
-            let is_rooted =
-                ["{root}", "{record}", "{codekb}"].iter().any(|start| folder.split('/').next() == Some(start));
-            require(is_rooted, folder, || "a folder starts with {root}, {record} or {codekb}".into())?;
-        }
-        for name in stage.inputs() {
-            let is_produced = earlier.iter().any(|other| other.artifacts().any(|artifact| artifact.name == *name));
-            require(is_produced, name, || format!("no earlier stage produces `{name}`"))?;
-        }
-        let has_steps =
-            |artifacts: &[super::Artifact]| artifacts.iter().any(|artifact| artifact.kind == ArtifactKind::Plan);
-        if !stage.plan.is_empty() {
-            require(has_steps(&stage.plan), "plan:", || "one artifact of its plan needs `kind: plan`".into())?;
-            require(stage.gate != Gate::None, "gate:", || "a stage with a plan needs a gate".into())?;
-        }
-        if let Some(slug) = &stage.steps_from {
-            let is_planned = earlier.iter().any(|other| other.slug == *slug && has_steps(&other.produces));
-            require(is_planned, "steps_from", || format!("`{slug}` is not an earlier stage that produces a plan"))?;
-        }
-        let reopens_loop =
-            earlier.iter().any(|other| other.per_unit) && earlier.last().is_some_and(|last| !last.per_unit);
-        require(!(stage.per_unit && reopens_loop), "per_unit", || {
-            "per-unit stages must stand next to each other".into()
-        })
+        require_safe_paths(stage)?;
+        require_inputs(stage, earlier)?;
+        require_steps(stage, earlier)?;
+        require_adjacent_units(stage, earlier)
     }
+}
+
+fn require_safe_paths(stage: &Stage) -> Result<(), Flaw> {
+    let files = stage.artifacts().filter_map(|artifact| artifact.file.as_ref());
+    for path in stage.folder.iter().chain(files).chain(&stage.instructions) {
+        require_safe(path, &["{root}", "{record}", "{codekb}", "{unit}"])?;
+    }
+    if let Some(folder) = &stage.folder
+        && !matches!(folder.split('/').next(), Some("{root}" | "{record}" | "{codekb}"))
+    {
+        return Err(Flaw::near(folder, "a folder starts with {root}, {record} or {codekb}".into()));
+    }
+    Ok(())
+}
+
+fn require_inputs(stage: &Stage, earlier: &[Stage]) -> Result<(), Flaw> {
+    for name in stage.inputs() {
+        let is_produced = earlier.iter().flat_map(Stage::artifacts).any(|artifact| artifact.name == *name);
+        if !is_produced {
+            return Err(Flaw::near(name, format!("no earlier stage produces `{name}`")));
+        }
+    }
+    Ok(())
+}
+
+/// A stage that works through a plan, its own or an earlier stage's, needs an artifact that holds the steps.
+fn require_steps(stage: &Stage, earlier: &[Stage]) -> Result<(), Flaw> {
+    let has_steps = |artifacts: &[Artifact]| artifacts.iter().any(|artifact| artifact.kind == ArtifactKind::Plan);
+    if !stage.plan.is_empty() {
+        if !has_steps(&stage.plan) {
+            return Err(Flaw::near("plan:", "one artifact of its plan needs `kind: plan`".into()));
+        }
+        if stage.gate == Gate::None {
+            return Err(Flaw::near("gate:", "a stage with a plan needs a gate".into()));
+        }
+    }
+    if let Some(slug) = &stage.steps_from
+        && !earlier.iter().any(|other| other.slug == *slug && has_steps(&other.produces))
+    {
+        return Err(Flaw::near("steps_from", format!("`{slug}` is not an earlier stage that produces a plan")));
+    }
+    Ok(())
+}
+
+fn require_adjacent_units(stage: &Stage, earlier: &[Stage]) -> Result<(), Flaw> {
+    let units_have_begun = earlier.iter().any(|other| other.per_unit);
+    let units_have_ended = units_have_begun && earlier.last().is_some_and(|last| !last.per_unit);
+    if stage.per_unit && units_have_ended {
+        return Err(Flaw::near("per_unit", "per-unit stages must stand next to each other".into()));
+    }
+    Ok(())
 }
 
 impl Scope {
     pub(super) fn validate(&self, workflow: &Workflow) -> Result<(), Flaw> {
-        require(!self.stages.is_empty(), "stages", || "a scope needs at least one stage".into())?;
+        if self.stages.is_empty() {
+            return Err(Flaw::near("stages", "a scope needs at least one stage".into()));
+        }
         workflow.require_stages(&self.stages)
     }
 }
 
 impl Route {
     pub(super) fn validate(&self) -> Result<(), Flaw> {
-        [&self.root, &self.codekb].into_iter().try_for_each(|path| require_safe(path, &[]))?;
-        require(self.codekb.starts_with("aidlc/"), "codekb:", || "a scan belongs under aidlc/".into())?;
+        require_safe(&self.root, &[])?;
+        require_safe(&self.codekb, &[])?;
+        if !self.codekb.starts_with("aidlc/") {
+            return Err(Flaw::near("codekb:", "a scan belongs under aidlc/".into()));
+        }
         self.workflow.require_stages(self.execute.iter().chain(&self.dropped).chain(&self.begins_at))?;
         self.workflow.validate()
     }
