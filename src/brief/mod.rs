@@ -8,7 +8,7 @@ mod work;
 use serde::Serialize;
 
 pub use self::text::composer;
-use crate::documents::plan::{Plan, Progress, Step};
+use crate::documents::plan::{Plan, Step, StepProgress};
 use crate::engine::{Next, State};
 use crate::error::Result;
 use crate::intent::{Intent, Workspace, questions};
@@ -73,7 +73,7 @@ pub struct Output {
 pub struct PlanStep {
     #[serde(flatten)]
     pub step: Step,
-    pub state: Progress,
+    pub state: StepProgress,
 }
 
 pub fn plan_steps(plan: &Plan) -> Vec<PlanStep> {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Files, Quote, Reading, Site, StatedSettings};
 use crate::documents::markdown;
-use crate::documents::plan::{Plan, Progress};
+use crate::documents::plan::{Plan, StepProgress};
 
 /// Each document is a stage, and they are approved in this order.
 const DOCUMENTS: [&str; 3] = ["requirements", "design", "tasks"];
@@ -23,7 +23,7 @@ pub fn read(site: &Site, files: &Files) -> Reading {
             }
         }
     }
-    let has_begun = plan.steps.iter().any(|step| plan.progress(step) != Progress::Pending);
+    let has_begun = plan.steps.iter().any(|step| plan.progress(step) != StepProgress::Pending);
     let mut reading = match file("spec.json").or(file("init.json")) {
         Some((path, json)) => match serde_json::from_str(json) {
             Ok(spec) => stated(path, json, &spec, &plan),

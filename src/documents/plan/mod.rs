@@ -57,7 +57,7 @@ pub struct Step {
 /// This is how far one step has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
-pub enum Progress {
+pub enum StepProgress {
     #[strum(to_string = "pending")]
     Pending,
     #[strum(to_string = "in progress")]
@@ -83,13 +83,13 @@ impl Plan {
         self.steps.iter().filter(|step| step.is_open())
     }
 
-    pub fn progress(&self, step: &Step) -> Progress {
+    pub fn progress(&self, step: &Step) -> StepProgress {
         if step.done {
-            Progress::Done
+            StepProgress::Done
         } else if step.begun {
-            Progress::InProgress
+            StepProgress::InProgress
         } else {
-            Progress::Pending
+            StepProgress::Pending
         }
     }
 

@@ -11,9 +11,9 @@ fn check(text: &str, expected: &str) {
         let mut shown = plan.steps.iter().map(|step| {
             let parent = step.parent.as_ref().map(|parent| format!("<{parent}")).unwrap_or_default();
             let progress = match plan.progress(step) {
-                Progress::Pending => "",
-                Progress::InProgress => "~",
-                Progress::Done => "x",
+                StepProgress::Pending => "",
+                StepProgress::InProgress => "~",
+                StepProgress::Done => "x",
             };
             format!("{}{parent}{progress}{}", step.id, if step.optional { "*" } else { "" })
         });

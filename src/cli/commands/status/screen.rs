@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::cli::{out, progress};
-use crate::documents::plan::{Plan, Progress};
+use crate::documents::plan::{Plan, StepProgress};
 use crate::engine::{State, Status};
 use crate::error::Result;
 use crate::intent::gate_notes::gate_title;
@@ -107,7 +107,7 @@ fn show_steps(plan: &Plan) {
     let shown = plan.steps.iter().filter(|step| plan.steps.len() <= MOST_STEPS_SHOWN || !step.done);
     for step in shown.take(MOST_STEPS_SHOWN) {
         let progress = plan.progress(step);
-        let style = if progress == Progress::Done { out::GOOD } else { out::PLAIN };
+        let style = if progress == StepProgress::Done { out::GOOD } else { out::PLAIN };
         out::row(&[
             (style, &format!("  {:<12}", progress.to_string())),
             (out::PLAIN, &format!("{} {}", step.id, text::shortened(&step.title, 70))),
