@@ -139,6 +139,8 @@ pub struct Seal {
     pub work: Digest,
     /// Of the ids of the other events that the branch adds, those that only sign aside.
     pub events: Digest,
+    /// The signer wrote some of the work, and policy asks for someone who didn't.
+    pub is_by_author: bool,
     /// An SSHSIG blob in base64. Empty in the event that is about to be signed.
     pub signature: String,
 }

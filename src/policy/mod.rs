@@ -159,6 +159,12 @@ impl Policy {
         self.proof.unwrap_or(if self.reviewers.is_empty() { Strength::Key } else { Strength::Review })
     }
 
+    /// Each login whose approving review is proof, with its person's name.
+    pub fn proving_reviewers(&self) -> impl Iterator<Item = (&String, &String)> {
+        let reviewers = if self.least_proof() == Strength::Review { Some(&self.reviewers) } else { None };
+        reviewers.into_iter().flatten()
+    }
+
     /// The name of the person who has this forge login.
     pub fn reviewer(&self, login: &str) -> Option<&str> {
         by_login(&self.reviewers, login).map(String::as_str)

@@ -147,6 +147,7 @@ impl Found<'_> {
             base: self.one("Base")?,
             work: self.one("Work")?,
             events: self.one("Covers")?,
+            is_by_author: self.maybe("By-Author")?.unwrap_or(false),
             signature,
         }))
     }
@@ -182,6 +183,9 @@ pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
     let is_submission = matches!(event.action, Action::Submit { .. } | Action::Finish { .. });
     if event.gate_notes.is_some() && (has_one_text || !is_submission) {
         return Err(invalid(GATE_NOTES));
+    }
+    if event.format == FormatVersion::One && event.seal.as_ref().is_some_and(|seal| seal.is_by_author) {
+        return Err(invalid("By-Author"));
     }
     let canonical = encode(&event);
     match canonical.0.iter().find(|(key, value)| found.text(key) != Some(value)) {

@@ -97,6 +97,9 @@ pub fn encode(event: &Event) -> Fields {
             .put("Base", seal.base)
             .put("Work", seal.work)
             .put("Covers", seal.events);
+        if seal.is_by_author {
+            fields.put("By-Author", true);
+        }
         fields.put_all(SIGNATURE, seal.signature.as_bytes().chunks(70).map(String::from_utf8_lossy));
     }
     fields

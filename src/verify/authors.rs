@@ -7,7 +7,7 @@ use super::proofs::Proofs;
 use super::{Proposal, Trust};
 use crate::error::Result;
 use crate::guard::trail::Step;
-use crate::names::RecordPath;
+use crate::names::{FormatVersion, RecordPath};
 use crate::policy::{Edition, Policy};
 use crate::proof::approvers::Person;
 use crate::proof::identity::Identity;
@@ -43,7 +43,21 @@ pub fn among_signers(
             authors.extend(writers.iter().map(|person| person.name().to_owned()));
         }
     }
+    for (_, id, event) in proposal.events() {
+        if let Some(proof) = proofs.by_event.get(&id)
+            && event.seal.as_ref().is_some_and(|seal| seal.is_by_author)
+        {
+            authors.insert(proof.person.name().to_owned());
+        }
+    }
     Ok(authors)
+}
+
+/// Whether the person who is about to sign is an author. Their signature says so, since a squash
+/// would leave no other trace of it.
+pub fn include(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<bool> {
+    let authors = among_signers(proposal, trust, &trust.policy, &Proofs::default())?;
+    Ok(authors.iter().any(|author| signer.is_called(author)))
 }
 
 struct Search<'a> {
@@ -131,5 +145,8 @@ fn signed_before_the_squash(step: &Step<'_>, person: &Person, proofs: &Proofs) -
     }
     let entries = step.additions.values().flat_map(|additions| &additions.entries);
     let mut events = entries.filter_map(|(_, filed)| filed.event());
-    events.any(|(id, _)| proofs.by_event.get(&id).is_some_and(|proof| proof.person == *person))
+    // A signature in format 1 doesn't say whether an author made it.
+    events.any(|(id, event)| {
+        event.format != FormatVersion::One && proofs.by_event.get(&id).is_some_and(|proof| proof.person == *person)
+    })
 }

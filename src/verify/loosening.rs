@@ -11,7 +11,7 @@ use crate::checks::Finding;
 use crate::checks::unproven::{Proof, Standard};
 use crate::error::Result;
 use crate::names::{Slug, layout};
-use crate::policy::{Globs, PathRule, Policy, Signers, Strength};
+use crate::policy::{Globs, PathRule, Policy, Signers};
 use crate::proof::approvers::{Approvers, Person};
 
 /// A rule that the pull request loosens.
@@ -51,11 +51,11 @@ pub fn check(proposal: &Proposal<'_>, trust: &Trust, standard: &Standard<'_>, fr
     if loosened.is_empty() {
         return Ok(Vec::new());
     }
-    let ever = trust.approvers_ever(repo)?;
+    let ever = trust.people_ever(repo)?;
     let mut findings = Vec::new();
     for Loosened { rule, how, signers } in loosened {
         // A rule may be written before its people have keys, and somebody must be able to enrol them.
-        let enrolled = Settings { policy: standard.policy, approvers: &ever }.people_for(signers).len();
+        let enrolled = ever.iter().filter(|person| Settings::of(trust).counts_for(signers, person)).count();
         let Some(people) = NonZeroUsize::new(signers.count().min(enrolled)) else { continue };
         let needed = Signers { role: signers.role.clone(), people: Some(people) };
         let finding = standard.check(&format!("loosening {rule} (this {how})"), &needed, fresh);
@@ -84,10 +84,7 @@ impl<'a> Settings<'a> {
 
     /// Each login whose review is proof, with its person.
     fn reviewers(self) -> Vec<(&'a str, Person)> {
-        if self.policy.least_proof() != Strength::Review {
-            return Vec::new();
-        }
-        self.policy.reviewers.iter().map(|(login, name)| (login.as_str(), self.approvers.person(name))).collect()
+        self.policy.proving_reviewers().map(|(login, name)| (login.as_str(), self.approvers.person(name))).collect()
     }
 
     fn counts_for(self, signers: &Signers, person: &Person) -> bool {
@@ -236,6 +233,12 @@ impl<'a> Comparison<'a> {
         let counted_before = |earlier: &Option<Person>| earlier.iter().any(|person| before.counts_for(signers, person));
         if let Some((_, person)) = holders.iter().find(|(earlier, _)| !counted_before(earlier)) {
             return Some(format!("lets another key or login stand for {}", person.name()));
+        }
+        // Two people under one name would count once, and so lower what the next loosening takes.
+        for (earlier, person) in &holders {
+            if let Some(name) = person.names.iter().find(|name| earlier.iter().all(|known| !known.is_called(name))) {
+                return Some(format!("gives a signer the further name {name}"));
+            }
         }
         let [split, _] = holders.iter().array_combinations().find(|[a, b]| a.0 == b.0 && a.1 != b.1)?;
         Some(format!("counts {} as two people", split.1.name()))

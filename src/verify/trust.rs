@@ -1,15 +1,15 @@
 //! The policy and the approvers. They never come from the branch under test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::limits::CONFIGURATION;
 use crate::names::ObjectId;
-use crate::names::layout::{APPROVERS, CONFIG};
+use crate::names::layout::{APPROVERS, CONFIG, SETTINGS};
 use crate::policy::{Edition, Flaw, Policy, Routes, Signers};
-use crate::proof::approvers::Approvers;
+use crate::proof::approvers::{Approvers, Person};
 use crate::repo::{Repo, Snapshot};
 use crate::workflow::Catalog;
 
@@ -97,15 +97,21 @@ impl Trust {
         Ok(self)
     }
 
-    /// Everyone who has had a key up to now.
-    pub(super) fn approvers_ever(&self, repo: &Repo) -> Result<Approvers> {
-        let mut ever = self.approvers.clone();
-        let Some(commit) = self.commit else { return Ok(ever) };
-        for landing in repo.landings_of(commit, APPROVERS)? {
-            let listed = repo.snapshot_at(landing)?.read(APPROVERS, CONFIGURATION)?.unwrap_or_default();
-            ever.absorb(Approvers::sound_lines(&listed));
+    /// Everyone who has been able to give proof, by a key or by a review, at any time up to now.
+    pub(super) fn people_ever(&self, repo: &Repo) -> Result<BTreeSet<Person>> {
+        let mut approvers = self.approvers.clone();
+        let mut reviewers: Vec<_> = self.policy.proving_reviewers().map(|(_, name)| name.clone()).collect();
+        if let Some(commit) = self.commit {
+            for landing in repo.landings_of(commit, SETTINGS)? {
+                let read = |path| repo.snapshot_at(landing)?.read(path, CONFIGURATION).map(Option::unwrap_or_default);
+                approvers.absorb(Approvers::sound_lines(&read(APPROVERS)?));
+                // No review counted under a policy that couldn't be read.
+                if let Ok(policy) = Policy::parse(&read(CONFIG)?) {
+                    reviewers.extend(policy.proving_reviewers().map(|(_, name)| name.clone()));
+                }
+            }
         }
-        Ok(ever)
+        Ok(approvers.people().into_iter().chain(reviewers.iter().map(|name| approvers.person(name))).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 pub use self::earlier::Earlier;
 pub use self::entries::{Signer, Unseen};
-use super::{Proposal, Request, Trust};
+use super::{Proposal, Request, Trust, authors};
 use crate::checks::Finding;
 use crate::engine::{EventId, Evidence, Seal};
 use crate::error::{Error, Result};
@@ -88,7 +88,7 @@ impl<'a> Signing<'a> {
             Some(base) => base,
             None => repo.newest_tip(&target)?.unwrap_or(fork),
         };
-        let (proposal, seal) = subject(repo, prepared, &target, fork, tip)?;
+        let (proposal, mut seal) = subject(repo, prepared, &target, fork, tip)?;
         let earlier = match extent {
             Extent::New => Earlier::find(&proposal, key, &target, tip)?,
             Extent::Full => Earlier::Nothing,
@@ -97,6 +97,11 @@ impl<'a> Signing<'a> {
         let files = files(&proposal, workspace.policy(), &earlier, pending, extent)?;
         let trust = workspace.trunk_tip().and_then(|commit| Trust::at(repo, commit, &workspace.trunk));
         let approvers = trust.as_ref().map(|trust| trust.approvers.clone()).unwrap_or_default();
+        if let Ok(trust) = &trust
+            && let Some(signer) = trust.approvers.owner(key, chrono::Utc::now())
+        {
+            seal.is_by_author = authors::include(&proposal, trust, &signer)?;
+        }
         let unseen = entries::unseen(&proposal, &earlier, &approvers);
         // On the target itself, what is judged is what a push would add.
         let judged_base = if tip == prepared.parent.id { fork } else { tip };
@@ -190,6 +195,7 @@ fn subject<'a>(
             base,
             work: work::digest(proposal.work()),
             events,
+            is_by_author: false,
             signature: String::new(),
         };
         Ok((proposal, seal))
@@ -225,11 +231,12 @@ fn merge_base(workspace: &Workspace, target: &Branch, tip: Option<ObjectId>) -> 
 /// was the trunk's: only those count in `verify`.
 pub fn owner(workspace: &Workspace, key: &Key) -> Result<(Person, Enrolment)> {
     let (repo, now) = (&workspace.repo, chrono::Utc::now());
+    // A damaged line must not stop the others from signing its repair.
     let owner_in = |content: Option<Vec<u8>>| {
-        Approvers::parse(&content.unwrap_or_default()).map(|approvers| approvers.owner(key.public.key_data(), now))
+        Approvers::sound_lines(&content.unwrap_or_default()).owner(key.public.key_data(), now)
     };
     for tip in workspace.trunk_tips()? {
-        if let Some(person) = owner_in(repo.snapshot_at(*tip)?.read(APPROVERS, CONFIGURATION)?)? {
+        if let Some(person) = owner_in(repo.snapshot_at(*tip)?.read(APPROVERS, CONFIGURATION)?) {
             return Ok((person, Enrolment::OnTrunk));
         }
     }
@@ -237,9 +244,7 @@ pub fn owner(workspace: &Workspace, key: &Key) -> Result<(Person, Enrolment)> {
         Error::refused(format!("{} is not an approver's key", key.path.display()))
             .help("`git aidlc keys list` shows the approvers; `git aidlc keys add` enrols a key")
     };
-    owner_in(repo.read_file(APPROVERS, CONFIGURATION)?)?
-        .map(|person| (person, Enrolment::OnlyHere))
-        .ok_or_else(stranger)
+    owner_in(repo.read_file(APPROVERS, CONFIGURATION)?).map(|person| (person, Enrolment::OnlyHere)).ok_or_else(stranger)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

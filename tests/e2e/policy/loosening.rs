@@ -101,3 +101,23 @@ fn one_approver_cannot_enrol_a_second_self() {
     bob.sign();
     p.assert_verifies();
 }
+
+#[test]
+fn one_approver_cannot_take_over_anothers_name() {
+    let p = with_policy("paths: [{match: [src], people: 2}]");
+    let alone = p.read(".aidlc/approvers");
+    p.enrol("bob@example.com", "bob");
+    propose(&p, || {
+        p.write(".aidlc/approvers", alone.replace("approver@example.com", "approver@example.com,bob@example.com"));
+        p.commit("Become Bob too");
+    });
+    p.assert_verify_says("unproven", "gives a signer the further name bob@example.com");
+}
+
+#[test]
+fn a_role_of_reviewers_keeps_its_rule_once_their_logins_are_gone() {
+    let p = with_policy(&format!("{SECURITY}\n{PATH_RULE}\nreviewers: {{sam: sam@example.com}}"));
+    p.set_policy(&format!("{SECURITY}\n{PATH_RULE}"));
+    propose(&p, || p.set_policy(""));
+    p.assert_verify_says("unproven", "needs 1 signer in the role security");
+}

@@ -1,7 +1,7 @@
 //! A broken policy on the trunk gives no verdict on anything but its own repair.
 
 use super::{SECURITY, with_policy};
-use crate::room::assert_says;
+use crate::room::{Project, assert_says};
 
 #[test]
 fn a_misspelt_name_stops_all_but_the_repair() {
@@ -28,5 +28,18 @@ fn the_repair_of_an_unreadable_policy_answers_to_the_last_readable_one() {
     p.assert_verify_says("unproven", "loosening the rule for src");
     p.set_policy(&rules);
     p.sign();
+    p.assert_verifies();
+}
+
+#[test]
+fn the_sound_lines_of_approvers_can_sign_away_a_damaged_one() {
+    let p = Project::new();
+    let sound = p.read(".aidlc/approvers");
+    p.append(".aidlc/approvers", "ann ssh-ed25519 AAAA\n");
+    p.commit_past_hooks("Damage a key");
+    p.git(&["switch", "-c", "mend"]);
+    p.write(".aidlc/approvers", sound);
+    p.commit("Remove the damaged key");
+    p.waive();
     p.assert_verifies();
 }

@@ -163,3 +163,13 @@ fn a_reviewers_squash_does_not_make_them_an_author() {
     p.land(Button::Squash);
     p.verify_with(&["--base", &base, "--head", "main"]).assert_passes();
 }
+
+#[test]
+fn an_authors_own_squash_does_not_make_them_independent() {
+    let p = with_policy("independent_signer: true");
+    p.edit_on("topic", 1);
+    p.waive();
+    p.git(&["reset", "--soft", "main"]);
+    p.try_commit("Edit a line", &["--author", "Ann <ann@example.com>"]).success();
+    p.assert_verify_says("unproven", "approver@example.com is an author");
+}
