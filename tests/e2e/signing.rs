@@ -315,7 +315,9 @@ fn after_a_conflict_only_the_file_that_had_it_is_shown_and_from_both_sides() {
 fn a_resolution_that_undoes_the_targets_change_is_shown() {
     let project = signed_before_a_conflict();
     project.git(&["rebase", "--strategy-option=theirs", "main"]);
-    assert_says(&project.sign(), "-line_1 = 'of main'\n+line_1 = 'edited'");
+    let shown = project.sign();
+    assert_says(&shown, "-line_1 = 'of main'\n+line_1 = 'edited'");
+    assert_says(&shown, "Conflict  in 1 file");
 }
 
 #[test]

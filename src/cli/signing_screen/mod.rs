@@ -45,12 +45,12 @@ impl<'a> Screen<'a> {
     /// resolution departs from what was signed.
     fn show_conflicts(&self) -> Result<()> {
         let Earlier::Signed(since) = &self.signing.earlier else { return Ok(()) };
-        if !since.conflicts.is_empty() {
+        if !since.resolutions.is_empty() {
             let target = &self.signing.target;
             let heading = format!("\nAfter a conflict with {target}: from what you signed to what you sign now");
             out::row(&[(out::NOTICE, &heading)]);
         }
-        since.conflicts.iter().try_for_each(|change| patch::show(&self.workspace.repo, change))
+        since.resolutions.iter().try_for_each(|change| patch::show(&self.workspace.repo, change))
     }
 
     fn show_summary(&self) -> Result<()> {

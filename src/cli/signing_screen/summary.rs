@@ -156,10 +156,13 @@ fn show_remarks(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
         }
         Earlier::Merged => out::field("Again", format!("you signed this before, and it was merged into {target}")),
         Earlier::Lost => out::field("Again", "this clone can't tell what you signed before, so this is all of it"),
-        Earlier::Signed(since) if since.conflicts.is_empty() => {}
+        Earlier::Signed(since) if since.conflicted.is_empty() => {}
         Earlier::Signed(since) => {
-            let files = text::counted(since.conflicts.len(), "file");
-            out::field("Conflict", format!("{files}, shown against {target} and against what you signed"));
+            let files = text::counted(since.conflicted.len(), "file");
+            out::field(
+                "Conflict",
+                format!("in {files}, shown against {target} and, where it differs, against what you signed"),
+            );
         }
     }
     let uncommitted = workspace.repo.uncommitted(&[])?.len();

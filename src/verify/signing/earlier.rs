@@ -33,8 +33,9 @@ pub enum Earlier {
 pub struct Since {
     /// The present base's tree with the signed work, but for the files that conflict with it.
     pub work: ObjectId,
-    /// For each of those, from the version that was signed to the present one.
-    pub conflicts: Vec<Change>,
+    pub conflicted: HashSet<String>,
+    /// For those of them that are no longer as they were signed, from that version to the present one.
+    pub resolutions: Vec<Change>,
     pub events: HashSet<EventId>,
 }
 
@@ -62,9 +63,9 @@ impl Earlier {
         }
         let Some(then) = as_signed(proposal, &yes)? else { return Ok(Self::Lost) };
         let Some((work, conflicted)) = carried_forward(&then, proposal.base_tree)? else { return Ok(Self::Lost) };
-        let mut conflicts = repo.diff(then.tree, proposal.tree)?;
-        conflicts.retain(|change| conflicted.contains(&change.path));
-        Ok(Self::Signed(Since { work, conflicts, events: signed_events(&then, &yes) }))
+        let mut resolutions = repo.diff(then.tree, proposal.tree)?;
+        resolutions.retain(|change| conflicted.contains(&change.path));
+        Ok(Self::Signed(Since { work, conflicted, resolutions, events: signed_events(&then, &yes) }))
     }
 }
 
