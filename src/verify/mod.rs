@@ -31,11 +31,12 @@ pub use self::proposal::Proposal;
 use self::report::{ProofRow, Report};
 pub use self::trust::Trust;
 use crate::checks::unproven::Standard;
+use crate::engine::Event;
 use crate::error::{Error, Result};
 use crate::intent::rename;
 use crate::names::{Branch, ObjectId, layout};
 use crate::policy::{Edition, Policy};
-use crate::proof::signature;
+use crate::proof::signature::{self, Signed};
 use crate::repo::Repo;
 
 pub struct Request {
@@ -99,6 +100,16 @@ fn only_changes_settings(proposal: &Proposal<'_>) -> bool {
 }
 
 fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Report> {
+    judge_with(proposal, trust, request, signature::check_all)
+}
+
+/// `sign` asks what the verdict will be, and so has its own `check_signatures`, which knows of one still to be made.
+fn judge_with(
+    proposal: &Proposal<'_>,
+    trust: &Trust,
+    request: &Request,
+    check_signatures: impl Fn(&[&Event]) -> Vec<Option<Signed>> + Sync,
+) -> Result<Report> {
     let policy = &Policy { edition: request.edition, ..trust.policy.clone() };
     if !only_changes_settings(proposal) {
         trust.require_sound(request.edition)?;
@@ -106,7 +117,7 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
     // Signatures need no repository, so the other cores check them while this one reads it.
     let (events, mut signed) = (proposal.events().map(|(_, _, event)| event).collect::<Vec<_>>(), Vec::new());
     let (findings, slips) = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| signed = signature::check_all(&events));
+        scope.spawn(|_| signed = check_signatures(&events));
         (proposal.faults(policy, request.target.as_ref()), proposal.slips(policy))
     });
     let (mut findings, mut slips) = (findings?, slips?);
