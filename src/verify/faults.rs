@@ -10,7 +10,7 @@ use crate::checks::{
     Finding, Rule, approved_changed, audit_append_only, audit_own_file, code_in_record, incomplete, no_intent,
     work_changed,
 };
-use crate::engine::{State, Status, fold};
+use crate::engine::{Action, State, Status, fold};
 use crate::error::Result;
 use crate::guard::outcome;
 use crate::names::{Branch, layout};
@@ -19,6 +19,11 @@ use crate::repo::Change;
 
 impl Proposal<'_> {
     pub fn lacks_intent(&self, guarded: &[&str]) -> Option<Finding> {
+        // Redacting a merged waiver changes its audit and nothing else, so there is nothing to waive.
+        let redacts = self.events().any(|(_, _, event)| matches!(event.action, Action::Redact { .. }));
+        if redacts && self.work().next().is_none() {
+            return None;
+        }
         let has_intent = self.records.iter().any(|record| record.is_worked_on() && !record.path.is_waiver());
         no_intent::finding(guarded).filter(|_| !has_intent && self.waivers().next().is_none())
     }

@@ -177,7 +177,7 @@ fn a_reason_is_redacted_apart_from_the_words_that_decided() {
 }
 
 #[test]
-fn a_waivers_reason_can_be_redacted() {
+fn a_waivers_reason_is_redacted_before_or_after_it_merges() {
     let project = Project::new();
     project.edit_on("typo", 3);
     project.with_key(&["waive", "Kenji asked for it", "--yes"]);
@@ -186,5 +186,13 @@ fn a_waivers_reason_can_be_redacted() {
     project.with_key(&["redact", "--containing", "Kenji", "--sign"]);
     project.try_git(&["grep", "Kenji", "HEAD"]).failure();
     project.assert_verifies();
-    project.git(&["grep", "Noriko", "HEAD"]);
+    project.squash_onto_main();
+    project.git(&["switch", "--create", "tidy", "main"]);
+    project.with_key(&["redact", "--containing", "Noriko", "--sign"]);
+    project.try_git(&["grep", "Noriko", "HEAD"]).failure();
+    project.assert_verifies();
+    project.edit_line(5);
+    project.commit("Ride along with the redaction");
+    project.sign();
+    project.assert_verify_finds("no-intent");
 }
