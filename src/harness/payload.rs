@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::guard::Action;
+use super::guard::ToolAction;
 
-/// Tools, in lower case, whose path is one that they write to.
+/// A tool whose lower-case name contains one of these writes to the path that it is given.
 const WRITING_VERBS: &[&str] = &["write", "edit", "replace", "create", "delete", "append", "insert", "patch"];
 const SHELL_TOOLS: &[&str] = &["bash", "shell", "terminal", "exec_command"];
 const PICKER_TOOLS: &[&str] = &["askuserquestion", "ask_user", "question"];
@@ -12,9 +12,12 @@ const SCHEDULING_TOOLS: &[&str] = &["croncreate", "schedulewakeup"];
 const PATH_KEYS: &[&str] = &["file_path", "filePath", "path", "notebook_path", "target_file", "targetFile"];
 const PATCH_HEADERS: &[&str] = &["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
+/// The JSON that a harness passes to a hook. A key that is missing, empty or of another type reads as absent, since
+/// each harness sends a different selection.
 #[derive(Debug, Default)]
 pub struct Payload(pub Value);
 
+/// Returns the value of the first of `keys` that holds any text.
 fn first_text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|key| object[key].as_str().filter(|text| !text.is_empty()))
 }
@@ -28,7 +31,7 @@ impl Payload {
         first_text(&self.0, &["session_id", "sessionId", "conversation_id"])
     }
 
-    /// What two deliveries of one message share, and two messages don't.
+    /// Returns an id that two deliveries of one message share, and two messages don't.
     pub fn delivery(&self) -> Option<&str> {
         first_text(&self.0, &["tool_use_id", "prompt_id", "generation_id", "turn_id", "timestamp"])
     }
@@ -39,9 +42,12 @@ impl Payload {
 
     /// Gemini announces an automatic compaction before every request, whether or not one follows.
     pub fn is_compaction(&self) -> bool {
-        (self.text("hook_event_name"), self.text("trigger")) != (Some("PreCompress"), Some("auto"))
+        let is_only_announced =
+            self.text("hook_event_name") == Some("PreCompress") && self.text("trigger") == Some("auto");
+        !is_only_announced
     }
 
+    /// Returns the tool's name in lower case, which is empty where the payload is not about a tool.
     fn tool(&self) -> String {
         first_text(&self.0, &["tool_name", "toolName"]).unwrap_or_default().to_lowercase()
     }
@@ -50,67 +56,93 @@ impl Payload {
         self.0.get("tool_input").unwrap_or(&self.0["toolInput"])
     }
 
-    /// Where the tool call asks to run, relative to [`Self::folder`].
+    /// Returns where the tool call asks to run, relative to [`Self::folder`].
     pub fn tool_folder(&self) -> Option<&str> {
         first_text(self.input(), &["workdir", "dir_path", "working_dir", "cwd"])
     }
 
-    /// What the tool call would do, as far as the guard cares.
-    pub fn actions(&self) -> Vec<Action<'_>> {
-        let (tool, input) = (self.tool(), self.input());
-        let is_one_of = |words: &[&str]| words.iter().any(|word| tool.contains(word));
-        if is_one_of(SHELL_TOOLS) {
-            return first_text(input, &["command", "cmd"]).map(Action::Run).into_iter().collect();
+    /// Returns what the tool call would do, as far as the guard cares.
+    pub fn actions(&self) -> Vec<ToolAction<'_>> {
+        let tool = self.tool();
+        if SHELL_TOOLS.iter().any(|name| tool.contains(name)) {
+            return match first_text(self.input(), &["command", "cmd"]) {
+                Some(script) => vec![ToolAction::Run(script)],
+                None => Vec::new(),
+            };
         }
-        if !is_one_of(WRITING_VERBS) {
-            return Vec::new();
+        if WRITING_VERBS.iter().any(|verb| tool.contains(verb)) {
+            return self.written_paths().into_iter().map(ToolAction::Write).collect();
         }
-        let patch = input.as_str().or_else(|| first_text(input, &["patchText", "patch", "input", "command"]));
-        let edits = std::iter::once(input).chain(input["replacements"].as_array().into_iter().flatten());
-        let paths = edits.filter_map(|edit| first_text(edit, PATH_KEYS));
-        paths.chain(patched_paths(patch.unwrap_or_default())).map(Action::Write).collect()
+        Vec::new()
     }
 
-    /// A prompt that the model asks to be sent later, when it will look like a typed one.
+    /// An editing tool names one path, or has a list of replacements with a path each, or is given a patch.
+    fn written_paths(&self) -> Vec<&str> {
+        let input = self.input();
+        let mut paths = Vec::new();
+        paths.extend(first_text(input, PATH_KEYS));
+        if let Some(replacements) = input["replacements"].as_array() {
+            paths.extend(replacements.iter().filter_map(|replacement| first_text(replacement, PATH_KEYS)));
+        }
+        if let Some(patch) = input.as_str().or_else(|| first_text(input, &["patchText", "patch", "input", "command"])) {
+            paths.extend(patched_paths(patch));
+        }
+        paths
+    }
+
+    /// Returns a prompt that the model asks to be sent later, when it will look like a typed one.
     pub fn scheduled_prompt(&self) -> Option<&str> {
-        self.input()["prompt"].as_str().filter(|_| SCHEDULING_TOOLS.contains(&self.tool().as_str()))
+        let prompt = self.input()["prompt"].as_str()?;
+        if SCHEDULING_TOOLS.contains(&self.tool().as_str()) { Some(prompt) } else { None }
     }
 
-    /// A picker call that comes with its own answers.
+    fn is_picker(&self) -> bool {
+        PICKER_TOOLS.contains(&self.tool().as_str())
+    }
+
+    /// Whether the model calls a question picker with the answers already filled in.
     pub fn answers_itself(&self) -> bool {
-        PICKER_TOOLS.contains(&self.tool().as_str()) && !answers(&self.input()["answers"], "").is_empty()
+        self.is_picker() && !joined_answers(&self.input()["answers"], "").is_empty()
     }
 
-    /// What was chosen in a question picker, a line for each question.
+    /// Returns what was chosen in a question picker, with a line for each question.
     pub fn picker_answer(&self) -> Option<String> {
-        if !PICKER_TOOLS.contains(&self.tool().as_str()) {
+        if !self.is_picker() {
             return None;
         }
+        // Copilot reports the choice in a sentence.
         if let Some(result) = self.0["tool_result"]["text_result_for_llm"].as_str() {
-            return ["User responded:", "User selected:"].iter().find_map(|lead| result.strip_prefix(lead)).map(chosen);
+            let label = result.strip_prefix("User responded:").or_else(|| result.strip_prefix("User selected:"))?;
+            return Some(plain_label(label));
         }
         let response = &self.0["tool_response"];
-        let encoded = response["llmContent"].as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
-        Some(answers(&encoded.as_ref().unwrap_or(response)["answers"], "\n"))
+        // Gemini wraps its answers in a string of JSON.
+        if let Some(json) = response["llmContent"].as_str()
+            && let Ok(unwrapped) = serde_json::from_str::<Value>(json)
+        {
+            return Some(joined_answers(&unwrapped["answers"], "\n"));
+        }
+        Some(joined_answers(&response["answers"], "\n"))
     }
 }
 
-fn answers(value: &Value, separator: &str) -> String {
+/// Puts `separator` between the questions, and commas between several choices for one question.
+fn joined_answers(value: &Value, separator: &str) -> String {
     let each: Vec<String> = match value {
-        Value::String(text) => return chosen(text),
-        Value::Array(items) => items.iter().map(|item| answers(item, ", ")).collect(),
-        Value::Object(map) => map.values().map(|item| answers(item, ", ")).collect(),
+        Value::String(text) => return plain_label(text),
+        Value::Array(items) => items.iter().map(|item| joined_answers(item, ", ")).collect(),
+        Value::Object(map) => map.values().map(|item| joined_answers(item, ", ")).collect(),
         _ => Vec::new(),
     };
     each.join(separator)
 }
 
 /// Harnesses tell the model to put this suffix on the label that it favours.
-fn chosen(label: &str) -> String {
+fn plain_label(label: &str) -> String {
     label.trim().trim_end_matches(" (Recommended)").into()
 }
 
-/// The files that a patch in `apply_patch` form touches.
+/// Returns the files that a patch in `apply_patch` form touches.
 pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
     patch.lines().filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header))).map(str::trim)
 }
@@ -123,7 +155,7 @@ mod tests {
 
     #[test]
     fn tool_calls_become_actions() {
-        use Action::{Run, Write};
+        use ToolAction::{Run, Write};
         let patch = "*** Begin Patch\n*** Update File: a\n*** Move to: b\n+*** Add File: c\n*** End Patch";
         let cases = [
             ("Bash", json!({"command": "ls"}), vec![Run("ls")]),

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 const HOOKS: &str = "hooks";
 const RESOURCES: &str = "resources";
 
+/// A harness's settings, parsed so that an edit leaves the rest of the text as it was.
 pub struct SettingsFile<'a> {
     path: &'a str,
     root: CstRootNode,
@@ -32,7 +33,7 @@ impl<'a> SettingsFile<'a> {
             if key == HOOKS {
                 self.add_hooks(&self.object, key, value)?;
             } else if self.object.get(key).is_none() {
-                self.object.append(key, input(value));
+                self.object.append(key, to_syntax(value));
             } else if key == RESOURCES {
                 self.add_resources(value)?;
             }
@@ -43,21 +44,28 @@ impl<'a> SettingsFile<'a> {
     fn add_resources(&self, ours: &Value) -> Result<()> {
         let mistyped = || unusable(self.path, &format!("must have a list under \"{RESOURCES}\""));
         let list = self.object.array_value_or_create(RESOURCES).ok_or_else(mistyped)?;
-        let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
-        for resource in ours.as_array().into_iter().flatten().filter(|resource| !present.contains(resource)) {
-            list.append(input(resource));
+        let present = values_of(&list);
+        for resource in ours.as_array().into_iter().flatten() {
+            if !present.contains(resource) {
+                list.append(to_syntax(resource));
+            }
         }
         Ok(())
     }
 
+    /// `ours` is either the list of hooks for one event, or an object that holds such a list for each event.
     fn add_hooks(&self, parent: &CstObject, key: &str, ours: &Value) -> Result<()> {
         let mistyped = |kind| unusable(self.path, &format!("must have {kind} under \"{key}\""));
         if let Value::Array(entries) = ours {
-            add_entries(&parent.array_value_or_create(key).ok_or_else(|| mistyped("a list"))?, entries);
+            let list = parent.array_value_or_create(key).ok_or_else(|| mistyped("a list"))?;
+            add_entries(&list, entries);
             return Ok(());
         }
         let events = parent.object_value_or_create(key).ok_or_else(|| mistyped("an object"))?;
-        ours.as_object().into_iter().flatten().try_for_each(|(event, ours)| self.add_hooks(&events, event, ours))
+        for (event, hooks) in ours.as_object().into_iter().flatten() {
+            self.add_hooks(&events, event, hooks)?;
+        }
+        Ok(())
     }
 
     pub fn without_ours(self) -> Self {
@@ -78,21 +86,28 @@ fn unusable(path: &str, fault: &str) -> Error {
     Error::refused(format!("{path} {fault}")).help("correct the file, then run the command again")
 }
 
+fn values_of(list: &CstArray) -> Vec<Value> {
+    list.elements().iter().filter_map(CstNode::to_serde_value).collect()
+}
+
+/// Replaces our earlier entries with `entries`. A list that already has them all is left as it is.
 fn add_entries(list: &CstArray, entries: &[Value]) {
-    let present: Vec<Value> = list.elements().iter().filter_map(CstNode::to_serde_value).collect();
-    if !entries.iter().all(|entry| present.contains(entry)) {
-        prune_elements(list);
-        list.ensure_multiline();
-        for entry in entries {
-            list.append(input(entry));
-        }
+    let present = values_of(list);
+    if entries.iter().all(|entry| present.contains(entry)) {
+        return;
+    }
+    prune_elements(list);
+    list.ensure_multiline();
+    for entry in entries {
+        list.append(to_syntax(entry));
     }
 }
 
 /// Removes what is ours inside `node`, and says whether the node itself was there only for us.
 fn prune(node: &CstNode) -> bool {
     if let Some(list) = node.as_array() {
-        return prune_elements(&list) > 0 && list.elements().is_empty();
+        let removed = prune_elements(&list);
+        return removed > 0 && list.elements().is_empty();
     }
     let Some(object) = node.as_object() else { return false };
     let command = object.get("command").and_then(|property| property.to_serde_value());
@@ -100,13 +115,25 @@ fn prune(node: &CstNode) -> bool {
         return true;
     }
     let removed = prune_properties(&object);
-    removed.iter().any(|key| key == HOOKS || key == "action" || object.properties().is_empty())
+    // What remains of an entry without its hooks, such as a matcher, only said when to run them.
+    let lost_its_hooks = removed.iter().any(|key| key == HOOKS || key == "action");
+    let was_emptied = !removed.is_empty() && object.properties().is_empty();
+    lost_its_hooks || was_emptied
 }
 
+/// Returns how many elements were removed.
 fn prune_elements(list: &CstArray) -> usize {
-    list.elements().into_iter().filter(prune).map(CstNode::remove).count()
+    let mut removed = 0;
+    for element in list.elements() {
+        if prune(&element) {
+            element.remove();
+            removed += 1;
+        }
+    }
+    removed
 }
 
+/// Returns the names of the properties that were removed.
 fn prune_properties(object: &CstObject) -> Vec<String> {
     let mut removed = Vec::new();
     for property in object.properties() {
@@ -118,13 +145,15 @@ fn prune_properties(object: &CstObject) -> Vec<String> {
     removed
 }
 
-fn input(value: &Value) -> CstInputValue {
+fn to_syntax(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
-        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(map) => CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), input(item))).collect()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(to_syntax).collect()),
+        Value::Object(map) => {
+            CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), to_syntax(item))).collect())
+        }
     }
 }

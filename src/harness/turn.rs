@@ -5,37 +5,48 @@ use serde_json::Value;
 use super::files::mark_comment;
 use super::payload::Payload;
 
-/// Set by `run`, and by anyone's scheduler, to say that no person is typing.
+/// `run`, and anyone's scheduler, sets this variable to say that no person is typing.
 pub const UNATTENDED: &str = "AIDLC_UNATTENDED";
 
-/// How prompts begin that a harness makes itself. Gemini puts hook context first only when headless.
+/// A prompt that a harness makes itself begins with one of these. Gemini puts hook context first only when it is
+/// headless.
 const MACHINE_OPENINGS: &[&str] = &["<task-notification>", "<system_notification>", "<hook_context>"];
 
 /// What a hook can see besides its payload.
 pub struct Surroundings<'a> {
+    /// This looks up an environment variable.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
-    /// The first row of the session's transcript.
+    /// This is the first row of the session's transcript, or null.
     pub transcript_head: Value,
-    /// The arguments of the Copilot CLI that runs this hook.
+    /// These are the arguments of the Copilot CLI that runs this hook, if one does.
     pub copilot_arguments: Vec<String>,
 }
 
+/// A prompt counts as a person's unless something shows that a program sent it.
 pub fn is_from_person(payload: &Payload, around: &Surroundings) -> bool {
-    let variable = |name| (around.variable)(name).unwrap_or_default();
-    let prompt = payload.text("prompt").unwrap_or_default().trim_start();
-    let signs_of_a_machine = [
-        variable(UNATTENDED) == "1",
-        payload.text("agent_id").is_some(),
-        payload.text("source").is_some_and(|source| source != "user"),
-        MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening)),
-        variable("CLAUDE_CODE_SESSION_ATTENDED") == "0" && variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk"),
-        around.transcript_head["payload"]["source"] == "exec",
-        around.copilot_arguments.iter().any(|word| matches!(word.split('=').next(), Some("-p" | "--prompt"))),
-    ];
-    !signs_of_a_machine.contains(&true)
+    !is_made_by_harness(payload) && !is_headless(around)
 }
 
-/// What was typed, where a harness has replaced `/aidlc ...` with the whole conductor.
+/// Even while a person attends, a harness sends prompts of its own: to subagents, on a timer, or as notifications.
+fn is_made_by_harness(payload: &Payload) -> bool {
+    let prompt = payload.text("prompt").unwrap_or_default().trim_start();
+    let is_for_subagent = payload.text("agent_id").is_some();
+    let has_other_source = payload.text("source").is_some_and(|source| source != "user");
+    is_for_subagent || has_other_source || MACHINE_OPENINGS.iter().any(|opening| prompt.starts_with(opening))
+}
+
+fn is_headless(around: &Surroundings) -> bool {
+    let variable = |name| (around.variable)(name).unwrap_or_default();
+    let is_declared = variable(UNATTENDED) == "1";
+    let is_claude_sdk =
+        variable("CLAUDE_CODE_SESSION_ATTENDED") == "0" && variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk");
+    let is_codex_exec = around.transcript_head["payload"]["source"] == "exec";
+    let is_copilot_with_prompt =
+        around.copilot_arguments.iter().any(|word| matches!(word.split('=').next(), Some("-p" | "--prompt")));
+    is_declared || is_claude_sdk || is_codex_exec || is_copilot_with_prompt
+}
+
+/// Returns what was typed, even where a harness has replaced `/aidlc ...` with the whole conductor.
 pub fn as_typed(prompt: &str) -> String {
     let Some((before, conductor)) = prompt.split_once(&mark_comment()) else { return prompt.into() };
     if before.starts_with("/aidlc") {
@@ -44,8 +55,10 @@ pub fn as_typed(prompt: &str) -> String {
     if !before.contains("<skill-context name=\"aidlc\">") {
         return prompt.into();
     }
-    let arguments = conductor.split_once("\nARGUMENTS: ").map_or("", |(_, rest)| rest);
-    format!("/aidlc {}", arguments.trim_end().trim_end_matches("</skill-context>")).trim_end().into()
+    // Copilot drops the command, and puts its arguments after the conductor.
+    let Some((_, ending)) = conductor.split_once("\nARGUMENTS: ") else { return "/aidlc".into() };
+    let arguments = ending.trim_end().trim_end_matches("</skill-context>");
+    format!("/aidlc {arguments}").trim_end().into()
 }
 
 #[cfg(test)]

@@ -6,29 +6,41 @@ mod paths;
 mod shell;
 
 pub use self::paths::WorkingFolder;
-use self::shell::{Command, Step};
+use self::shell::{ScriptPart, SimpleCommand};
 use super::payload::patched_paths;
 use super::turn::UNATTENDED;
 
 /// Scripts inside scripts are followed this deep.
 const DEEPEST: usize = 8;
-/// Words that may stand before a command's name, with their options that take the next word.
-const WRAPPERS: &[(&[&str], &[&str])] = &[
-    (&["!", "{", "if", "then", "elif", "else", "while", "until", "do"], &[]),
-    (&["builtin", "command", "exec", "export", "nohup", "setsid", "stdbuf", "time"], &[]),
-    (&["env"], &["-u", "--unset", "-C", "--chdir"]),
-    (&["sudo", "doas"], &["-u", "-g"]),
-    (&["nice", "timeout", "xargs"], &["-n", "-s", "-k", "-I", "-P"]),
+
+/// Words that may stand before a command's name without changing what the command does.
+struct Wrapper {
+    names: &'static [&'static str],
+    /// These options take the next word, which is therefore not the command's name.
+    value_options: &'static [&'static str],
+}
+
+const WRAPPERS: &[Wrapper] = &[
+    Wrapper { names: &["!", "{", "if", "then", "elif", "else", "while", "until", "do"], value_options: &[] },
+    Wrapper {
+        names: &["builtin", "command", "exec", "export", "nohup", "setsid", "stdbuf", "time"],
+        value_options: &[],
+    },
+    Wrapper { names: &["env"], value_options: &["-u", "--unset", "-C", "--chdir"] },
+    Wrapper { names: &["sudo", "doas"], value_options: &["-u", "-g"] },
+    Wrapper { names: &["nice", "timeout", "xargs"], value_options: &["-n", "-s", "-k", "-I", "-P"] },
 ];
 
+/// One thing that an agent's tool call would do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action<'a> {
-    /// A shell script.
+pub enum ToolAction<'a> {
+    /// The tool runs this shell script.
     Run(&'a str),
-    /// A path that an editing tool changes.
+    /// The tool changes the file at this path.
     Write(&'a str),
 }
 
+/// The reason why a tool call may not run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Denial {
     SkipsHooks,
@@ -39,6 +51,7 @@ pub enum Denial {
 }
 
 impl Denial {
+    /// Returns what the agent is told, which includes what to do instead.
     pub fn reason(self) -> &'static str {
         match self {
             Self::SkipsHooks => {
@@ -67,54 +80,65 @@ impl Denial {
     }
 }
 
-pub fn check(action: Action, place: &WorkingFolder) -> Result<(), Denial> {
+pub fn check(action: ToolAction, folder: &WorkingFolder) -> Result<(), Denial> {
     match action {
-        Action::Run(script) => check_script(script, place, 0),
-        Action::Write(path) => place.check_write(path),
+        ToolAction::Run(script) => check_script(script, folder, 0),
+        ToolAction::Write(path) => folder.check_write(path),
     }
 }
 
-fn forbid(condition: bool, denial: Denial) -> Result<(), Denial> {
+fn deny_if(condition: bool, denial: Denial) -> Result<(), Denial> {
     if condition { Err(denial) } else { Ok(()) }
 }
 
+/// Returns the words that are not options.
 fn operands<'a>(words: &[&'a str]) -> impl DoubleEndedIterator<Item = &'a str> {
     words.iter().copied().filter(|word| !word.starts_with('-'))
 }
 
-fn check_script(script: &str, place: &WorkingFolder, depth: usize) -> Result<(), Denial> {
+fn check_script(script: &str, folder: &WorkingFolder, depth: usize) -> Result<(), Denial> {
     if depth > DEEPEST {
         return Ok(());
     }
-    let (mut place, mut outer) = (place.clone(), Vec::new());
-    for step in shell::steps(script) {
-        match step {
-            Step::Enter => outer.push(place.clone()),
-            Step::Leave => place = outer.pop().unwrap_or(place),
-            Step::Run(command) => check_command(&command, &mut place, depth)?,
+    let mut folder = folder.clone();
+    // A `cd` in a subshell ends with the subshell.
+    let mut outer_folders = Vec::new();
+    for part in shell::parse(script) {
+        match part {
+            ScriptPart::EnterSubshell => outer_folders.push(folder.clone()),
+            ScriptPart::LeaveSubshell => {
+                if let Some(outer) = outer_folders.pop() {
+                    folder = outer;
+                }
+            }
+            ScriptPart::Run(command) => check_command(&command, &mut folder, depth)?,
         }
     }
     Ok(())
 }
 
-fn check_command(command: &Command, place: &mut WorkingFolder, depth: usize) -> Result<(), Denial> {
-    command.outputs.iter().try_for_each(|path| place.check_write(path))?;
+fn check_command(command: &SimpleCommand, folder: &mut WorkingFolder, depth: usize) -> Result<(), Denial> {
+    for path in &command.outputs {
+        folder.check_write(path)?;
+    }
     let words: Vec<&str> = command.words.iter().map(String::as_str).collect();
-    let [program, words @ ..] = unwrapped(&words)? else { return Ok(()) };
+    let [program, words @ ..] = skip_prefixes(&words)? else { return Ok(()) };
     match program_name(program) {
-        "cd" | "pushd" => place.enter(operands(words).next().unwrap_or("~")),
-        "git" => git::check_git(words, place)?,
+        "cd" | "pushd" => folder.enter(operands(words).next().unwrap_or("~")),
+        "git" => git::check_git(words, folder)?,
         "git-aidlc" => git::check_aidlc(words)?,
-        "ssh-keygen" => forbid(words.contains(&"sign") && words.contains(&"git-aidlc"), Denial::Signs)?,
-        "eval" => check_script(&words.join(" "), place, depth + 1)?,
+        "ssh-keygen" => deny_if(words.contains(&"sign") && words.contains(&"git-aidlc"), Denial::Signs)?,
+        "eval" => check_script(&words.join(" "), folder, depth + 1)?,
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "fish" | "pwsh" | "powershell" | "script" => {
-            check_script(inline_script(words).unwrap_or(&command.input), place, depth + 1)?;
+            check_script(inline_script(words).unwrap_or(&command.input), folder, depth + 1)?;
         }
         "apply_patch" => {
             let patch = words.first().copied().unwrap_or(&command.input);
-            patched_paths(patch).try_for_each(|path| place.check_write(path))?;
+            for path in patched_paths(patch) {
+                folder.check_write(path)?;
+            }
         }
-        program => check_file_command(program, words, place)?,
+        program => check_file_command(program, words, folder)?,
     }
     Ok(())
 }
@@ -123,65 +147,90 @@ fn program_name(word: &str) -> &str {
     word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe")
 }
 
-/// The command itself, past its assignments and wrappers.
-fn unwrapped<'a, 'w>(mut words: &'a [&'w str]) -> Result<&'a [&'w str], Denial> {
-    let mut value_options: Option<&[&str]> = None;
+/// Returns the command itself, past its assignments and wrappers. An assignment can be denied on the way.
+fn skip_prefixes<'a, 'w>(mut words: &'a [&'w str]) -> Result<&'a [&'w str], Denial> {
+    let mut last_wrapper: Option<&Wrapper> = None;
     while let [word, rest @ ..] = words {
-        words = if let Some((name, value)) = word.split_once('=') {
+        if let Some((name, value)) = word.split_once('=') {
             check_assignment(name, value)?;
-            rest
-        } else if let Some((_, options)) = WRAPPERS.iter().find(|(names, _)| names.contains(&program_name(word))) {
-            value_options = Some(options);
-            rest
-        } else if value_options.is_some_and(|options| options.contains(word)) {
-            rest.get(1..).unwrap_or_default()
-        } else if value_options.is_some() && word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
-            rest
+            words = rest;
+            continue;
+        }
+        if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&program_name(word))) {
+            last_wrapper = Some(wrapper);
+            words = rest;
+            continue;
+        }
+        let Some(wrapper) = last_wrapper else { break };
+        if wrapper.value_options.contains(word) {
+            words = rest.get(1..).unwrap_or_default();
+        } else if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            // This is another of the wrapper's options, or a number as in `timeout 5`.
+            words = rest;
         } else {
             break;
-        };
+        }
     }
     Ok(words)
 }
 
 fn check_assignment(name: &str, value: &str) -> Result<(), Denial> {
     match name {
-        "HUSKY" | "LEFTHOOK" => forbid(matches!(value, "0" | "false"), Denial::SkipsHooks),
-        "SKIP" | "PREK_SKIP" | "LEFTHOOK_EXCLUDE" => forbid(value.contains("aidlc"), Denial::SkipsHooks),
-        UNATTENDED => forbid(value != "1", Denial::PosesAsPerson),
-        _ => forbid(name.starts_with("GIT_CONFIG_") && git::names_hooks(value), Denial::SkipsHooks),
+        "HUSKY" | "LEFTHOOK" => deny_if(matches!(value, "0" | "false"), Denial::SkipsHooks),
+        "SKIP" | "PREK_SKIP" | "LEFTHOOK_EXCLUDE" => deny_if(value.contains("aidlc"), Denial::SkipsHooks),
+        UNATTENDED => deny_if(value != "1", Denial::PosesAsPerson),
+        _ => deny_if(name.starts_with("GIT_CONFIG_") && git::mentions_hooks_path(value), Denial::SkipsHooks),
     }
 }
 
-/// The script after `-c`, `-lc` or `-Command`.
+/// Returns the script that a shell is given after `-c`, `-lc` or `-Command`.
 fn inline_script<'a>(words: &[&'a str]) -> Option<&'a str> {
-    let flag = words.iter().position(|word| has_letter(word, 'c') || word.eq_ignore_ascii_case("-command"))?;
+    let flag = words.iter().position(|word| has_short_option(word, 'c') || word.eq_ignore_ascii_case("-command"))?;
     operands(&words[flag..]).next()
 }
 
-fn has_letter(word: &str, letter: char) -> bool {
-    let is_cluster = |rest: &&str| rest.starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, 'E' | '0'));
-    word.strip_prefix('-').filter(is_cluster).is_some_and(|rest| rest.contains(letter))
+/// Whether `word` is a run of short options that includes `letter`. The run may open with sed's `-E` or perl's
+/// `-0`, but not with another capital, as PowerShell's `-NonInteractive` does.
+fn has_short_option(word: &str, letter: char) -> bool {
+    let Some(letters) = word.strip_prefix('-') else { return false };
+    letters.starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, 'E' | '0')) && letters.contains(letter)
 }
 
-fn check_file_command(program: &str, words: &[&str], place: &WorkingFolder) -> Result<(), Denial> {
-    let write = |path| place.check_write(path);
-    let remove = |path| place.check_removal(path);
-    let in_place = || words.iter().any(|word| has_letter(word, 'i') || word.starts_with("--in-place"));
+/// Checks the paths that a common file utility would change. Any other program is allowed.
+fn check_file_command(program: &str, words: &[&str], folder: &WorkingFolder) -> Result<(), Denial> {
+    let check_write = |path| folder.check_write(path);
+    let check_removal = |path| folder.check_removal(path);
     let mut paths = operands(words);
     match program {
-        "rm" | "rmdir" | "unlink" | "shred" => paths.try_for_each(remove),
-        "mv" => paths.next_back().map_or(Ok(()), write).and(paths.try_for_each(remove)),
-        "cp" | "ln" | "install" | "rsync" => {
-            let target = words.iter().skip_while(|word| **word != "-t").nth(1).copied();
-            target.or(paths.next_back()).map_or(Ok(()), write)
+        "rm" | "rmdir" | "unlink" | "shred" => paths.try_for_each(check_removal),
+        "mv" => {
+            if let Some(destination) = paths.next_back() {
+                check_write(destination)?;
+            }
+            paths.try_for_each(check_removal)
         }
-        "tee" | "touch" | "truncate" | "chmod" | "mkdir" => paths.try_for_each(write),
-        "sed" | "perl" if in_place() => paths.try_for_each(write),
-        "dd" => paths.filter_map(|word| word.strip_prefix("of=")).try_for_each(write),
-        "find" if words.contains(&"-delete") => paths.take(1).try_for_each(write),
+        "cp" | "ln" | "install" | "rsync" => match word_after("-t", words).or(paths.next_back()) {
+            Some(destination) => check_write(destination),
+            None => Ok(()),
+        },
+        "tee" | "touch" | "truncate" | "chmod" | "mkdir" => paths.try_for_each(check_write),
+        "sed" | "perl" if edits_in_place(words) => paths.try_for_each(check_write),
+        "dd" => paths.filter_map(|word| word.strip_prefix("of=")).try_for_each(check_write),
+        "find" if words.contains(&"-delete") => match paths.next() {
+            Some(starting_point) => check_write(starting_point),
+            None => Ok(()),
+        },
         _ => Ok(()),
     }
+}
+
+fn word_after<'a>(option: &str, words: &[&'a str]) -> Option<&'a str> {
+    let position = words.iter().position(|word| *word == option)?;
+    words.get(position + 1).copied()
+}
+
+fn edits_in_place(words: &[&str]) -> bool {
+    words.iter().any(|word| has_short_option(word, 'i') || word.starts_with("--in-place"))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ const RECORD: &str = "aidlc/spaces/default/intents/270102-fix";
 fn check_all(expected: Result<(), Denial>, scripts: &[&str]) {
     for script in scripts {
         let script = script.replace("REC", RECORD);
-        assert_eq!(check(Action::Run(&script), &WorkingFolder::new("/repo", "/repo")), expected, "{script}");
+        assert_eq!(check(ToolAction::Run(&script), &WorkingFolder::new("/repo", "/repo")), expected, "{script}");
     }
 }
 
@@ -109,9 +109,9 @@ fn records_and_policy_are_not_written() {
 
 #[test]
 fn windows_paths_are_understood() {
-    let place = WorkingFolder::new(r"C:\repo", r"C:\repo\src");
-    assert_eq!(check(Action::Write(r"c:\repo\.aidlc\config.yaml"), &place), Err(Denial::WritesPolicy));
-    assert_eq!(check(Action::Write(r"..\README.md"), &place), Ok(()));
+    let folder = WorkingFolder::new(r"C:\repo", r"C:\repo\src");
+    assert_eq!(check(ToolAction::Write(r"c:\repo\.aidlc\config.yaml"), &folder), Err(Denial::WritesPolicy));
+    assert_eq!(check(ToolAction::Write(r"..\README.md"), &folder), Ok(()));
 }
 
 #[test]

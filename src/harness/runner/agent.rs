@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,19 +16,25 @@ use crate::harness::turn::UNATTENDED;
 use crate::{disk, shell, text};
 
 const POLL: Duration = Duration::from_millis(20);
-/// How much of the end of an agent's output is read.
+/// Only this much of the end of an agent's output is read.
 const REPLY_BYTES: u64 = 16 << 10;
-/// What sh and cmd exit with when they can't run the program.
+/// sh and cmd exit with one of these when they can't run the program.
 const NOT_RUNNABLE: [i32; 3] = [126, 127, 9009];
 
+/// The user's shell command for a coding agent, which reads its prompt on standard input.
 pub struct Agent {
     command: String,
     timeout: Duration,
     interrupted: Arc<AtomicBool>,
 }
 
-/// The end of what the agent printed, or why the call failed.
-pub type Outcome = std::result::Result<String, String>;
+/// How a call of the agent ended. A failed call is not an error of the run, since it can be tried again.
+pub enum CallResult {
+    /// The agent succeeded, and this is the end of what it printed.
+    Replied(String),
+    /// The agent failed or timed out, as this sentence says.
+    Failed(String),
+}
 
 impl Agent {
     /// From here on, Ctrl-C ends the agent and then the run, in order.
@@ -53,49 +59,77 @@ impl Agent {
     }
 
     /// Keeps the prompt and the output beside each other, in files named after `log`.
-    pub fn call(&self, root: &Path, log: &Path, prompt: &str, variables: &[(&str, String)]) -> Result<Outcome> {
-        let [input, output, errors] = ["prompt.md", "out", "err"].map(|ending| log.with_added_extension(ending));
-        disk::replace(&input, prompt.as_bytes())?;
-        let mut command = shell::command(&self.command);
-        command.current_dir(root).envs(variables.iter().cloned()).env(UNATTENDED, "1").env("AIDLC_PROMPT_FILE", &input);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut spawn =
-            || command.stdin(File::open(&input)?).stdout(File::create(&output)?).stderr(File::create(&errors)?).spawn();
-        let status = self.wait(spawn().could_not("start the agent")?).could_not("wait for the agent")?;
+    pub fn call(&self, root: &Path, log: &Path, prompt: &str, variables: &[(&str, String)]) -> Result<CallResult> {
+        let files = CallFiles::named_after(log);
+        disk::replace(&files.prompt, prompt.as_bytes())?;
+        let child = self.spawn(root, &files, variables).could_not("start the agent")?;
+        let status = self.wait(child).could_not("wait for the agent")?;
         self.require_uninterrupted()?;
-        let read = |path| ending(path).could_not("read the agent's output");
         let Some(status) = status else {
-            return Ok(Err(format!("the agent timed out after {}s", self.timeout.as_secs())));
+            return Ok(CallResult::Failed(format!("the agent timed out after {}s", self.timeout.as_secs())));
         };
+        let output = read_ending(&files.output).could_not("read the agent's output")?;
         if status.success() {
-            return read(&output).map(Ok);
+            return Ok(CallResult::Replied(output));
         }
-        let said = read(&output)? + &read(&errors)?;
-        let complaint = text::shortened(said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default(), 300);
+        let errors = read_ending(&files.errors).could_not("read the agent's output")?;
+        let printed = output + &errors;
+        let last_line = printed.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        let complaint = text::shortened(last_line, 300);
         if status.code().is_some_and(|code| NOT_RUNNABLE.contains(&code)) {
             let error = Error::cannot_run(format!("could not run `{}`: {complaint}", self.command));
             return Err(error.help("give --agent a command that works in a shell here, such as \"claude -p\""));
         }
-        Ok(Err(format!("the agent failed ({status}) {complaint}")))
+        Ok(CallResult::Failed(format!("the agent failed ({status}) {complaint}")))
     }
 
-    /// None where we had to stop it.
+    fn spawn(&self, root: &Path, files: &CallFiles, variables: &[(&str, String)]) -> io::Result<Child> {
+        let mut command = shell::command(&self.command);
+        command
+            .current_dir(root)
+            .envs(variables.iter().cloned())
+            .env(UNATTENDED, "1")
+            .env("AIDLC_PROMPT_FILE", &files.prompt)
+            .stdin(File::open(&files.prompt)?)
+            .stdout(File::create(&files.output)?)
+            .stderr(File::create(&files.errors)?);
+        // A process group of its own lets `stop` reach everything that the agent starts.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.spawn()
+    }
+
+    /// Returns `None` if the agent had to be stopped, because time ran out or the run was interrupted.
     fn wait(&self, mut child: Child) -> io::Result<Option<ExitStatus>> {
-        let status = poll(&mut child, self.timeout, || self.interrupted.load(Ordering::Relaxed))?;
-        if status.is_none() {
-            stop(&mut child)?;
+        let start = Instant::now();
+        loop {
+            if let Some(status) = child.try_wait()? {
+                return Ok(Some(status));
+            }
+            if start.elapsed() >= self.timeout || self.interrupted.load(Ordering::Relaxed) {
+                stop(&mut child)?;
+                return Ok(None);
+            }
+            sleep(POLL);
         }
-        Ok(status)
     }
 }
 
-fn poll(child: &mut Child, limit: Duration, gives_up: impl Fn() -> bool) -> io::Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    while child.try_wait()?.is_none() && start.elapsed() < limit && !gives_up() {
-        sleep(POLL);
+/// The files that serve as the standard streams of one call, and stay behind as its log.
+struct CallFiles {
+    prompt: PathBuf,
+    output: PathBuf,
+    errors: PathBuf,
+}
+
+impl CallFiles {
+    fn named_after(log: &Path) -> Self {
+        Self {
+            prompt: log.with_added_extension("prompt.md"),
+            output: log.with_added_extension("out"),
+            errors: log.with_added_extension("err"),
+        }
     }
-    child.try_wait()
 }
 
 /// Ends the agent and everything that it started, which would otherwise go on editing.
@@ -112,17 +146,21 @@ fn stop(child: &mut Child) -> io::Result<()> {
         sleep(POLL);
     }
     let _ = kill_process_group(group, Signal::KILL);
-    child.wait().map(drop)
+    child.wait()?;
+    Ok(())
 }
 
 #[cfg(not(unix))]
 fn stop(child: &mut Child) -> io::Result<()> {
     shell::command(&format!("taskkill /T /F /PID {}", child.id())).output()?;
-    child.wait().map(drop)
+    child.wait()?;
+    Ok(())
 }
 
-fn ending(path: &Path) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+/// Reads the end of a file of output, without its terminal colours.
+fn read_ending(path: &Path) -> io::Result<String> {
+    let mut file = File::open(path)?;
+    let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(fs::metadata(path)?.len().saturating_sub(REPLY_BYTES)))?;
     file.take(REPLY_BYTES).read_to_end(&mut bytes)?;
     Ok(anstream::adapter::strip_str(&text::decode(&bytes)).to_string())

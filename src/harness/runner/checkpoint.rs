@@ -13,44 +13,54 @@ use crate::error::Result;
 use crate::names::{ObjectId, Place};
 use crate::workflow::Part;
 
-/// One go at a gate, with the number of rejections before it.
-pub type Round = (Place, Part, u32);
+/// Identifies one go at a gate. Each rejection begins a new one.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundId {
+    pub place: Place,
+    pub part: Part,
+    pub rejections: u32,
+}
 
+/// What a run needs in order to go on with a round after it was stopped.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub round: Round,
+    pub round: RoundId,
     pub chores_done: usize,
     pub job: Option<Job>,
 }
 
-/// Work that ends in a commit.
+/// A job is a piece of work that ends in one commit.
 #[serde_as]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
-    pub kind: Kind,
-    pub phase: Phase,
-    /// The commit that it began at.
+    pub kind: JobKind,
+    pub phase: JobPhase,
+    /// The job began at this commit.
     #[serde_as(as = "DisplayFromStr")]
     pub base: ObjectId,
-    /// Untracked files that were there before, which are the person's.
+    /// These untracked files were there before the job. They are the person's, so the job never commits them.
     pub foreign: BTreeSet<String>,
-    /// Why each attempt so far failed.
+    /// This says, for each attempt so far, why it failed.
     pub failures: Vec<String>,
-    /// What the next attempt must put right.
+    /// The next attempt must put these right.
     pub findings: Option<String>,
+    /// This is the agent's own summary, which goes into the submission.
     pub summary: Option<String>,
 }
 
+/// What a job produces.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Kind {
+pub enum JobKind {
     Chore(Chore),
+    /// The job builds these steps of the approved plan.
     Group(Vec<StepId>),
-    /// The stage's own artifacts.
+    /// The job writes the stage's own artifacts.
     Stage,
 }
 
+/// What happens to a job next. A failed check or a refused commit sends it back to `Make`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Phase {
+pub enum JobPhase {
     Make,
     Check,
     Commit,
@@ -58,9 +68,11 @@ pub enum Phase {
 
 impl Checkpoint {
     /// A checkpoint from another round no longer applies.
-    pub fn load(file: &Path, round: Round) -> Result<Self> {
-        let saved = disk::read_json::<Self>(file)?.filter(|saved| saved.round == round);
-        Ok(saved.unwrap_or(Self { round, chores_done: 0, job: None }))
+    pub fn load(file: &Path, round: RoundId) -> Result<Self> {
+        match disk::read_json::<Self>(file)? {
+            Some(saved) if saved.round == round => Ok(saved),
+            _ => Ok(Self { round, chores_done: 0, job: None }),
+        }
     }
 
     pub fn save(&self, file: &Path) -> Result<()> {
@@ -71,10 +83,11 @@ impl Checkpoint {
 impl Job {
     pub fn send_back(&mut self, findings: String) {
         self.failures.push(findings.clone());
-        (self.findings, self.phase) = (Some(findings), Phase::Make);
+        self.findings = Some(findings);
+        self.phase = JobPhase::Make;
     }
 
     pub fn steps(&self) -> &[StepId] {
-        if let Kind::Group(steps) = &self.kind { steps } else { &[] }
+        if let JobKind::Group(steps) = &self.kind { steps } else { &[] }
     }
 }

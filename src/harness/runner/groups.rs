@@ -6,21 +6,23 @@ use crate::documents::plan::{Plan, Step, StepId};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// The first group's steps that can be built now; none once all that is wanted is done. With
-/// `names`, only those steps and groups are wanted.
+/// Returns the steps that can be built now, from the first group that has any. The list is empty once all that is
+/// wanted is done. With `names`, only those steps and groups are wanted.
 pub fn next_group<'a>(plan: &'a Plan, names: &[String]) -> Result<Vec<&'a Step>> {
-    let wanted = wanted(plan, names)?;
+    let wanted = wanted_steps(plan, names)?;
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
     let by_id: HashMap<_, _> = plan.steps.iter().map(|step| (&step.id, step)).collect();
     let open: HashSet<_> = plan.open().flat_map(|step| [&step.id, &step.group]).collect();
     for group in wanted.chunk_by(|one, next| one.group == next.group) {
-        let mut taken: HashSet<&StepId> = HashSet::new();
+        let mut taken = HashSet::new();
         let mut ready = Vec::new();
-        for step in group {
+        for &step in group {
             let parent = step.parent.as_ref().and_then(|parent| by_id.get(parent));
-            let is_met = |id: &StepId| !open.contains(id) || taken.contains(id);
-            if [step].into_iter().chain(parent).all(|it| it.blocked.is_none() && it.depends_on.iter().all(is_met)) {
+            if can_start(step, &open, &taken) && parent.is_none_or(|parent| can_start(parent, &open, &taken)) {
                 taken.insert(&step.id);
-                ready.push(*step);
+                ready.push(step);
             }
         }
         if !ready.is_empty() {
@@ -28,24 +30,45 @@ pub fn next_group<'a>(plan: &'a Plan, names: &[String]) -> Result<Vec<&'a Step>>
         }
     }
     let stuck = text::listed(wanted.iter().map(|step| &step.id));
-    let error = Error::refused(format!("blocked, or waiting for an open step: {}", text::shortened(&stuck, 200)));
-    let help = "name what they depend on in --tasks too, or correct the plan and run `git aidlc amend PATH`";
-    if wanted.is_empty() { Ok(wanted) } else { Err(error.help(help)) }
+    Err(Error::refused(format!("blocked, or waiting for an open step: {}", text::shortened(&stuck, 200)))
+        .help("name what they depend on in --tasks too, or correct the plan and run `git aidlc amend PATH`"))
+}
+
+/// A step may depend on an open one, as long as that one is `taken` into the same job before it.
+fn can_start(step: &Step, open: &HashSet<&StepId>, taken: &HashSet<&StepId>) -> bool {
+    step.blocked.is_none() && step.depends_on.iter().all(|id| !open.contains(id) || taken.contains(id))
 }
 
 /// A parent is left out while it has open children, since ticking it would tick them all.
-fn wanted<'a>(plan: &'a Plan, names: &[String]) -> Result<Vec<&'a Step>> {
-    let find = |name: &String| {
-        let group = || plan.steps.iter().map(|step| &step.group).find(|group| group.as_str() == name.trim());
-        let unknown = || Error::refused(format!("the plan has no step {name}")).help("`git aidlc next` lists them");
-        plan.find(name).map(|step| &step.id).or_else(group).ok_or_else(unknown)
-    };
-    let named = names.iter().map(find).collect::<Result<HashSet<_>>>()?;
+fn wanted_steps<'a>(plan: &'a Plan, names: &[String]) -> Result<Vec<&'a Step>> {
+    let mut named = HashSet::new();
+    for name in names {
+        named.insert(step_or_group(plan, name)?);
+    }
     let parents: HashSet<_> = plan.open().filter_map(|step| step.parent.as_ref()).collect();
-    let is_within =
-        |step: &Step| named.is_empty() || step.parent.iter().chain([&step.group]).any(|id| named.contains(id));
-    let is_wanted = |step: &Step| named.contains(&step.id) || (!step.optional && is_within(step));
-    Ok(plan.steps.iter().filter(|step| !step.done && !parents.contains(&step.id) && is_wanted(step)).collect())
+    let mut wanted = Vec::new();
+    for step in &plan.steps {
+        if step.done || parents.contains(&step.id) {
+            continue;
+        }
+        let is_parent_named = step.parent.as_ref().is_some_and(|parent| named.contains(parent));
+        let is_included = named.is_empty() || is_parent_named || named.contains(&step.group);
+        // An optional step is built only when it is named itself.
+        if named.contains(&step.id) || (is_included && !step.optional) {
+            wanted.push(step);
+        }
+    }
+    Ok(wanted)
+}
+
+fn step_or_group<'a>(plan: &'a Plan, name: &str) -> Result<&'a StepId> {
+    if let Some(step) = plan.find(name) {
+        return Ok(&step.id);
+    }
+    match plan.steps.iter().find(|step| step.group.as_str() == name.trim()) {
+        Some(step) => Ok(&step.group),
+        None => Err(Error::refused(format!("the plan has no step {name}")).help("`git aidlc next` lists them")),
+    }
 }
 
 #[cfg(test)]
@@ -56,7 +79,8 @@ mod tests {
                         - [ ] 2. Pay\n- [ ] 2.1 Card\n  - _Depends: 1.2_\n- [ ] 3. Ship\n";
 
     fn check(plan: &str, names: &[&str], expected: &str) {
-        let (plan, names) = (Plan::parse(plan).unwrap(), names.iter().map(|name| name.to_string()).collect::<Vec<_>>());
+        let plan = Plan::parse(plan).unwrap();
+        let names: Vec<String> = names.iter().map(|name| name.to_string()).collect();
         let found = next_group(&plan, &names).map(|steps| text::listed(steps.iter().map(|step| &step.id)));
         assert_eq!(found.unwrap_or_else(|error| error.to_string()), expected, "{names:?}");
     }

@@ -11,17 +11,19 @@ use crate::names::{Slug, layout};
 use crate::workflow::Stage;
 use crate::yaml;
 
+/// What the runner adds to one stage. A stage that the file leaves out gets nothing added.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Routine {
-    /// A file in the stage's folder for the person's own draft.
+    /// This names a file in the stage's folder for the person's own draft.
     pub draft: Option<String>,
+    /// These are done before the stage's first submission.
     pub before: Vec<Chore>,
     /// A second agent checks the artifacts before they are submitted.
     pub validate: bool,
 }
 
-/// A stage off the route, run by itself, or else a prompt in `rules/runner/`.
+/// A chore names a stage off the route, which is run by itself, or else a prompt in `rules/runner/`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Chore(pub Slug);
 
@@ -31,6 +33,7 @@ impl Routine {
         let Some(text) = workspace.rule_text(&path)? else { return Ok(Self::default()) };
         let mut routines: BTreeMap<Slug, Self> = yaml::parse(&format!("{}/{path}", layout::RULES), text.as_bytes())?;
         let mut routine = routines.remove(&stage.slug).unwrap_or_default();
+        // A stage on the route gets its own turn, so it is not done as a chore too.
         routine.before.retain(|Chore(name)| !state.on_route.contains(name));
         Ok(routine)
     }

@@ -1,12 +1,12 @@
-//! The repository as one step of a run finds it, and the runner's own commits.
+//! The work that is due, how it is cut into jobs, and the commit that ends each job.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::{Checkpoint, Job, Kind, Phase, Round};
+use super::checkpoint::{Checkpoint, Job, JobKind, JobPhase, RoundId};
 use super::groups;
 use super::routine::{Chore, Routine};
-use crate::documents::plan::StepId;
+use crate::documents::plan::{Plan, StepId};
 use crate::engine::Next;
 use crate::error::{Error, Result};
 use crate::intent::artifacts::GateFiles;
@@ -17,7 +17,9 @@ use crate::record::trailers;
 use crate::workflow::{Part, Stage};
 use crate::{submit, text};
 
-pub struct Scene {
+/// The stage that is to be worked on now. It is read afresh before each call or commit, since an agent can change
+/// the repository in any way.
+pub struct DueWork {
     pub workspace: Workspace,
     pub intent: Intent,
     pub stage: Stage,
@@ -26,67 +28,90 @@ pub struct Scene {
     pub routine: Routine,
 }
 
-impl Scene {
-    /// None where no work is due.
+impl DueWork {
+    /// Returns `None` where no work is due.
     pub fn of(workspace: Workspace, intent: Intent) -> Result<Option<Self>> {
         let Next::Work { stage, at, part } = intent.next() else { return Ok(None) };
         workspace.require_writable(&intent)?;
-        let (routine, stage) = (Routine::of(&workspace, &intent.state, stage)?, stage.clone());
+        let routine = Routine::of(&workspace, &intent.state, stage)?;
+        let stage = stage.clone();
         Ok(Some(Self { workspace, intent, stage, at, part, routine }))
     }
 
-    pub fn round(&self) -> Round {
-        (self.at.clone(), self.part, self.intent.state.progress(&self.at).rejections)
+    pub fn round(&self) -> RoundId {
+        let rejections = self.intent.state.progress(&self.at).rejections;
+        RoundId { place: self.at.clone(), part: self.part, rejections }
     }
 
-    /// Holds the checkpoint and every call's prompt and output.
+    /// This folder holds the checkpoint, and every call's prompt and output.
     pub fn run_folder(&self) -> PathBuf {
         self.workspace.repo.local_file("run").join(self.intent.record.name())
     }
 
-    /// From the top of the working tree, where it lies within.
+    /// Spells `path` from the top of the working tree if it lies within, and in full otherwise.
     pub fn shown(&self, path: &Path) -> String {
-        let inside = self.workspace.repo.root().ok().and_then(|root| path.strip_prefix(root).ok());
-        inside.unwrap_or(path).display().to_string()
+        if let Ok(root) = self.workspace.repo.root()
+            && let Ok(inside) = path.strip_prefix(root)
+        {
+            return inside.display().to_string();
+        }
+        path.display().to_string()
     }
 
     pub fn title(&self, job: &Job) -> String {
         let (done, total) = self.intent.state.stages_passed();
-        let steps = if job.steps().is_empty() { String::new() } else { format!(" {}", text::listed(job.steps())) };
-        format!("[{}/{total}] {}{steps}", done + 1, text::capitalized(gate_title(&self.stage, &self.at, self.part)))
+        let gate = text::capitalized(gate_title(&self.stage, &self.at, self.part));
+        let title = format!("[{}/{total}] {gate}", done + 1);
+        if job.steps().is_empty() {
+            return title;
+        }
+        format!("{title} {}", text::listed(job.steps()))
     }
 
     pub fn draft_path(&self) -> Option<String> {
-        Some(format!("{}/{}", self.files().folder, self.routine.draft.as_ref()?))
+        let name = self.routine.draft.as_ref()?;
+        Some(format!("{}/{name}", self.files().folder))
     }
 
     pub fn files(&self) -> GateFiles {
         GateFiles::of(&self.intent.state, &self.stage, &self.at, self.part)
     }
 
-    /// An artifact with a question that waits for the person.
+    /// Returns the path of an artifact with a question that waits for the person.
     pub fn open_questions(&self) -> Result<Option<String>> {
         let asked = questions::of_stage(&self.workspace, &self.intent)?;
         Ok(asked.into_iter().find(|asked| asked.question.answer.is_none()).map(|asked| asked.path))
     }
 
-    /// None once the steps that were asked for are done.
+    /// Chores come first, then the plan's steps, then the stage's own artifacts. Returns `None` once the steps
+    /// that `tasks` names are done.
     pub fn next_job(&self, checkpoint: &Checkpoint, tasks: &[String]) -> Result<Option<Job>> {
         let is_first_round = !self.intent.state.progress(&self.at).was_submitted;
-        if let Some(chore) = self.routine.before.get(checkpoint.chores_done).filter(|_| is_first_round) {
-            return self.begin(Kind::Chore(chore.clone())).map(Some);
+        if is_first_round && let Some(chore) = self.routine.before.get(checkpoint.chores_done) {
+            return self.begin(JobKind::Chore(chore.clone())).map(Some);
         }
-        let plan = self.workspace.steps(&self.intent.state, &self.stage, &self.at)?;
-        let Some((_, plan)) = plan.filter(|_| self.stage.writes_code) else { return self.begin(Kind::Stage).map(Some) };
-        let steps: Vec<_> = groups::next_group(&plan, tasks)?.iter().map(|step| step.id.clone()).collect();
-        let kind = if steps.is_empty() { tasks.is_empty().then_some(Kind::Stage) } else { Some(Kind::Group(steps)) };
-        kind.map(|kind| self.begin(kind)).transpose()
+        if let Some((_, plan)) = self.workspace.steps(&self.intent.state, &self.stage, &self.at)?
+            && self.stage.writes_code
+        {
+            let group = groups::next_group(&plan, tasks)?;
+            if !group.is_empty() {
+                let steps = group.iter().map(|step| step.id.clone()).collect();
+                return self.begin(JobKind::Group(steps)).map(Some);
+            }
+            if !tasks.is_empty() {
+                return Ok(None);
+            }
+        }
+        self.begin(JobKind::Stage).map(Some)
     }
 
     /// The runner commits whatever changes, so the person's own changes must be out of the way.
-    fn begin(&self, kind: Kind) -> Result<Job> {
+    fn begin(&self, kind: JobKind) -> Result<Job> {
         let mut foreign = BTreeSet::new();
-        for path in self.workspace.repo.uncommitted(&[])?.into_iter().filter(|it| !self.intent.state.route.holds(it)) {
+        for path in self.workspace.repo.uncommitted(&[])? {
+            if self.intent.state.route.holds(&path) {
+                continue;
+            }
             if self.workspace.committed().has(&path)? {
                 let error =
                     Error::refused(format!("{path} has uncommitted changes, which would go into the run's commits"));
@@ -95,14 +120,15 @@ impl Scene {
             foreign.insert(path);
         }
         let base = self.workspace.head.id;
-        Ok(Job { kind, phase: Phase::Make, base, foreign, failures: Vec::new(), findings: None, summary: None })
+        Ok(Job { kind, phase: JobPhase::Make, base, foreign, failures: Vec::new(), findings: None, summary: None })
     }
 
+    /// Whether a second agent checks the job's work before it is committed.
     pub fn is_checked(&self, job: &Job) -> bool {
         match job.kind {
-            Kind::Chore(_) => false,
-            Kind::Group(_) => true,
-            Kind::Stage => self.routine.validate,
+            JobKind::Chore(_) => false,
+            JobKind::Group(_) => true,
+            JobKind::Stage => self.routine.validate,
         }
     }
 
@@ -111,14 +137,14 @@ impl Scene {
         self.workspace = self.workspace.lock()?;
         self.intent = self.workspace.load(&self.workspace.head, &self.intent.record)?;
         match &job.kind {
-            Kind::Chore(Chore(name)) => {
+            JobKind::Chore(Chore(name)) => {
                 self.commit(job, &[], &format!("docs(aidlc): {name} before {}", self.stage.slug))
             }
-            Kind::Group(steps) => {
+            JobKind::Group(steps) => {
                 let message = self.tick(steps)?;
                 self.commit(job, &[], &message)
             }
-            Kind::Stage => {
+            JobKind::Stage => {
                 let artifacts = self.files().uncommitted(&self.workspace)?;
                 self.commit(job, &artifacts, &format!("chore(aidlc): finish {}", self.stage.slug))?;
                 submit::submit(&mut self.workspace, &mut self.intent, job.summary.clone())
@@ -126,20 +152,15 @@ impl Scene {
         }
     }
 
-    /// Returns the message for the steps' commit, which names them in case the agent committed their ticks.
+    /// Ticks the steps, and returns the message for their commit. It names them in case the agent has already
+    /// committed their ticks.
     fn tick(&self, steps: &[StepId]) -> Result<String> {
         let plan = self.workspace.steps(&self.intent.state, &self.stage, &self.at)?;
         let (path, plan) = plan.ok_or_else(|| self.intent.refusal("the plan is no longer approved"))?;
         self.workspace.tick(&path, steps)?;
-        let first = steps.first().and_then(|id| plan.find(id.as_str()));
-        let named = first.filter(|_| steps.len() > 1).and_then(|step| plan.find(step.group.as_str())).or(first);
-        let title = named.map_or_else(|| text::listed(steps), |step| text::printable(&step.title));
+        let subject = text::shortened(&uncapitalized(&title_of(&plan, steps)), 60).to_string();
         let trailers: String = steps.iter().map(|id| format!("\n{}: {id}", trailers::STEP)).collect();
-        Ok(format!(
-            "feat({}): {}\n{trailers}",
-            self.intent.state.route.label,
-            text::shortened(&uncapitalized(&title), 60)
-        ))
+        Ok(format!("feat({}): {subject}\n{trailers}", self.intent.state.route.label))
     }
 
     fn commit(&mut self, job: &Job, except: &[String], message: &str) -> Result<()> {
@@ -149,8 +170,20 @@ impl Scene {
     }
 }
 
+/// Several steps go by the title of their group, if it has one. Otherwise the first step gives the title.
+fn title_of(plan: &Plan, steps: &[StepId]) -> String {
+    let Some(first) = steps.first().and_then(|id| plan.find(id.as_str())) else { return text::listed(steps) };
+    if steps.len() > 1
+        && let Some(group) = plan.find(first.group.as_str())
+    {
+        return text::printable(&group.title);
+    }
+    text::printable(&first.title)
+}
+
 /// commitlint's usual rules refuse a subject in sentence case.
 fn uncapitalized(title: &str) -> String {
     let mut chars = title.chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+    let Some(first) = chars.next() else { return String::new() };
+    first.to_lowercase().chain(chars).collect()
 }
