@@ -6,20 +6,20 @@ use std::process::ExitCode;
 
 use super::{out, progress};
 use crate::error::{Context, Result};
-use crate::harness::hooks::Call;
+use crate::harness::hooks::HookCall;
 use crate::harness::reply::Reply;
 use crate::harness::table::{Dialect, Harness, Hook};
 use crate::intent::Intent;
 use crate::text;
 
-/// None where the call is not an agent's. A fault of ours never blocks the agent or the person.
+/// Returns `None` where the call is not an agent's. A fault of ours never blocks the agent or the person.
 pub fn run(name: &OsStr, arguments: &[OsString]) -> Option<ExitCode> {
-    let named = arguments.iter().skip_while(|argument| *argument != "--harness").nth(1);
+    let harness_name = arguments.iter().skip_while(|argument| *argument != "--harness").nth(1);
     let Some(hook) = name.to_str().and_then(|name| name.parse().ok()) else {
         // The settings may come from a later version.
-        return named.map(|_| ExitCode::SUCCESS);
+        return if harness_name.is_some() { Some(ExitCode::SUCCESS) } else { None };
     };
-    let harness = named.and_then(|name| name.to_str()?.parse::<Harness>().ok());
+    let harness = harness_name.and_then(|name| name.to_str()?.parse::<Harness>().ok());
     match answer(hook, harness.map_or(Dialect::Plain, |harness| harness.profile().dialect)) {
         Ok(Reply::Silent) => {}
         Ok(Reply::Print(reply)) => out::line(reply),
@@ -35,19 +35,31 @@ pub fn run(name: &OsStr, arguments: &[OsString]) -> Option<ExitCode> {
 fn answer(hook: Hook, dialect: Dialect) -> Result<Reply> {
     let mut input = Vec::new();
     std::io::stdin().read_to_end(&mut input).could_not("read the hook's input")?;
-    let call = Call::new(input);
-    let reply = match hook {
-        Hook::Prompt => call.record_prompt().map(|()| None)?,
-        Hook::Answer => call.record_answer().map(|()| None)?,
-        Hook::Compact => call.record_compaction().map(|()| None)?,
-        Hook::Session => call.intent()?.map(|(_, intent)| dialect.context(&standing(&intent))),
-        Hook::Tool => call.judge_tool()?.map(|denial| dialect.deny(denial.reason())),
-        Hook::StatusLine => {
-            call.users_status_line().iter().for_each(|theirs| out::verbatim(&format!("{theirs}\n")));
-            call.intent()?.map(|(_, intent)| Reply::Print(progress::line(&intent)))
+    let call = HookCall::new(input);
+    match hook {
+        Hook::Prompt => call.record_prompt()?,
+        Hook::Answer => call.record_answer()?,
+        Hook::Compact => call.record_compaction()?,
+        Hook::Session => {
+            if let Some((_, intent)) = call.intent()? {
+                return Ok(dialect.context(&standing(&intent)));
+            }
         }
-    };
-    Ok(reply.unwrap_or(Reply::Silent))
+        Hook::Tool => {
+            if let Some(denial) = call.judge_tool()? {
+                return Ok(dialect.deny(denial.reason()));
+            }
+        }
+        Hook::StatusLine => {
+            if let Some(theirs) = call.users_status_line() {
+                out::verbatim(&format!("{theirs}\n"));
+            }
+            if let Some((_, intent)) = call.intent()? {
+                return Ok(Reply::Print(progress::line(&intent)));
+            }
+        }
+    }
+    Ok(Reply::Silent)
 }
 
 fn standing(intent: &Intent) -> String {

@@ -12,11 +12,12 @@ use crate::{disk, text};
 const PASSPHRASE: &str = "only-for-the-demo";
 const GIT_CONFIG: &str = "[user]\nname = Demo\nemail = demo@example.com\n[maintenance]\nauto = false\n";
 
+/// Who runs a command in the tour.
 #[derive(Clone, Copy, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Actor {
     Agent,
-    /// Knows the key's passphrase.
+    /// Only the person knows the key's passphrase.
     Person,
     #[strum(serialize = "CI")]
     Ci,
@@ -47,40 +48,51 @@ impl Scratch {
         disk::replace(&self.home.join(PROJECT).join(path), content.as_bytes())
     }
 
-    /// What the command printed. Any exit status but `expected` ends the tour, so it can't show what didn't happen.
+    /// Returns what the command printed. Any exit status but `expected` ends the tour, so it can't show what didn't
+    /// happen.
     pub fn run(&self, actor: Actor, argv: &[&str], expected: i32) -> Result<String> {
         let output = self.command(actor, argv).output().could_not(format_args!("start {}", argv.join(" ")));
-        expect(argv, output.map_err(|error| error.help("the demo needs git and OpenSSH on PATH"))?, expected)
+        let output = output.map_err(|error| error.help("the demo needs git and OpenSSH on PATH"))?;
+        require_status(argv, output, expected)
     }
 
     /// Hands the person's words to the prompt hook, as a coding agent's harness does.
     pub fn say(&self, words: &str) -> Result<()> {
-        let (argv, payload) = (["git", "aidlc", "hook", "prompt"], self.home.join("prompt.json"));
+        let argv = ["git", "aidlc", "hook", "prompt"];
+        let payload = self.home.join("prompt.json");
         disk::replace(&payload, serde_json::json!({"prompt": words}).to_string().as_bytes())?;
         let input = std::fs::File::open(payload).could_not("read the prompt")?;
         let output = self.command(Actor::Agent, &argv).stdin(input).output().could_not("start the prompt hook")?;
-        expect(&argv, output, 0).map(drop)
+        require_status(&argv, output, 0)?;
+        Ok(())
     }
 
     fn command(&self, actor: Actor, argv: &[&str]) -> Command {
-        // This very binary, which may not be on PATH yet.
+        // `git aidlc` means this very binary, which may not be on PATH yet.
         let (program, arguments) = match argv {
             ["git", "aidlc", rest @ ..] => (self.binary.as_os_str(), rest),
             [program, rest @ ..] => (OsStr::new(program), rest),
             [] => (OsStr::new(""), argv),
         };
-        let inherited = ["PATH", "SYSTEMROOT", "PROGRAMDATA"].map(|name| Some((name, env::var_os(name)?)));
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.home.join(PROJECT)).stdin(Stdio::null()).env_clear();
-        command.envs(inherited.into_iter().flatten());
+        for name in ["PATH", "SYSTEMROOT", "PROGRAMDATA"] {
+            if let Some(value) = env::var_os(name) {
+                command.env(name, value);
+            }
+        }
         command.envs(["HOME", "USERPROFILE", "TMPDIR", "TEMP"].map(|name| (name, &self.home)));
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("SSH_ASKPASS_REQUIRE", "force")]);
-        command.env("SSH_ASKPASS", self.home.join(if matches!(actor, Actor::Person) { "knows" } else { "guesses" }));
+        let askpass = match actor {
+            Actor::Person => "knows",
+            Actor::Agent | Actor::Ci => "guesses",
+        };
+        command.env("SSH_ASKPASS", self.home.join(askpass));
         command
     }
 }
 
-fn expect(argv: &[&str], output: Output, expected: i32) -> Result<String> {
+fn require_status(argv: &[&str], output: Output, expected: i32) -> Result<String> {
     let printed = text::decode(&[output.stdout, output.stderr].concat()).into_owned();
     if output.status.code() == Some(expected) {
         return Ok(printed);

@@ -1,6 +1,6 @@
 //! The commits that name an intent, and the steps that they name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::checks::checkbox;
 use crate::documents::plan::{Plan, Step};
@@ -12,60 +12,101 @@ use crate::names::{ObjectId, Place, paths};
 use crate::record::trailers;
 use crate::repo::{Commit, Repo};
 
-pub struct Commits {
-    /// Oldest first. A squash leaves few or none.
+/// The commits whose trailers name one intent.
+pub struct IntentCommits {
+    /// The oldest comes first. A squash leaves few or none.
     pub all: Vec<Commit>,
-    /// The position of each event's own commit.
+    /// This gives the position in `all` of each event's own commit.
     pub of_event: HashMap<EventId, usize>,
-    /// What goes before a commit's id in its address on the forge.
+    /// This goes before a commit's id to make its address on the forge.
     pub address: Option<String>,
 }
 
-pub struct Steps {
+/// The steps of one plan, each with the commits that built it.
+pub struct PlanCommits {
     pub place: Place,
-    pub steps: Vec<(Step, Vec<ObjectId>)>,
+    pub steps: Vec<StepCommits>,
 }
 
-impl Commits {
+/// One step, and the commits that name it.
+pub struct StepCommits {
+    pub step: Step,
+    pub commits: Vec<ObjectId>,
+}
+
+impl IntentCommits {
     pub fn of(repo: &Repo, intent: &Intent) -> Result<Self> {
-        let all =
-            repo.commits_saying(intent.commit, &format!("{}: {}", trailers::INTENT, intent.state.route.intent))?;
-        let event_of = |commit: &Commit| Some(trailers::event(&commit.message)?.ok()?.0);
-        let of_event = all.iter().enumerate().filter_map(|(index, commit)| Some((event_of(commit)?, index))).collect();
-        Ok(Self { all, of_event, address: repo.remote_for(None).and_then(|remote| remote.commit_address()) })
+        let trailer = format!("{}: {}", trailers::INTENT, intent.state.route.intent);
+        let all = repo.commits_saying(intent.commit, &trailer)?;
+        let mut of_event = HashMap::new();
+        for (index, commit) in all.iter().enumerate() {
+            // A commit with malformed trailers is listed as ordinary work.
+            if let Some(Ok((event, _))) = trailers::event(&commit.message) {
+                of_event.insert(event, index);
+            }
+        }
+        let address = repo.remote_for(None).and_then(|remote| remote.commit_address());
+        Ok(Self { all, of_event, address })
     }
 
-    pub fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<Steps>> {
-        let (state, snapshot) = (&intent.state, repo.snapshot_at(intent.commit)?);
+    /// Returns the commits that hold work, as opposed to those that record an event.
+    pub fn without_events(&self) -> Vec<&Commit> {
+        let events: HashSet<usize> = self.of_event.values().copied().collect();
+        let mut work = Vec::new();
+        for (index, commit) in self.all.iter().enumerate() {
+            if !events.contains(&index) {
+                work.push(commit);
+            }
+        }
+        work
+    }
+
+    /// Returns the commits from one event's to another's, inclusive, unless a squash took either.
+    pub fn between(&self, first: &EventId, last: &EventId) -> Option<&[Commit]> {
+        let first = *self.of_event.get(first)?;
+        let last = *self.of_event.get(last)?;
+        self.all.get(first..=last)
+    }
+
+    pub fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<PlanCommits>> {
+        let state = &intent.state;
+        let snapshot = repo.snapshot_at(intent.commit)?;
         let mut plans = Vec::new();
         for (stage, place) in state.places() {
             let Some(path) = state.steps_path(stage, &place) else { continue };
-            let Ok(plan) = Plan::parse(&snapshot.read_text(&path, TEXT_ARTIFACT)?.unwrap_or_default()) else {
-                continue;
-            };
-            let mut commits = self.naming(repo, &path, &plan)?;
-            let steps =
-                plan.steps.iter().map(|step| (step.clone(), commits.remove(step.id.as_str()).unwrap_or_default()));
-            plans.push(Steps { place, steps: steps.collect() });
+            let text = snapshot.read_text(&path, TEXT_ARTIFACT)?.unwrap_or_default();
+            // A plan that is still being written may not parse, and has no steps to show yet.
+            let Ok(plan) = Plan::parse(&text) else { continue };
+            let mut by_step = self.naming_steps_of(repo, &path, &plan)?;
+            let mut steps = Vec::new();
+            for step in plan.steps {
+                let commits = by_step.remove(step.id.as_str()).unwrap_or_default();
+                steps.push(StepCommits { step, commits });
+            }
+            plans.push(PlanCommits { place, steps });
         }
         Ok(plans)
     }
 
     /// Every unit has a step 1. A commit belongs to this plan if it ticks it, or else if this is
     /// the plan that the commits before it last touched.
-    fn naming(&self, repo: &Repo, path: &str, plan: &Plan) -> Result<HashMap<String, Vec<ObjectId>>> {
+    fn naming_steps_of(&self, repo: &Repo, path: &str, plan: &Plan) -> Result<HashMap<String, Vec<ObjectId>>> {
         let name = paths::name(path);
-        let (mut by_step, mut is_current) = (HashMap::<_, Vec<_>>::new(), false);
+        let mut by_step: HashMap<String, Vec<ObjectId>> = HashMap::new();
+        let mut is_current = false;
         for commit in &self.all {
             let [parent] = commit.parents[..] else { continue };
             let changes = repo.diff(repo.tree_of(parent)?, commit.tree)?;
             if changes.iter().any(|change| change.path.ends_with(name)) {
                 is_current = changes.iter().any(|change| change.path == path);
             }
-            for step in
-                checkbox::named(&commit.message).iter().filter(|_| is_current).filter_map(|named| plan.find(named.step))
-            {
-                by_step.entry(step.id.to_string()).or_default().push(commit.id);
+            if !is_current {
+                continue;
+            }
+            for named in checkbox::named(&commit.message) {
+                if let Some(step) = plan.find(named.step) {
+                    by_step.entry(step.id.to_string()).or_default().push(commit.id);
+                }
             }
         }
         Ok(by_step)

@@ -2,33 +2,43 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::commits::Commits;
+use super::commits::IntentCommits;
 use crate::digest::Digest;
 use crate::engine::{Action, EventId, State};
 use crate::error::Result;
 use crate::intent::log::Line;
 use crate::names::Place;
-use crate::repo::{Change, Hunk, Repo};
+use crate::repo::{Hunk, Repo};
 use crate::workflow::Part;
 
-pub struct Gate {
+/// Every round at one gate, with the oldest first.
+pub struct GateHistory {
     pub place: Place,
     pub part: Part,
     pub rounds: Vec<Round>,
 }
 
+/// One submission and the decisions on it.
 pub struct Round {
-    /// Positions in the timeline.
+    /// This is the submission's position in the timeline.
     pub submitted: usize,
+    /// These are the positions of the decisions in the timeline.
     pub decided: Vec<usize>,
-    /// Since the round before. The lines are lost where a squash took the commits.
-    pub changes: Vec<(String, Option<Vec<Hunk>>)>,
+    /// These files changed since the round before.
+    pub changes: Vec<ChangedFile>,
     id: EventId,
     artifacts: BTreeMap<String, Digest>,
 }
 
-pub fn of(repo: &Repo, state: &State, timeline: &[Line], commits: &Commits) -> Result<Vec<Gate>> {
-    let mut gates: Vec<Gate> = Vec::new();
+/// A file that differs between two rounds.
+pub struct ChangedFile {
+    pub path: String,
+    /// There are no lines to show if the file isn't text, or if a squash took the commits.
+    pub hunks: Option<Vec<Hunk>>,
+}
+
+pub fn of(repo: &Repo, state: &State, timeline: &[Line], commits: &IntentCommits) -> Result<Vec<GateHistory>> {
+    let mut gates: Vec<GateHistory> = Vec::new();
     for (index, line) in timeline.iter().enumerate() {
         match line.event().map(|event| &event.action) {
             Some(Action::Submit { at, part, submission, .. }) => {
@@ -38,17 +48,19 @@ pub fn of(repo: &Repo, state: &State, timeline: &[Line], commits: &Commits) -> R
                 let mut round = Round { submitted: index, decided: Vec::new(), changes: Vec::new(), id, artifacts };
                 match gates.iter_mut().rfind(|gate| gate.place == *at && gate.part == *part) {
                     Some(gate) => {
-                        let before = gate.rounds.last();
-                        round.changes =
-                            before.map_or(Ok(Vec::new()), |before| changes(repo, state, commits, before, &round))?;
+                        if let Some(before) = gate.rounds.last() {
+                            round.changes = changes(repo, state, commits, before, &round)?;
+                        }
                         gate.rounds.push(round);
                     }
-                    None => gates.push(Gate { place: at.clone(), part: *part, rounds: vec![round] }),
+                    None => gates.push(GateHistory { place: at.clone(), part: *part, rounds: vec![round] }),
                 }
             }
             Some(Action::Approve { gate, .. } | Action::AcceptAsIs { gate, .. } | Action::Reject { gate, .. }) => {
-                let round = gates.iter_mut().flat_map(|gate| &mut gate.rounds).rfind(|round| round.id == *gate);
-                round.into_iter().for_each(|round| round.decided.push(index));
+                let mut rounds = gates.iter_mut().flat_map(|gate| &mut gate.rounds);
+                if let Some(round) = rounds.rfind(|round| round.id == *gate) {
+                    round.decided.push(index);
+                }
             }
             _ => {}
         }
@@ -56,27 +68,38 @@ pub fn of(repo: &Repo, state: &State, timeline: &[Line], commits: &Commits) -> R
     Ok(gates)
 }
 
-/// The artifacts that differ, and the source that this intent's own commits changed.
+/// Returns the artifacts that differ, and the source that this intent's own commits changed.
 fn changes(
     repo: &Repo,
     state: &State,
-    commits: &Commits,
+    commits: &IntentCommits,
     before: &Round,
     after: &Round,
-) -> Result<Vec<(String, Option<Vec<Hunk>>)>> {
-    let artifacts = before.artifacts.keys().chain(after.artifacts.keys());
-    let mut paths: BTreeSet<_> =
-        artifacts.filter(|path| before.artifacts.get(*path) != after.artifacts.get(*path)).cloned().collect();
-    let span = commits.of_event.get(&before.id).zip(commits.of_event.get(&after.id));
-    let Some(span @ [first, .., last]) = span.and_then(|(first, last)| commits.all.get(*first..=*last)) else {
-        return Ok(paths.into_iter().map(|path| (path, None)).collect());
+) -> Result<Vec<ChangedFile>> {
+    let mut paths = BTreeSet::new();
+    for path in before.artifacts.keys().chain(after.artifacts.keys()) {
+        if before.artifacts.get(path) != after.artifacts.get(path) {
+            paths.insert(path.clone());
+        }
+    }
+    let Some(span @ [first, .., last]) = commits.between(&before.id, &after.id) else {
+        return Ok(paths.into_iter().map(|path| ChangedFile { path, hunks: None }).collect());
     };
     for commit in &span[1..] {
+        // A merge brings in other people's changes, which are not this round's.
         let [parent] = commit.parents[..] else { continue };
-        let changed = repo.diff(repo.tree_of(parent)?, commit.tree)?.into_iter().map(|change| change.path);
-        paths.extend(changed.filter(|path| !state.route.holds(path)));
+        for change in repo.diff(repo.tree_of(parent)?, commit.tree)? {
+            if !state.route.holds(&change.path) {
+                paths.insert(change.path);
+            }
+        }
     }
-    let between = repo.diff(first.tree, last.tree)?;
-    let lines = |change: &Change| Ok((change.path.clone(), repo.hunks(change)?));
-    between.iter().filter(|change| paths.contains(&change.path)).map(lines).collect()
+    let mut files = Vec::new();
+    for change in repo.diff(first.tree, last.tree)? {
+        if paths.contains(&change.path) {
+            let hunks = repo.hunks(&change)?;
+            files.push(ChangedFile { path: change.path, hunks });
+        }
+    }
+    Ok(files)
 }

@@ -4,30 +4,34 @@ use std::collections::HashMap;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::commits::Steps;
-use super::gates::{Gate, Round};
+use super::commits::{PlanCommits, StepCommits};
+use super::gates::{ChangedFile, GateHistory, Round};
 use super::{Dossier, picture};
 use crate::checks::Finding;
 use crate::engine::EventId;
 use crate::intent::log::Line;
 use crate::names::{ObjectId, short_id};
-use crate::repo::{ChangeTag, Hunk};
+use crate::repo::ChangeTag;
 use crate::text::{self, printable_block as shown};
 use crate::verify::report::{DecisionRow, Report};
 use crate::workflow::Part;
 
 const LONGEST_WORDS: usize = 4000;
 
-struct Page<'a> {
-    evidence: &'a Dossier<'a>,
+/// A dossier, with what its reports say indexed for rendering.
+struct DossierPage<'a> {
+    dossier: &'a Dossier<'a>,
     reports: Vec<&'a Report>,
     decisions: HashMap<EventId, &'a DecisionRow>,
 }
 
-pub fn render(evidence: &Dossier<'_>) -> Markup {
-    let reports: Vec<_> = [&evidence.landed].into_iter().chain(evidence.pending.iter().flatten()).collect();
+pub fn render(dossier: &Dossier<'_>) -> Markup {
+    let mut reports = vec![&dossier.landed];
+    if let Some(Ok(pending)) = &dossier.pending {
+        reports.push(pending);
+    }
     let decisions = reports.iter().flat_map(|report| &report.decisions).map(|row| (row.event, row)).collect();
-    let page = Page { evidence, reports, decisions };
+    let page = DossierPage { dossier, reports, decisions };
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -35,7 +39,7 @@ pub fn render(evidence: &Dossier<'_>) -> Markup {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (evidence.state.route.label) ": evidence" }
+                title { (dossier.state.route.label) ": evidence" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body { (page.body()) }
@@ -43,9 +47,9 @@ pub fn render(evidence: &Dossier<'_>) -> Markup {
     }
 }
 
-impl Page<'_> {
+impl DossierPage<'_> {
     fn body(&self) -> Markup {
-        let Dossier { state, gates, plans, timeline, commit, .. } = self.evidence;
+        let Dossier { state, gates, plans, timeline, commit, .. } = self.dossier;
         let (done, total) = state.stages_passed();
         html! {
             h1 { (state.route.label) }
@@ -74,7 +78,7 @@ impl Page<'_> {
     }
 
     fn proof(&self) -> Markup {
-        let Dossier { landed, pending, target, .. } = self.evidence;
+        let Dossier { landed, pending, target, .. } = self.dossier;
         let target = shown(target);
         html! {
             @for landing in &landed.landings {
@@ -104,7 +108,7 @@ impl Page<'_> {
         }
     }
 
-    fn gate(&self, gate: &Gate) -> Markup {
+    fn gate(&self, gate: &GateHistory) -> Markup {
         html! {
             section.gate {
                 h3 { (gate.place) @if gate.part == Part::Plan { " (plan)" } }
@@ -118,11 +122,12 @@ impl Page<'_> {
     }
 
     fn round(&self, round: &Round) -> Markup {
-        let timeline = &self.evidence.timeline;
+        let timeline = &self.dossier.timeline;
         html! {
-            @for (path, hunks) in &round.changes { (change(path, hunks.as_deref())) }
+            @for file in &round.changes { (changed_file(file)) }
             ol.timeline {
-                @for index in [&round.submitted].into_iter().chain(&round.decided) { (self.moment(&timeline[*index])) }
+                (self.moment(&timeline[round.submitted]))
+                @for index in &round.decided { (self.moment(&timeline[*index])) }
             }
         }
     }
@@ -148,11 +153,11 @@ impl Page<'_> {
         }
     }
 
-    fn plan(&self, plan: &Steps) -> Markup {
+    fn plan(&self, plan: &PlanCommits) -> Markup {
         html! {
             h3 { (plan.place) }
             table {
-                @for (step, commits) in &plan.steps {
+                @for StepCommits { step, commits } in &plan.steps {
                     tr {
                         td { @if step.done { span.tag.good { "done" } } @else { span.tag { "open" } } }
                         td.wide { (shown(&format!("{}. {}", step.id, step.title))) }
@@ -169,21 +174,19 @@ impl Page<'_> {
 
     fn link(&self, commit: ObjectId) -> Markup {
         html! {
-            @if let Some(address) = &self.evidence.commits.address {
+            @if let Some(address) = &self.dossier.commits.address {
                 a href={ (address) (commit) } rel="noreferrer" { code { (short_id(commit)) } }
             } @else { code { (short_id(commit)) } }
         }
     }
 
     fn commits(&self) -> Markup {
-        let commits = &self.evidence.commits;
-        let mut is_work = vec![true; commits.all.len()];
-        commits.of_event.values().for_each(|index| is_work[*index] = false);
+        let work = self.dossier.commits.without_events();
         html! {
             h2 { "Commits" }
-            @if !is_work.contains(&true) { p.quiet { "No work commit names this intent; a squash keeps none." } }
+            @if work.is_empty() { p.quiet { "No work commit names this intent; a squash keeps none." } }
             table {
-                @for (commit, _) in commits.all.iter().zip(&is_work).filter(|(_, is_work)| **is_work) {
+                @for commit in &work {
                     tr id=(commit.id) {
                         td { (self.link(commit.id)) }
                         td.wide { (shown(commit.message.lines().next().unwrap_or_default())) }
@@ -203,12 +206,12 @@ fn findings(findings: &[Finding]) -> Markup {
     }
 }
 
-fn change(path: &str, hunks: Option<&[Hunk]>) -> Markup {
+fn changed_file(ChangedFile { path, hunks }: &ChangedFile) -> Markup {
     html! {
         details open {
             summary { "Changed: " code { (text::printable(path)) } }
             @if hunks.is_none() { p.quiet { "Its lines can't be shown: it isn't text, or a squash took the commits." } }
-            @for hunk in hunks.unwrap_or_default() {
+            @for hunk in hunks.iter().flatten() {
                 pre {
                     span.quiet { "line " (hunk.first_line) }
                     @for (tag, line) in &hunk.lines {

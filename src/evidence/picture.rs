@@ -15,18 +15,18 @@ const NAME_WIDTH: usize = 18;
 pub fn route(state: &State) -> Markup {
     let cursor = state.cursor(None).map(|(_, place)| place);
     let stages: Vec<&Stage> = state.stages().collect();
-    let (mut bands, mut top) = (Vec::new(), 0);
+    let mut bands = Vec::new();
+    let mut top = 0;
     for phase in stages.chunk_by(|a, b| a.phase == b.phase) {
         let name = state.route.workflow.phase_of(phase[0]).map_or("", |phase| &phase.name);
         bands.push(html! { text.phase x="0" y=(top + 16) { (text::printable(name)) } });
         top += HEADING_HEIGHT;
         for row in phase.chunks(PER_ROW) {
-            let x = |column: usize| column * STATION_WIDTH + STATION_WIDTH / 2;
             bands.push(html! {
                 g transform={ "translate(0 " (top + 16) ")" } {
-                    line x1="0" x2=(x(row.len() - 1)) {}
+                    line x1="0" x2=(centre_of(row.len() - 1)) {}
                     @for (column, stage) in row.iter().enumerate() {
-                        (station(stage, state.overall_state(stage, cursor.as_ref()), x(column)))
+                        (station(stage, state.overall_state(stage, cursor.as_ref()), centre_of(column)))
                     }
                 }
             });
@@ -39,6 +39,10 @@ pub fn route(state: &State) -> Markup {
             @for band in bands { (band) }
         }
     }
+}
+
+fn centre_of(column: usize) -> usize {
+    column * STATION_WIDTH + STATION_WIDTH / 2
 }
 
 fn station(stage: &Stage, state: StageState, x: usize) -> Markup {

@@ -26,12 +26,12 @@ const LAST_DELIVERY: &str = "last-delivery";
 const SCHEDULED: &str = "scheduled";
 
 /// One call of a hook by a harness, with what the harness sent on standard input.
-pub struct Call {
+pub struct HookCall {
     pub payload: Payload,
     input: Vec<u8>,
 }
 
-impl Call {
+impl HookCall {
     pub fn new(input: Vec<u8>) -> Self {
         let text = text::decode(&input);
         let json = match serde_json::from_str(&text) {

@@ -6,7 +6,7 @@ use super::{Request, Trust, merged_tree};
 use crate::checks::unproven::Proof;
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Strength};
-use crate::proof::forge::{Account, Address, Approval, Client, Pull};
+use crate::proof::forge::{Account, Address, ForgeClient, Pull, ReviewApproval};
 use crate::repo::Repo;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Attested {
             let known = commit.parse().ok().filter(|commit| repo.has_commit(*commit));
             known.is_some_and(|commit| merged_tree(repo, request.base, commit).is_ok_and(|tree| tree == merged))
         };
-        let client = Client::new(address, |name| std::env::var(name).ok())?;
+        let client = ForgeClient::new(address, |name| std::env::var(name).ok())?;
         let pull = client.pull()?;
         if request.target.as_ref().is_some_and(|target| *target != pull.target) {
             return Err(Error::cannot_run(format!("the pull request now goes into {}", pull.target))
@@ -51,7 +51,7 @@ impl Attested {
         Ok(attested)
     }
 
-    fn add_review(&mut self, trust: &Trust, Approval { login, time }: Approval) {
+    fn add_review(&mut self, trust: &Trust, ReviewApproval { login, time }: ReviewApproval) {
         let Some(name) = trust.policy.reviewer(&login) else { return };
         let person = trust.approvers.person(name);
         if self.authors.iter().any(|author| person.is_called(author)) {
@@ -64,7 +64,7 @@ impl Attested {
     fn add_bot(
         &mut self,
         policy: &Policy,
-        client: &Client,
+        client: &ForgeClient,
         pull: &Pull,
         is_this_work: impl Fn(&str) -> bool,
     ) -> Result<()> {

@@ -9,24 +9,25 @@ use crate::names::Branch;
 use crate::proof::forge::{Address, Forge};
 use crate::text;
 
-/// `base`, `head` and `policy` are revisions that a full checkout resolves.
+/// What a CI job is to verify. `base`, `head` and `policy` are revisions that a full checkout resolves.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PullRequest {
-    /// The target branch as it is now; in a merge queue, the entry ahead of this one.
+    /// This is the target branch as it is now. In a merge queue, it is the entry ahead of this one.
     pub base: String,
-    /// The branch's own commit, not the forge's trial merge; in a merge queue, the commit that will land.
+    /// This is the branch's own commit, not the forge's trial merge. In a merge queue, it is the commit that will
+    /// land.
     pub head: String,
-    /// The name of the branch that it merges into.
+    /// The pull request merges into this branch.
     pub target: Branch,
-    /// The default branch's tip.
+    /// The policy is read from here, which is the default branch's tip.
     pub policy: String,
-    /// Where to ask about its author and its reviews.
+    /// The forge can be asked here about the author and the reviews. Without an address, no review counts as proof.
     pub address: Option<Address>,
 }
 
-/// `None` outside CI, and in a job that isn't for a pull request.
+/// Returns `None` outside CI, and in a job that isn't for a pull request.
 pub fn detect(env: impl Fn(&str) -> Option<String>) -> Result<Option<PullRequest>> {
-    let env = Variables(&env);
+    let env = JobVariables(&env);
     match env.get("GITHUB_EVENT_NAME").as_deref() {
         Some("pull_request" | "pull_request_target" | "pull_request_review" | "merge_group") => {
             let path = env.require("GITHUB_EVENT_PATH")?;
@@ -38,9 +39,10 @@ pub fn detect(env: impl Fn(&str) -> Option<String>) -> Result<Option<PullRequest
     }
 }
 
-struct Variables<'a>(&'a dyn Fn(&str) -> Option<String>);
+/// The job's environment. A variable that is empty counts as not set, as GitLab leaves many so.
+struct JobVariables<'a>(&'a dyn Fn(&str) -> Option<String>);
 
-impl Variables<'_> {
+impl JobVariables<'_> {
     fn get(&self, name: &str) -> Option<String> {
         self.0(name).filter(|value| !value.is_empty())
     }
@@ -49,8 +51,17 @@ impl Variables<'_> {
         self.get(name).ok_or_else(|| unclear(format!("this job is for a pull request, but {name} is not set")))
     }
 
-    fn address(&self, forge: Forge, [api, project]: [&str; 2], number: Option<u64>) -> Option<Address> {
-        Some(Address { forge, api: self.get(api)?, project: self.get(project)?, number: number? })
+    fn github_address(&self, number: Option<u64>) -> Option<Address> {
+        let api = self.get("GITHUB_API_URL")?;
+        let project = self.get("GITHUB_REPOSITORY")?;
+        Some(Address { forge: Forge::Github, api, project, number: number? })
+    }
+
+    fn gitlab_address(&self) -> Option<Address> {
+        let api = self.get("CI_API_V4_URL")?;
+        let project = self.get("CI_MERGE_REQUEST_PROJECT_ID")?;
+        let number = self.get("CI_MERGE_REQUEST_IID")?.parse().ok()?;
+        Some(Address { forge: Forge::Gitlab, api, project, number })
     }
 }
 
@@ -58,32 +69,33 @@ fn unclear(problem: impl std::fmt::Display) -> Error {
     Error::cannot_run(problem).help("name the revisions yourself: git aidlc verify --base REF --head REF --policy REF")
 }
 
-/// Spelled in full, since anyone who can push could add a tag named `origin/main`.
-fn fetched(branch: &str) -> String {
+/// The ref is spelled in full, since anyone who can push could add a tag named `origin/main`.
+fn remote_ref(branch: &str) -> String {
     format!("refs/remotes/origin/{branch}")
 }
 
+/// The parts that matter here of the JSON file in which GitHub says why a workflow runs.
 #[derive(Deserialize)]
-struct Payload {
-    pull_request: Option<Pull>,
+struct WorkflowEvent {
+    pull_request: Option<EventPullRequest>,
     merge_group: Option<MergeGroup>,
-    repository: Repository,
+    repository: EventRepository,
 }
 
 #[derive(Deserialize)]
-struct Pull {
+struct EventPullRequest {
     number: Option<u64>,
-    base: Base,
-    head: Head,
+    base: EventBase,
+    head: EventHead,
 }
 
 #[derive(Deserialize)]
-struct Base {
+struct EventBase {
     r#ref: Branch,
 }
 
 #[derive(Deserialize)]
-struct Head {
+struct EventHead {
     sha: String,
 }
 
@@ -96,50 +108,65 @@ struct MergeGroup {
 }
 
 #[derive(Deserialize)]
-struct Repository {
+struct EventRepository {
     default_branch: String,
 }
 
-fn github(env: &Variables, payload: &str) -> Result<PullRequest> {
-    let payload: Payload = serde_json::from_str(payload)
+fn github(env: &JobVariables, payload: &str) -> Result<PullRequest> {
+    let event: WorkflowEvent = serde_json::from_str(payload)
         .map_err(|error| unclear(format!("the workflow's event is unreadable: {error}")))?;
-    let (base, head, target, number) = match (payload.merge_group, payload.pull_request) {
-        (Some(group), _) => {
-            let target = Branch::of_ref(&group.base_ref).unwrap_or_else(|| Branch::new(&group.base_ref));
-            (group.base_sha, group.head_sha, target, group.head_ref.as_deref().and_then(queued_number))
-        }
+    let policy = remote_ref(&event.repository.default_branch);
+    if let Some(group) = event.merge_group {
+        let number = group.head_ref.as_deref().and_then(queued_number);
+        return Ok(PullRequest {
+            base: group.base_sha,
+            head: group.head_sha,
+            target: Branch::of_ref(&group.base_ref).unwrap_or_else(|| Branch::new(&group.base_ref)),
+            policy,
+            address: env.github_address(number),
+        });
+    }
+    let Some(pull) = event.pull_request else { return Err(unclear("the workflow's event names no pull request")) };
+    Ok(PullRequest {
         // The event's own `base.sha` lags behind the branch.
-        (None, Some(pull)) => (fetched(&pull.base.r#ref), pull.head.sha, pull.base.r#ref, pull.number),
-        (None, None) => return Err(unclear("the workflow's event names no pull request")),
-    };
-    let address = env.address(Forge::Github, ["GITHUB_API_URL", "GITHUB_REPOSITORY"], number);
-    Ok(PullRequest { base, head, target, policy: fetched(&payload.repository.default_branch), address })
+        base: remote_ref(&pull.base.r#ref),
+        head: pull.head.sha,
+        target: pull.base.r#ref,
+        policy,
+        address: env.github_address(pull.number),
+    })
 }
 
 /// A queue's branches are named `gh-readonly-queue/<target>/pr-<number>-<base>`.
 fn queued_number(branch: &str) -> Option<u64> {
-    branch.rsplit('/').next()?.strip_prefix("pr-")?.split('-').next()?.parse().ok()
+    let last_part = branch.rsplit('/').next()?;
+    let number = last_part.strip_prefix("pr-")?.split('-').next()?;
+    number.parse().ok()
 }
 
-fn gitlab(env: &Variables) -> Result<PullRequest> {
-    if let (Some(here), Some(upstream)) = (env.get("CI_PROJECT_ID"), env.get("CI_MERGE_REQUEST_PROJECT_ID"))
+fn gitlab(env: &JobVariables) -> Result<PullRequest> {
+    if let Some(here) = env.get("CI_PROJECT_ID")
+        && let Some(upstream) = env.get("CI_MERGE_REQUEST_PROJECT_ID")
         && here != upstream
     {
         return Err(Error::cannot_run("this pipeline runs in a fork, whose branches and policy are its owner's")
             .help("have a member of the target project run the merge request's pipeline there"));
     }
     let head = match env.get("CI_MERGE_REQUEST_EVENT_TYPE").as_deref() {
+        // In these pipelines, CI_COMMIT_SHA is a trial merge.
         Some("merged_result" | "merge_train") => env.require("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")?,
-        _ => env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").map_or_else(|| env.require("CI_COMMIT_SHA"), Ok)?,
+        _ => match env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") {
+            Some(head) => head,
+            None => env.require("CI_COMMIT_SHA")?,
+        },
     };
     let target = Branch::new(env.require("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")?);
-    let number = env.get("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok());
     Ok(PullRequest {
-        base: fetched(&target),
+        base: remote_ref(&target),
         head,
         target,
-        policy: fetched(&env.require("CI_DEFAULT_BRANCH")?),
-        address: env.address(Forge::Gitlab, ["CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_ID"], number),
+        policy: remote_ref(&env.require("CI_DEFAULT_BRANCH")?),
+        address: env.gitlab_address(),
     })
 }
 

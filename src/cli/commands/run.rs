@@ -6,7 +6,7 @@ use crate::cli::person::Terminal;
 use crate::cli::{Which, out, progress};
 use crate::engine::Autonomy;
 use crate::error::Result;
-use crate::harness::runner::{self, Agent, Options, Stop};
+use crate::harness::runner::{self, Agent, RunOptions, StopReason};
 use crate::text;
 
 /// Drive a headless agent through the stages, as far as the next gate that needs a person
@@ -36,14 +36,14 @@ impl Run {
             return Ok(());
         }
         let agent = Agent::new(self.agent, Duration::from_secs(self.timeout))?;
-        let options = Options { intent: self.which.intent.clone(), tasks: self.tasks, retries: self.retries };
+        let options = RunOptions { intent: self.which.intent.clone(), tasks: self.tasks, retries: self.retries };
         match runner::run(&agent, &options, &|line| out::line(line))? {
-            Stop::Questions(path) => {
+            StopReason::Questions(path) => {
                 out::line(format!("The agent has questions in {path}. Answer them, then run this again."));
                 out::next_command("git aidlc questions");
             }
-            Stop::TasksDone => out::line(format!("Done: {}.", text::listed(&options.tasks))),
-            Stop::NoWork => progress::after(&self.which.read()?.1, None),
+            StopReason::TasksDone => out::line(format!("Done: {}.", text::listed(&options.tasks))),
+            StopReason::NoWork => progress::after(&self.which.read()?.1, None),
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ use crate::record::secrets;
 use crate::{disk, text};
 
 /// What the person asked of a run.
-pub struct Options {
+pub struct RunOptions {
     pub intent: Option<String>,
     /// Only these steps or groups are built. If the list is empty, all are.
     pub tasks: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Options {
 }
 
 /// The reason why a run ended without an error.
-pub enum Stop {
+pub enum StopReason {
     /// A gate waits, or the intent is parked or over.
     NoWork,
     /// The file at this path has a question for the person.
@@ -46,7 +46,7 @@ pub enum Stop {
 /// Holds what stays the same throughout a run.
 struct Runner<'a> {
     agent: &'a Agent,
-    options: &'a Options,
+    options: &'a RunOptions,
     show: &'a dyn Fn(&str),
 }
 
@@ -67,7 +67,7 @@ pub fn open_draft(workspace: Workspace, intent: Intent) -> Result<Option<String>
 }
 
 /// Does job after job until a person is needed. `show` gets each line of progress.
-pub fn run(agent: &Agent, options: &Options, show: &dyn Fn(&str)) -> Result<Stop> {
+pub fn run(agent: &Agent, options: &RunOptions, show: &dyn Fn(&str)) -> Result<StopReason> {
     let workspace = Workspace::open()?;
     let _lock = lock_out_other_runs(&workspace)?;
     let record = workspace.intent(options.intent.as_deref())?.record;
@@ -80,7 +80,7 @@ pub fn run(agent: &Agent, options: &Options, show: &dyn Fn(&str)) -> Result<Stop
             return Err(Error::refused("the branch changed during the run").help(format!("run `git switch {branch}`")));
         }
         let intent = now.load(&now.head, &record)?;
-        let Some(work) = DueWork::of(now, intent)? else { return Ok(Stop::NoWork) };
+        let Some(work) = DueWork::of(now, intent)? else { return Ok(StopReason::NoWork) };
         if let Some(stop) = runner.advance(work)? {
             return Ok(stop);
         }
@@ -94,21 +94,21 @@ fn lock_out_other_runs(workspace: &Workspace) -> Result<File> {
 
 impl Runner<'_> {
     /// Begins a job, or makes one call or one commit. Whatever happens, the checkpoint says where to go on.
-    fn advance(&self, work: DueWork) -> Result<Option<Stop>> {
+    fn advance(&self, work: DueWork) -> Result<Option<StopReason>> {
         let file = work.run_folder().join("checkpoint.json");
         let mut checkpoint = Checkpoint::load(&file, work.round())?;
         let Some(job) = &mut checkpoint.job else {
             checkpoint.job = work.next_job(&checkpoint, &self.options.tasks)?;
             checkpoint.save(&file)?;
             if checkpoint.job.is_none() {
-                return Ok(Some(Stop::TasksDone));
+                return Ok(Some(StopReason::TasksDone));
             }
             return Ok(None);
         };
         if let Some(path) = work.open_questions()? {
             job.phase = JobPhase::Make;
             checkpoint.save(&file)?;
-            return Ok(Some(Stop::Questions(path)));
+            return Ok(Some(StopReason::Questions(path)));
         }
         if job.failures.len() > self.options.retries {
             let error = self.explain_failures(&work, job)?;

@@ -4,25 +4,26 @@ use chrono::{DateTime, Days, Utc};
 use serde::Deserialize;
 
 use super::pushes::Push;
-use super::reviews::{Review, Reviews, Verdict};
-use super::{Account, Client, Pull};
+use super::reviews::{Review, ReviewState, Reviews};
+use super::{Account, ForgeClient, Pull};
 use crate::error::Result;
 use crate::names::Branch;
 
 #[derive(Deserialize)]
-struct User {
+struct GitlabUser {
     id: u64,
     username: String,
 }
 
+/// Only the reply about the user alone says whether they are a bot.
 #[derive(Deserialize)]
-struct Profile {
+struct UserDetails {
     bot: bool,
 }
 
 #[derive(Deserialize)]
 struct MergeRequest {
-    author: Option<User>,
+    author: Option<GitlabUser>,
     sha: String,
     source_branch: String,
     target_branch: Branch,
@@ -33,30 +34,30 @@ struct MergeRequest {
 
 #[derive(Deserialize)]
 struct Approvals {
-    approved_by: Vec<Approver>,
+    approved_by: Vec<ApprovedBy>,
 }
 
 #[derive(Deserialize)]
-struct Approver {
-    user: Option<User>,
+struct ApprovedBy {
+    user: Option<GitlabUser>,
     approved_at: Option<DateTime<Utc>>,
 }
 
 #[derive(Deserialize)]
 struct Reviewer {
-    user: Option<User>,
+    user: Option<GitlabUser>,
     state: String,
 }
 
-/// GitLab makes one for each push and each change of target.
+/// GitLab makes a version of a merge request for each push and each change of target.
 #[derive(Deserialize)]
-struct Version {
+struct DiffVersion {
     head_commit_sha: String,
     created_at: DateTime<Utc>,
 }
 
 #[derive(Deserialize)]
-struct Event {
+struct ProjectEvent {
     author_username: Option<String>,
     push_data: Option<PushData>,
 }
@@ -69,52 +70,71 @@ struct PushData {
     commit_to: Option<String>,
 }
 
-fn merge_request(client: &Client) -> String {
+fn merge_request_path(client: &ForgeClient) -> String {
     format!("projects/{}/merge_requests/{}", client.address.project, client.address.number)
 }
 
-fn account(client: &Client, user: User) -> Result<Account> {
-    let profile: Profile = client.api.one(&format!("users/{}", user.id))?;
-    Ok(Account { login: user.username, is_bot: profile.bot })
+fn account(client: &ForgeClient, user: GitlabUser) -> Result<Account> {
+    let details: UserDetails = client.api.one(&format!("users/{}", user.id))?;
+    Ok(Account { login: user.username, is_bot: details.bot })
 }
 
-pub fn pull(client: &Client) -> Result<Pull> {
-    let reply: MergeRequest = client.api.one(&merge_request(client))?;
+pub fn pull(client: &ForgeClient) -> Result<Pull> {
+    let reply: MergeRequest = client.api.one(&merge_request_path(client))?;
+    let author = match reply.author {
+        Some(user) => Some(account(client, user)?),
+        None => None,
+    };
+    let is_in_project = reply.source_project_id == Some(reply.target_project_id);
     Ok(Pull {
-        author: reply.author.map(|user| account(client, user)).transpose()?,
+        author,
         head: reply.sha,
         target: reply.target_branch,
-        branch: (reply.source_project_id == Some(reply.target_project_id)).then_some(reply.source_branch),
+        branch: if is_in_project { Some(reply.source_branch) } else { None },
         opened: reply.created_at,
     })
 }
 
 /// An approval names no commit here, so it is taken to be of the newest version, if it came after it.
-pub fn reviews(client: &Client) -> Result<Reviews> {
-    let path = merge_request(client);
+pub fn reviews(client: &ForgeClient) -> Result<Reviews> {
+    let path = merge_request_path(client);
     let approvals: Approvals = client.api.one(&format!("{path}/approvals"))?;
     let reviewers: Vec<Reviewer> = client.api.all(&format!("{path}/reviewers"), "")?;
-    let versions: Vec<Version> = client.api.all(&format!("{path}/versions"), "")?;
+    let versions: Vec<DiffVersion> = client.api.all(&format!("{path}/versions"), "")?;
     let newest = versions.iter().max_by_key(|version| version.created_at);
-    let approved = approvals.approved_by.into_iter().map(|it| (it.user, Verdict::Approved, it.approved_at));
-    let objected = reviewers.into_iter().filter(|it| it.state == "requested_changes");
+    let commit = newest.map(|version| version.head_commit_sha.clone());
     let mut given = Vec::new();
-    for (user, verdict, time) in approved.chain(objected.map(|it| (it.user, Verdict::ChangesRequested, None))) {
-        let Some(user) = user else { continue };
-        let commit = newest.map(|version| version.head_commit_sha.clone());
-        given.push(Review { by: account(client, user)?, verdict, commit, time });
+    for approval in approvals.approved_by {
+        let Some(user) = approval.user else { continue };
+        let by = account(client, user)?;
+        given.push(Review { by, state: ReviewState::Approved, commit: commit.clone(), time: approval.approved_at });
+    }
+    // A request for changes has no time. It comes last, so that it outweighs the same person's approval.
+    for reviewer in reviewers {
+        if reviewer.state == "requested_changes"
+            && let Some(user) = reviewer.user
+        {
+            let by = account(client, user)?;
+            given.push(Review { by, state: ReviewState::ChangesRequested, commit: commit.clone(), time: None });
+        }
     }
     Ok(Reviews { given, reset: newest.map(|version| version.created_at) })
 }
 
 /// The log can't be asked for one branch, so it is read from shortly before the merge request opened.
-pub fn pushes(client: &Client, branch: &str, opened: DateTime<Utc>) -> Result<Vec<Push>> {
+pub fn pushes(client: &ForgeClient, branch: &str, opened: DateTime<Utc>) -> Result<Vec<Push>> {
     let since = opened.checked_sub_days(Days::new(7)).unwrap_or(opened).date_naive();
     let query = format!("&action=pushed&sort=desc&after={since}");
-    let log: Vec<Event> = client.api.all(&format!("projects/{}/events", client.address.project), &query)?;
-    let push = |event: Event| {
-        let data = event.push_data.filter(|data| data.ref_type == "branch" && data.r#ref.as_deref() == Some(branch))?;
-        Some(Push { by: event.author_username, before: data.commit_from, after: data.commit_to.unwrap_or_default() })
-    };
-    Ok(log.into_iter().filter_map(push).collect())
+    let log: Vec<ProjectEvent> = client.api.all(&format!("projects/{}/events", client.address.project), &query)?;
+    Ok(log.into_iter().filter_map(|event| push_to(branch, event)).collect())
+}
+
+fn push_to(branch: &str, event: ProjectEvent) -> Option<Push> {
+    let data = event.push_data?;
+    if data.ref_type != "branch" || data.r#ref.as_deref() != Some(branch) {
+        return None;
+    }
+    // A deletion leads to no commit. The empty id matches none, so it breaks the chain of pushes.
+    let after = data.commit_to.unwrap_or_default();
+    Some(Push { by: event.author_username, before: data.commit_from, after })
 }

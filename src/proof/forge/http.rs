@@ -5,9 +5,9 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::DateTime;
+use chrono::{DateTime, Utc};
 use serde::de::DeserializeOwned;
-use ureq::http::{Response, Uri};
+use ureq::http::{HeaderMap, Response, Uri};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy};
 
@@ -22,6 +22,7 @@ const RUN_AGAIN: &str = "run the job again";
 
 type Env<'a> = &'a dyn Fn(&str) -> Option<String>;
 
+/// A connection to one forge's API, with the token that the job was given for it.
 pub struct Api {
     agent: Agent,
     forge: Forge,
@@ -33,10 +34,11 @@ impl Api {
     pub fn new(address: &Address, env: Env) -> Result<Self> {
         let env = |name: &str| env(name).map(|value| value.trim().to_string()).filter(|value| !value.is_empty());
         let root = address.api.trim_end_matches('/').to_string();
+        // Without TLS, a proxy would read the token.
+        let proxy = if root.starts_with("https:") { Proxy::try_from_env() } else { None };
         let config = Agent::config_builder()
             .tls_config(tls(env("CI_SERVER_TLS_CA_FILE").or_else(|| env("SSL_CERT_FILE")))?)
-            // Without TLS, a proxy would read the token.
-            .proxy(Proxy::try_from_env().filter(|_| root.starts_with("https:")))
+            .proxy(proxy)
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(TIMEOUT))
@@ -53,16 +55,16 @@ impl Api {
         parse(&url, self.get(&url)?)
     }
 
-    /// Every page of a list. `query` is empty or starts with `&`.
+    /// Reads every page of a list. `query` is empty or starts with `&`.
     pub fn all<T: DeserializeOwned>(&self, path: &str, query: &str) -> Result<Vec<T>> {
         let mut items = Vec::new();
         let mut url = format!("{}/{path}?per_page=100{query}", self.root);
         for _ in 0..MOST_PAGES {
             let response = self.get(&url)?;
-            let next = next_page(&response);
+            let next = next_page(response.headers());
             items.extend(parse::<Vec<T>>(&url, response)?);
             let Some(next) = next else { return Ok(items) };
-            if origin(&next).is_none_or(|next| Some(next) != origin(&self.root)) {
+            if !is_same_origin(&next, &self.root) {
                 return Err(Error::cannot_run(format!("{url} continues at {next}, outside {}", self.root))
                     .help("set the job's API URL to the address that the server calls itself by"));
             }
@@ -72,9 +74,12 @@ impl Api {
             .help("open a new pull request from the same branch"))
     }
 
+    /// Tries once more if the forge asks for a short wait.
     fn get(&self, url: &str) -> Result<Response<Body>> {
         let mut response = self.send(url)?;
-        if let Some(wait) = retry_after(&response).filter(|wait| *wait <= LONGEST_WAIT) {
+        if let Some(wait) = retry_after(&response)
+            && wait <= LONGEST_WAIT
+        {
             std::thread::sleep(wait);
             response = self.send(url)?;
         }
@@ -95,30 +100,45 @@ impl Api {
     }
 
     fn refusal(&self, url: &str, response: &Response<Body>) -> Error {
-        let status = response.status().as_u16();
-        let is_limited = status == 429
-            || (status == 403
-                && (retry_after(response).is_some() || number(response, "x-ratelimit-remaining") == Some(0)));
-        let help = match (status, self.forge) {
-            _ if is_limited => {
-                let reset = number(response, "x-ratelimit-reset").or_else(|| number(response, "ratelimit-reset"));
-                let reset = reset.and_then(|second| DateTime::from_timestamp(second.try_into().ok()?, 0));
-                let when = reset.map_or("later".into(), |time| format!("after {time}"));
-                format!("the rate limit is used up: {RUN_AGAIN} {when}")
+        let help = if is_rate_limited(response) {
+            match rate_limit_reset(response) {
+                Some(time) => format!("the rate limit is used up: {RUN_AGAIN} after {time}"),
+                None => format!("the rate limit is used up: {RUN_AGAIN} later"),
             }
-            (401 | 403 | 404, Forge::Github) => {
-                "set GITHUB_TOKEN, and give the job `contents: read` and `pull-requests: read`".into()
-            }
-            (401 | 403 | 404, Forge::Gitlab) => {
-                "set GITLAB_TOKEN to an access token with the read_api scope; the job's own token can't read approvals"
-                    .into()
-            }
-            _ => RUN_AGAIN.into(),
+        } else if matches!(response.status().as_u16(), 401 | 403 | 404) {
+            token_help(self.forge).to_owned()
+        } else {
+            RUN_AGAIN.to_owned()
         };
         Error::cannot_run(format!("{} answered {} for {url}", self.forge, response.status())).help(help)
     }
 }
 
+fn token_help(forge: Forge) -> &'static str {
+    match forge {
+        Forge::Github => "set GITHUB_TOKEN, and give the job `contents: read` and `pull-requests: read`",
+        Forge::Gitlab => {
+            "set GITLAB_TOKEN to an access token with the read_api scope; the job's own token can't read approvals"
+        }
+    }
+}
+
+fn is_rate_limited(response: &Response<Body>) -> bool {
+    match response.status().as_u16() {
+        429 => true,
+        // GitHub answers 403 both for a rate limit and for a missing permission.
+        403 => retry_after(response).is_some() || numeric_header(response, "x-ratelimit-remaining") == Some(0),
+        _ => false,
+    }
+}
+
+fn rate_limit_reset(response: &Response<Body>) -> Option<DateTime<Utc>> {
+    let second =
+        numeric_header(response, "x-ratelimit-reset").or_else(|| numeric_header(response, "ratelimit-reset"))?;
+    DateTime::from_timestamp(second.try_into().ok()?, 0)
+}
+
+/// `authorities` is the path of a PEM file, whose certificates replace the built-in ones.
 fn tls(authorities: Option<String>) -> Result<TlsConfig> {
     #[allow(
         deprecated,
@@ -139,26 +159,69 @@ fn tls(authorities: Option<String>) -> Result<TlsConfig> {
 
 fn parse<T: DeserializeOwned>(url: &str, mut response: Response<Body>) -> Result<T> {
     let action = format!("read the reply from {url}");
-    let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec().could_not(&action);
-    bytes.and_then(|bytes| serde_json::from_slice(&bytes).could_not(&action)).map_err(|error| error.help(RUN_AGAIN))
+    let body = response.body_mut().with_config().limit(LARGEST_REPLY);
+    let bytes = body.read_to_vec().could_not(&action).map_err(|error| error.help(RUN_AGAIN))?;
+    serde_json::from_slice(&bytes).could_not(&action).map_err(|error| error.help(RUN_AGAIN))
 }
 
-fn number(response: &Response<Body>, header: &str) -> Option<u64> {
-    response.headers().get(header)?.to_str().ok()?.parse().ok()
+/// These headers only say how long to wait, so one that isn't a number counts as absent.
+fn numeric_header(response: &Response<Body>, name: &str) -> Option<u64> {
+    response.headers().get(name)?.to_str().ok()?.parse().ok()
 }
 
 fn retry_after(response: &Response<Body>) -> Option<Duration> {
-    number(response, "retry-after").filter(|_| !response.status().is_success()).map(Duration::from_secs)
+    if response.status().is_success() {
+        return None;
+    }
+    numeric_header(response, "retry-after").map(Duration::from_secs)
 }
 
-/// From a header such as `<https://host/a?page=2>; rel="next", <https://host/a?page=9>; rel="last"`.
-fn next_page(response: &Response<Body>) -> Option<String> {
-    let headers = response.headers().get_all("link").iter().filter_map(|value| value.to_str().ok());
-    let mut links = headers.flat_map(|value| value.split('<')).filter_map(|link| link.split_once('>'));
-    links.find(|(_, parameters)| parameters.replace('"', "").contains("rel=next")).map(|(url, _)| url.to_string())
+/// Reads a header such as `<https://host/a?page=2>; rel="next", <https://host/a?page=9>; rel="last"`.
+fn next_page(headers: &HeaderMap) -> Option<String> {
+    for header in headers.get_all("link") {
+        // Skipping a header that isn't ASCII would pass off the first page as the whole list.
+        let links = String::from_utf8_lossy(header.as_bytes());
+        for link in links.split('<') {
+            let Some((url, parameters)) = link.split_once('>') else { continue };
+            if parameters.replace('"', "").contains("rel=next") {
+                return Some(url.to_owned());
+            }
+        }
+    }
+    None
 }
 
-fn origin(url: &str) -> Option<(String, String)> {
-    let uri: Uri = url.parse().ok()?;
-    Some((uri.scheme()?.to_string(), uri.authority()?.as_str().to_ascii_lowercase()))
+/// A URL that is malformed or relative shares its origin with no other.
+fn is_same_origin(one: &str, other: &str) -> bool {
+    let Ok(one) = one.parse::<Uri>() else { return false };
+    let Ok(other) = other.parse::<Uri>() else { return false };
+    let is_absolute = one.scheme().is_some() && one.authority().is_some();
+    // Authorities are compared without regard to letter case.
+    is_absolute && one.scheme() == other.scheme() && one.authority() == other.authority()
+}
+
+#[cfg(test)]
+mod tests {
+    use ureq::http::HeaderValue;
+
+    use super::*;
+
+    #[test]
+    fn a_link_header_that_is_not_ascii_still_leads_to_the_next_page() {
+        let link = r#"<https://forge.example/a?page=2>; rel="next"; title="nächste""#;
+        let mut headers = HeaderMap::new();
+        headers.insert("link", HeaderValue::from_bytes(link.as_bytes()).unwrap());
+        assert_eq!(next_page(&headers).as_deref(), Some("https://forge.example/a?page=2"));
+    }
+
+    #[test]
+    fn an_origin_is_the_scheme_the_host_and_the_port() {
+        let root = "https://forge.example/api";
+        assert!(is_same_origin("https://FORGE.example/other?page=2", root));
+        for url in
+            ["http://forge.example/api", "https://forge.example:8443/api", "https://other.example/api", "/api", ""]
+        {
+            assert!(!is_same_origin(url, root), "{url}");
+        }
+    }
 }

@@ -10,10 +10,11 @@ use chrono::{DateTime, Utc};
 
 use self::http::Api;
 use self::pushes::Push;
-pub use self::reviews::{Approval, Reviews, Tally};
+pub use self::reviews::{ReviewApproval, Reviews, Tally};
 use crate::error::Result;
 use crate::names::Branch;
 
+/// A service that hosts repositories, and whose reviews can serve as proof.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 pub enum Forge {
     #[strum(to_string = "GitHub")]
@@ -26,13 +27,14 @@ pub enum Forge {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Address {
     pub forge: Forge,
-    /// The root of the REST API.
+    /// This is the URL at the root of the REST API.
     pub api: String,
-    /// `owner/name` on GitHub, the project's id on GitLab.
+    /// This is `owner/name` on GitHub, and the project's id on GitLab.
     pub project: String,
     pub number: u64,
 }
 
+/// Someone who can log in to the forge.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Account {
     pub login: String,
@@ -46,24 +48,26 @@ impl Account {
     }
 }
 
+/// A pull request as the forge reports it now, which may be newer than what the CI job was started for.
 #[derive(Debug, Clone)]
 pub struct Pull {
-    /// `None` once the account is deleted.
+    /// There is no author once the account is deleted.
     pub author: Option<Account>,
     pub head: String,
     pub target: Branch,
-    /// `None` for a branch of a fork.
+    /// The branch is left out if it is in a fork, whose pushes the project's log doesn't show.
     branch: Option<String>,
     opened: DateTime<Utc>,
 }
 
-pub struct Client {
+/// Asks either forge about one pull request.
+pub struct ForgeClient {
     api: Api,
     address: Address,
 }
 
-impl Client {
-    /// Sends nothing yet.
+impl ForgeClient {
+    /// No request is sent until a question is asked.
     pub fn new(address: &Address, env: impl Fn(&str) -> Option<String>) -> Result<Self> {
         Ok(Self { api: Api::new(address, &env)?, address: address.clone() })
     }
@@ -85,7 +89,8 @@ impl Client {
     /// Whether the pull request's author made every push to its branch. Anyone can put any name
     /// in a commit, and anyone who can write can push to a bot's branch.
     pub fn only_the_author_pushed(&self, pull: &Pull) -> Result<bool> {
-        let (Some(author), Some(branch)) = (&pull.author, &pull.branch) else { return Ok(false) };
+        let Some(author) = &pull.author else { return Ok(false) };
+        let Some(branch) = &pull.branch else { return Ok(false) };
         let pushes: Vec<Push> = match self.address.forge {
             Forge::Github => github::pushes(self, branch)?,
             Forge::Gitlab => gitlab::pushes(self, branch, pull.opened)?,

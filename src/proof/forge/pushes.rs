@@ -2,9 +2,11 @@
 
 use super::Account;
 
+/// One move of a branch from one commit to another.
 pub struct Push {
+    /// This is the pusher's login, if the forge still knows it.
     pub by: Option<String>,
-    /// `None` for the push that made the branch.
+    /// The push that made the branch has no commit before it.
     pub before: Option<String>,
     pub after: String,
 }
@@ -13,7 +15,8 @@ pub struct Push {
 pub fn all_by(account: &Account, head: &str, pushes: &[Push]) -> bool {
     let mut tip = head;
     for push in pushes {
-        if push.after != tip || !push.by.as_deref().is_some_and(|login| account.is(login)) {
+        let is_theirs = push.by.as_deref().is_some_and(|login| account.is(login));
+        if push.after != tip || !is_theirs {
             return false;
         }
         let Some(before) = &push.before else { return true };
@@ -39,7 +42,7 @@ mod tests {
             (&[["", "", "head"]], false),
             (&[], false),
         ];
-        let given = |text: &str| Some(text.to_string()).filter(|text| !text.is_empty());
+        let given = |text: &str| if text.is_empty() { None } else { Some(text.to_string()) };
         for (log, expected) in cases {
             let push = |[by, before, after]: &[&str; 3]| Push {
                 by: given(by),

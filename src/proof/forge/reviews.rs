@@ -6,41 +6,47 @@ use chrono::{DateTime, Utc};
 
 use super::Account;
 
+/// What a review says about the pull request. Mere comments are not kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ReviewState {
     Approved,
     ChangesRequested,
     Dismissed,
 }
 
+/// One person's review, in a form that is the same for both forges.
 #[derive(Debug, Clone)]
 pub struct Review {
     pub by: Account,
-    pub verdict: Verdict,
+    pub state: ReviewState,
+    /// The review was of this commit.
     pub commit: Option<String>,
-    /// By the forge's clock.
+    /// The time is by the forge's clock.
     pub time: Option<DateTime<Utc>>,
 }
 
+/// All the reviews of one pull request.
 #[derive(Debug, Clone)]
 pub struct Reviews {
-    /// Oldest first.
+    /// The oldest comes first.
     pub(super) given: Vec<Review>,
-    /// When the head was last replaced or the target changed. A forge may move an older approval
-    /// onto the new head, so the commit that a review names is not enough.
+    /// At this time the head was last replaced or the target changed. A forge may move an older
+    /// approval onto the new head, so the commit that a review names is not enough.
     pub(super) reset: Option<DateTime<Utc>>,
 }
 
+/// A review that stands as an approval of the work.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Approval {
+pub struct ReviewApproval {
     pub login: String,
     pub time: DateTime<Utc>,
 }
 
+/// The result of judging each reviewer's last word.
 #[derive(Debug, Default)]
 pub struct Tally {
-    pub approvals: Vec<Approval>,
-    /// Why each other review doesn't count.
+    pub approvals: Vec<ReviewApproval>,
+    /// Each of these sentences says why one of the other reviews doesn't count.
     pub set_aside: Vec<String>,
 }
 
@@ -52,51 +58,92 @@ impl Reviews {
         is_listed: impl Fn(&Account) -> bool,
         is_this_work: impl Fn(&str) -> bool,
     ) -> Tally {
-        let latest: BTreeMap<String, &Review> =
-            self.given.iter().map(|review| (review.by.login.to_ascii_lowercase(), review)).collect();
-        let (mut tally, mut objection) = (Tally::default(), false);
-        for Review { by, verdict, commit, time } in latest.into_values() {
-            let reason = match (verdict, *time) {
-                _ if !is_listed(by) => "is not a reviewer in the policy",
-                _ if by.is_bot => "is a bot",
-                _ if author.is_some_and(|author| author.is(&by.login)) => "is the author",
-                (Verdict::Dismissed, _) => "had their review dismissed",
-                (Verdict::ChangesRequested, _) => {
-                    objection = true;
-                    "has requested changes"
-                }
-                (_, None) => "approved, but the forge doesn't say when",
-                _ if *time <= self.reset => "approved before the branch or its target was last replaced",
-                _ if !commit.as_deref().is_some_and(&is_this_work) => "approved other work than this",
-                (_, Some(time)) => {
-                    tally.approvals.push(Approval { login: by.login.clone(), time });
-                    continue;
-                }
-            };
-            tally.set_aside.push(format!("{} {reason}", by.login));
+        let mut tally = Tally::default();
+        let mut has_objection = false;
+        for review in self.last_of_each_reviewer() {
+            let login = &review.by.login;
+            if let Some(reason) = why_ineligible(&review.by, author, &is_listed) {
+                tally.set_aside.push(format!("{login} {reason}"));
+                continue;
+            }
+            if review.state == ReviewState::ChangesRequested {
+                has_objection = true;
+            }
+            match self.time_of_approval(review, &is_this_work) {
+                Ok(time) => tally.approvals.push(ReviewApproval { login: login.clone(), time }),
+                Err(reason) => tally.set_aside.push(format!("{login} {reason}")),
+            }
         }
-        if objection {
+        // One eligible reviewer's request for changes outweighs every approval.
+        if has_objection {
             tally.approvals.clear();
         }
         tally
+    }
+
+    fn last_of_each_reviewer(&self) -> impl Iterator<Item = &Review> {
+        let mut by_login = BTreeMap::new();
+        for review in &self.given {
+            by_login.insert(review.by.login.to_ascii_lowercase(), review);
+        }
+        by_login.into_values()
+    }
+
+    /// Returns when `review` approved this work, or else the words that say why it didn't.
+    fn time_of_approval(
+        &self,
+        review: &Review,
+        is_this_work: impl Fn(&str) -> bool,
+    ) -> Result<DateTime<Utc>, &'static str> {
+        match review.state {
+            ReviewState::Dismissed => return Err("had their review dismissed"),
+            ReviewState::ChangesRequested => return Err("has requested changes"),
+            ReviewState::Approved => {}
+        }
+        let Some(time) = review.time else { return Err("approved, but the forge doesn't say when") };
+        if self.reset.is_some_and(|reset| time <= reset) {
+            return Err("approved before the branch or its target was last replaced");
+        }
+        if !review.commit.as_deref().is_some_and(is_this_work) {
+            return Err("approved other work than this");
+        }
+        Ok(time)
+    }
+}
+
+/// Returns the words that say why nothing from `reviewer` counts, whether it approves or objects.
+fn why_ineligible(
+    reviewer: &Account,
+    author: Option<&Account>,
+    is_listed: impl Fn(&Account) -> bool,
+) -> Option<&'static str> {
+    if !is_listed(reviewer) {
+        Some("is not a reviewer in the policy")
+    } else if reviewer.is_bot {
+        Some("is a bot")
+    } else if author.is_some_and(|author| author.is(&reviewer.login)) {
+        Some("is the author")
+    } else {
+        None
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Verdict::{Approved, ChangesRequested, Dismissed};
+    use super::ReviewState::{Approved, ChangesRequested, Dismissed};
     use super::*;
 
-    type Given = (&'static str, Verdict, &'static str, i64);
+    /// A login, what they said, of which commit, and at which second. An empty commit or second 0 is unknown.
+    type Given = (&'static str, ReviewState, &'static str, i64);
 
     /// The head was force-pushed at second 10.
     fn check(given: &[Given], approvers: &[&str], set_aside: &str) {
         let account = |login: &str| Account { login: login.into(), is_bot: login.ends_with("[bot]") };
-        let at = |second| DateTime::from_timestamp(second, 0).filter(|_| second > 0);
-        let review = |&(login, verdict, commit, second): &Given| Review {
+        let at = |second| if second > 0 { DateTime::from_timestamp(second, 0) } else { None };
+        let review = |&(login, state, commit, second): &Given| Review {
             by: account(login),
-            verdict,
-            commit: Some(commit.to_string()).filter(|commit| !commit.is_empty()),
+            state,
+            commit: if commit.is_empty() { None } else { Some(commit.to_string()) },
             time: at(second),
         };
         let reviews = Reviews { given: given.iter().map(review).collect(), reset: at(10) };

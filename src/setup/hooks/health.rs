@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::shim::{self, Hook};
-use super::{Owner, husky, in_place, private_folder, redirect};
+use super::{FolderOwner, husky, in_place, private_folder, redirect};
 use crate::error::Result;
 use crate::setup::diagnosis::Diagnosis;
 use crate::setup::lines;
@@ -11,7 +11,7 @@ use crate::setup::site::Site;
 use crate::{disk, text};
 
 const INIT: &str = "run `git aidlc init`";
-/// Where a team may have wired the hooks into its manager by hand.
+/// In these files, a team may have wired the hooks into its manager by hand.
 const MANAGER_FILES: [&str; 6] = [
     ".pre-commit-config.yaml",
     ".pre-commit-config.yml",
@@ -38,6 +38,7 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
             None => idle.push(hook),
         }
     }
+    // One mention of another copy is enough, however many hooks it installed.
     found.truncate(1);
     if !idle.is_empty() {
         found.push(Diagnosis::problem(format!("These hooks don't run: {}", text::listed(idle)), remedy(site)?));
@@ -53,29 +54,33 @@ pub fn is_wired(site: &Site) -> Result<bool> {
     Ok(shim_behind(site, Hook::PreCommit)?.is_some() || is_run_by_a_manager(site, Hook::PreCommit)?)
 }
 
-/// The file that git runs for `hook`, if it would run one.
-fn entry(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
-    let folder = site.stored_paths(redirect::HOOKS_PATH)?.pop();
-    let folder = folder.map_or_else(|| in_place::folder(site), |folder| site.root.join(folder));
-    Ok(Some(folder.join(hook.to_string())).filter(|path| disk::is_executable(path)))
+/// Returns the file that git runs for `hook`, if it would run one.
+fn file_git_runs(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
+    let folder = match site.stored_paths(redirect::HOOKS_PATH)?.pop() {
+        Some(configured) => site.root.join(configured),
+        None => in_place::folder(site),
+    };
+    let file = folder.join(hook.to_string());
+    if disk::is_executable(&file) { Ok(Some(file)) } else { Ok(None) }
 }
 
+/// Returns our shim for `hook`, if git reaches it, whether directly or through a hook manager.
 fn shim_behind(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
-    let Some(entry) = entry(site, hook)? else { return Ok(None) };
-    let shim = match Owner::of(site)? {
-        Owner::Repository => in_place::place_of(site, hook)?,
-        Owner::Husky(scripts) if husky::hands_over(site, &scripts, hook)? => {
+    let Some(entry) = file_git_runs(site, hook)? else { return Ok(None) };
+    let shim = match FolderOwner::of(site)? {
+        FolderOwner::Repository => in_place::shim_path(site, hook)?,
+        FolderOwner::Husky(scripts) if husky::hands_over(site, &scripts, hook)? => {
             private_folder(site).join(hook.to_string())
         }
-        Owner::Husky(_) | Owner::Others(_) => entry,
+        FolderOwner::Husky(_) | FolderOwner::Others(_) => entry,
     };
-    Ok((disk::is_executable(&shim) && shim::is_ours(&shim)?).then_some(shim))
+    if disk::is_executable(&shim) && shim::is_ours(&shim)? { Ok(Some(shim)) } else { Ok(None) }
 }
 
 fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
-    let Some(entry) = entry(site, hook)? else { return Ok(false) };
+    let Some(entry) = file_git_runs(site, hook)? else { return Ok(false) };
     let call = format!("aidlc hook {hook}");
-    if !in_place::is_a_managers(&entry)? {
+    if !in_place::is_manager_script(&entry)? {
         return lines::contains(&entry, &call);
     }
     for file in MANAGER_FILES.map(|name| site.root.join(name)) {
@@ -87,21 +92,27 @@ fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
 }
 
 fn other_binary(site: &Site, shim: &Path) -> Result<Option<Diagnosis>> {
-    let is_this_one = lines::contains(shim, &shim::this_binary(site)?)?;
-    Ok((!is_this_one).then(|| Diagnosis::problem("The hooks were installed by another copy of git-aidlc", INIT)))
+    if lines::contains(shim, &shim::this_binary(site)?)? {
+        return Ok(None);
+    }
+    Ok(Some(Diagnosis::problem("The hooks were installed by another copy of git-aidlc", INIT)))
 }
 
 fn remedy(site: &Site) -> Result<&'static str> {
-    let lacks_husky = matches!(Owner::of(site)?, Owner::Husky(_)) && entry(site, Hook::PreCommit)?.is_none();
+    let lacks_husky =
+        matches!(FolderOwner::of(site)?, FolderOwner::Husky(_)) && file_git_runs(site, Hook::PreCommit)?.is_none();
     Ok(if lacks_husky { "run `npx husky`, then `git aidlc init`" } else { INIT })
 }
 
-/// Hooks that came to a shared folder after the redirect was written.
+/// Finds hooks that came to a shared folder after the redirect was written, and so don't run.
 fn bypassed(site: &Site) -> Result<Option<Diagnosis>> {
-    let Owner::Others(folder) = Owner::of(site)? else { return Ok(None) };
+    let FolderOwner::Others(folder) = FolderOwner::of(site)? else { return Ok(None) };
     let private = private_folder(site);
     let mut names = redirect::hook_names_in(site, &folder)?;
     names.retain(|name| private.exists() && !private.join(name).exists());
+    if names.is_empty() {
+        return Ok(None);
+    }
     let message = format!("These hooks in {} don't run: {}", site.shown(Path::new(&folder)), text::listed(&names));
-    Ok((!names.is_empty()).then(|| Diagnosis::problem(message, INIT)))
+    Ok(Some(Diagnosis::problem(message, INIT)))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::private_folder;
-use super::shim::{self, Hook, Theirs};
+use super::shim::{self, ChainedHook, Hook};
 use crate::disk;
 use crate::error::Result;
 use crate::limits::CONFIGURATION;
@@ -17,18 +17,20 @@ use crate::setup::site::Site;
 
 const HANDOVER: &str = include_str!("../../../hooks/husky.sh").trim_ascii_end();
 
-/// The folder of the project's scripts, if `hooks_path` is the one that husky generates inside it.
+/// Returns the folder of the project's scripts, if `hooks_path` is the one that husky generates inside it.
 pub fn scripts_folder(site: &Site, hooks_path: &str) -> Option<String> {
     let scripts = hooks_path.strip_suffix("/_")?;
-    let is_inside = site.root.join(scripts).canonicalize().ok()?.starts_with(site.root.canonicalize().ok()?);
-    is_inside.then(|| scripts.to_owned())
+    // A folder that can't be resolved is not taken for husky's, and so is never written to.
+    let resolved = site.root.join(scripts).canonicalize().ok()?;
+    let root = site.root.canonicalize().ok()?;
+    if resolved.starts_with(root) { Some(scripts.to_owned()) } else { None }
 }
 
 pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>> {
     for &hook in hooks {
         let script = Path::new(scripts).join(hook.to_string());
-        let theirs = Theirs {
-            path: shim::word(&script)?,
+        let theirs = ChainedHook {
+            path: shim::shell_word(&script)?,
             when: r#"[ -f "$theirs" ]"#.into(),
             run: r#"AIDLC_CHAINED=1 sh -e "$theirs""#,
         };
@@ -45,7 +47,8 @@ pub fn hands_over(site: &Site, scripts: &str, hook: Hook) -> Result<bool> {
 /// A committed line stays, since other clones rely on it.
 pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
     let folder = fs_err::canonicalize(site.root.join(scripts))?;
-    let (committed, mut note) = (site.repo.committed()?, None);
+    let committed = site.repo.committed()?;
+    let mut note = None;
     for hook in hooks {
         let script = site.repo.relative_path(&folder.join(hook.to_string()))?;
         if committed.read(&script, CONFIGURATION)?.is_some_and(|content| content.contains_str(HANDOVER)) {

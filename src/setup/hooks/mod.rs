@@ -16,42 +16,50 @@ use crate::error::Result;
 use crate::{disk, text};
 
 /// Who owns the folder in which git looks for hooks.
-enum Owner {
-    /// This repository alone: the shims go into `.git/hooks`.
+enum FolderOwner {
+    /// The folder is this repository's alone, so the shims go into `.git/hooks`.
     Repository,
-    /// husky, which writes its folder anew at each `npm install`. Holds the folder of the project's scripts.
+    /// husky writes its folder anew at each `npm install`. The value is the folder of the project's scripts.
     Husky(String),
-    /// Other repositories or the project's history, so the folder is never written to.
+    /// This folder is shared with other repositories or is in the project's history, so it is never written to.
     Others(String),
 }
 
-impl Owner {
+impl FolderOwner {
     fn of(site: &Site) -> Result<Self> {
         let default = in_place::folder(site);
         let Some(folder) = redirect::original_hooks_path(site)? else {
-            let is_linked = default.is_symlink();
-            return Ok(if is_linked { Self::Others(default.to_string_lossy().into_owned()) } else { Self::Repository });
+            if default.is_symlink() {
+                return Ok(Self::Others(default.to_string_lossy().into_owned()));
+            }
+            return Ok(Self::Repository);
         };
         if site.root.join(&folder) == default && !default.is_symlink() {
             return Ok(Self::Repository);
         }
-        Ok(husky::scripts_folder(site, &folder).map_or(Self::Others(folder), Self::Husky))
+        match husky::scripts_folder(site, &folder) {
+            Some(scripts) => Ok(Self::Husky(scripts)),
+            None => Ok(Self::Others(folder)),
+        }
     }
 }
 
+/// Returns the lines that tell the user what was done.
 pub fn install(site: &Site) -> Result<Vec<String>> {
     let hooks = Hook::all_for(site);
-    let owner = Owner::of(site)?;
-    if !matches!(owner, Owner::Others(_)) {
+    let owner = FolderOwner::of(site)?;
+    if !matches!(owner, FolderOwner::Others(_)) {
         redirect::uninstall(site)?;
     }
     let mut lines = vec![format!("Installed the hooks: {}", text::listed(hooks))];
     lines.extend(match owner {
-        Owner::Repository => in_place::install(site, hooks)?,
-        Owner::Husky(scripts) => husky::install(site, &scripts, hooks)?,
-        Owner::Others(folder) => redirect::install(site, &folder, hooks)?,
+        FolderOwner::Repository => in_place::install(site, hooks)?,
+        FolderOwner::Husky(scripts) => husky::install(site, &scripts, hooks)?,
+        FolderOwner::Others(folder) => redirect::install(site, &folder, hooks)?,
     });
-    hooks.iter().try_for_each(|hook| in_place::remove_displaced_shim(site, *hook))?;
+    for &hook in hooks {
+        in_place::remove_displaced_shim(site, hook)?;
+    }
     Ok(lines)
 }
 
@@ -59,7 +67,7 @@ pub fn install(site: &Site) -> Result<Vec<String>> {
 pub fn uninstall(site: &Site) -> Result<Vec<String>> {
     let hooks = Hook::all_for(site);
     let mut lines = vec!["Removed the hooks".to_owned()];
-    if let Owner::Husky(scripts) = Owner::of(site)? {
+    if let FolderOwner::Husky(scripts) = FolderOwner::of(site)? {
         lines.extend(husky::uninstall(site, &scripts, hooks)?);
     }
     redirect::uninstall(site)?;
@@ -69,7 +77,7 @@ pub fn uninstall(site: &Site) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Holds the shims when `.git/hooks` can't.
+/// This folder holds the shims when `.git/hooks` can't.
 fn private_folder(site: &Site) -> PathBuf {
     site.common_dir.join("aidlc").join("hooks")
 }

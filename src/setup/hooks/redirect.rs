@@ -6,18 +6,19 @@
 use std::path::Path;
 
 use super::private_folder;
-use super::shim::{self, Hook, Theirs};
+use super::shim::{self, ChainedHook, Hook};
 use crate::disk;
 use crate::error::Result;
 use crate::setup::site::Site;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
-/// The repository's own earlier value, if it had one.
+/// This key keeps the repository's own earlier value, if it had one.
 const PREVIOUS: &str = "aidlc.previousHooksPath";
-/// Hooks that can refuse something, and that no commit waits for. A team that adds one later doesn't lose it.
+/// These hooks can refuse something, and no commit waits for them. They are always forwarded, so a team that adds
+/// one later doesn't lose it.
 const RARE_CHECKS: [&str; 5] = ["applypatch-msg", "pre-applypatch", "pre-rebase", "sendemail-validate", "update"];
 
-/// `core.hooksPath` as it would be without the redirect.
+/// Returns `core.hooksPath` as it would be without the redirect.
 pub fn original_hooks_path(site: &Site) -> Result<Option<String>> {
     let mut values = site.stored_paths(HOOKS_PATH)?;
     if values.pop_if(|value| is_redirect(value)).is_some() {
@@ -31,6 +32,7 @@ fn is_redirect(value: &str) -> bool {
     Path::new(value).ends_with("aidlc/hooks")
 }
 
+/// An empty `original` means that the user had turned hooks off, so there are none to run first.
 pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String>> {
     let private = private_folder(site);
     for script in disk::entries(&private)? {
@@ -46,8 +48,8 @@ pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String
         disk::write_script(&private.join(&name), &shim::forwarder(&Path::new(original).join(&name))?)?;
     }
     for &hook in hooks {
-        let theirs = Theirs::program(shim::word(&Path::new(original).join(hook.to_string()))?);
-        let theirs = Some(&theirs).filter(|_| !original.is_empty());
+        let theirs = ChainedHook::program(shim::shell_word(&Path::new(original).join(hook.to_string()))?);
+        let theirs = if original.is_empty() { None } else { Some(&theirs) };
         disk::write_script(&private.join(hook.to_string()), &shim::script(site, hook, theirs)?)?;
     }
     match site.repo.local_config(HOOKS_PATH)? {

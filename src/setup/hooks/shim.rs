@@ -11,9 +11,12 @@ const CHAIN: &str = include_str!("../../../hooks/chain.sh");
 const CHAIN_INPUT: &str = include_str!("../../../hooks/chain-input.sh");
 const DEFER: &str = include_str!("../../../hooks/defer.sh");
 const FORWARD: &str = include_str!("../../../hooks/forward.sh");
+/// This shell word finds the program on `PATH` when the hook runs.
 const FROM_PATH: &str = r#""$(command -v git-aidlc)""#;
+/// Every script that we write has this line, which tells it from a user's.
 const MARK: &str = "# Written by `git aidlc init`";
 
+/// A git hook that gets a shim, which is a short script that hands over to git-aidlc.
 #[derive(Clone, Copy, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Hook {
@@ -32,50 +35,58 @@ impl Hook {
     }
 }
 
-/// The project's own hook, in shell. `when` and `run` know its path as `$theirs`.
-pub struct Theirs {
+/// The project's own hook, which a shim runs first. Each field is a piece of shell script.
+pub struct ChainedHook {
+    /// This word is the path of the hook, which the other two fields know as `$theirs`.
     pub path: String,
+    /// The hook is run only if this condition holds.
     pub when: String,
+    /// This command runs the hook.
     pub run: &'static str,
 }
 
-impl Theirs {
-    /// A hook that git itself would run, at a path given as a shell word.
+impl ChainedHook {
+    /// Describes a hook that git itself would run, at a path given as a shell word.
     pub fn program(path: String) -> Self {
         Self { path, when: r#"[ -x "$theirs" ]"#.into(), run: r#""$theirs""# }
     }
 }
 
-pub fn script(site: &Site, hook: Hook, theirs: Option<&Theirs>) -> Result<String> {
-    let chain = theirs.map_or_else(String::new, |theirs| {
+pub fn script(site: &Site, hook: Hook, theirs: Option<&ChainedHook>) -> Result<String> {
+    let mut first = String::new();
+    if let Some(theirs) = theirs {
+        // Where git gives the hook input, both their hook and ours must get all of it.
         let template = if matches!(hook, Hook::PrePush | Hook::PreReceive) { CHAIN_INPUT } else { CHAIN };
-        fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)])
-    });
-    let first = chain + if matches!(hook, Hook::PreCommit) { DEFER } else { "" };
+        first = fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)]);
+    }
+    if matches!(hook, Hook::PreCommit) {
+        first.push_str(DEFER);
+    }
     Ok(fill(SHIM, &[("FIRST", &first), ("HOOK", &hook.to_string()), ("BINARY", &this_binary(site)?)]))
 }
 
-/// As a shell word. An agent can replace a copy inside the working tree, so the hooks then go by `PATH` alone.
+/// Returns this program's path as a shell word. An agent can replace a copy inside the working tree, so the hooks
+/// then go by `PATH` alone.
 pub fn this_binary(site: &Site) -> Result<String> {
     let binary = std::env::current_exe().could_not("find this program's path")?;
     let is_in_working_tree = fs_err::canonicalize(&binary)?.starts_with(fs_err::canonicalize(&site.root)?);
     if is_in_working_tree && !site.is_bare {
         return Ok(FROM_PATH.into());
     }
-    word(&binary)
+    shell_word(&binary)
 }
 
-/// A script that only runs the hook at `path`.
+/// Returns a script that only runs the hook at `path`.
 pub fn forwarder(path: &Path) -> Result<String> {
-    Ok(fill(FORWARD, &[("PATH", &word(path)?)]))
+    Ok(fill(FORWARD, &[("PATH", &shell_word(path)?)]))
 }
 
 pub fn is_ours(path: &Path) -> Result<bool> {
     lines::contains(path, MARK)
 }
 
-/// `path` as one word for sh, which wants forward slashes on Windows too.
-pub fn word(path: &Path) -> Result<String> {
+/// Quotes `path` as one word for sh, which wants forward slashes on Windows too.
+pub fn shell_word(path: &Path) -> Result<String> {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     Ok(shlex::try_quote(&path).could_not(format_args!("quote {path}"))?.into_owned())
 }
@@ -85,11 +96,17 @@ fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut filled = String::new();
     let mut rest = template;
     while let Some((before, after)) = rest.split_once('@') {
-        let named =
-            values.iter().find_map(|(name, value)| Some((*value, after.strip_prefix(name)?.strip_prefix('@')?)));
-        let (value, after) = named.unwrap_or(("@", after));
-        filled.extend([before, value]);
-        rest = after;
+        filled.push_str(before);
+        if let Some((name, after_name)) = after.split_once('@')
+            && let Some((_, value)) = values.iter().find(|(known, _)| *known == name)
+        {
+            filled.push_str(value);
+            rest = after_name;
+        } else {
+            // This `@` is the script's own, as in `"$@"`.
+            filled.push('@');
+            rest = after;
+        }
     }
     filled + rest
 }

@@ -1,28 +1,34 @@
 //! Workflow commands that annotate a pull request, then the report for the log.
 
 use super::plain;
-use super::remark::{Level, Remark, remarks};
+use super::remark::{Remark, RemarkLevel, remarks};
 use crate::text;
 use crate::verify::report::Report;
 
 pub fn render(report: &Report) -> String {
-    remarks(report).iter().map(annotation).chain([plain::render(report)]).collect()
+    let annotations: String = remarks(report).iter().map(annotation).collect();
+    annotations + &plain::render(report)
 }
 
 fn annotation(remark: &Remark) -> String {
     let command = match remark.level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "notice",
+        RemarkLevel::Error => "error",
+        RemarkLevel::Warning => "warning",
+        RemarkLevel::Note => "notice",
     };
-    let file = remark.path.map(|path| format!("file={},line={},", property(path), remark.first_line()));
-    format!("::{command} {}title={}::{}\n", file.unwrap_or_default(), remark.rule, data(&remark.text))
+    let file = match remark.path {
+        Some(path) => format!("file={},line={},", escape_property(path), remark.first_line()),
+        None => String::new(),
+    };
+    format!("::{command} {file}title={}::{}\n", remark.rule, escape_message(&remark.text))
 }
 
-fn data(printable: &str) -> String {
+/// The text is already printable, so it has no line break to encode.
+fn escape_message(printable: &str) -> String {
     printable.replace('%', "%25")
 }
 
-fn property(value: &str) -> String {
-    data(&text::printable(value)).replace(':', "%3A").replace(',', "%2C")
+/// A colon or a comma would end the property.
+fn escape_property(value: &str) -> String {
+    escape_message(&text::printable(value)).replace(':', "%3A").replace(',', "%2C")
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::remark::{Level, Remark, remarks};
+use super::remark::{Remark, RemarkLevel, remarks};
 use crate::verify::report::Report;
 
 pub fn document(report: &Report) -> Value {
@@ -15,9 +15,9 @@ fn issue(remark: &Remark) -> Value {
         "check_name": remark.rule,
         "fingerprint": remark.fingerprint,
         "severity": match remark.level {
-            Level::Error => "blocker",
-            Level::Warning => "major",
-            Level::Note => "info",
+            RemarkLevel::Error => "blocker",
+            RemarkLevel::Warning => "major",
+            RemarkLevel::Note => "info",
         },
         "location": {"path": remark.file(), "lines": {"begin": remark.first_line()}},
     })

@@ -3,28 +3,26 @@
 use maud::{Markup, html};
 use strum::IntoEnumIterator;
 
-use super::remark::{Level, Remark, WAIVER, remarks};
+use super::remark::{Remark, RemarkLevel, WAIVER, remarks};
 use crate::checks::Rule;
 use crate::text;
 use crate::verify::report::Report;
 
-struct Case<'a> {
+/// One rule, with the remarks that were made under it. With none, the test passes.
+struct TestCase<'a> {
     name: String,
     remarks: Vec<&'a Remark<'a>>,
 }
 
 pub fn render(report: &Report) -> String {
     let remarks = remarks(report);
-    let cases: Vec<Case> = Rule::iter()
-        .map(|rule| rule.to_string())
-        .chain([WAIVER.into()])
-        .map(|name| Case { remarks: remarks.iter().filter(|remark| remark.rule == name).collect(), name })
-        .collect();
+    let mut cases: Vec<TestCase> = Rule::iter().map(|rule| TestCase::of(rule.to_string(), &remarks)).collect();
+    cases.push(TestCase::of(WAIVER.into(), &remarks));
     let count = |level| cases.iter().filter(|case| case.first(level).is_some()).count();
     let document = html! {
         testsuites {
-            testsuite name="git-aidlc" tests=(cases.len()) failures=(count(Level::Error)) errors="0"
-                skipped=(count(Level::Warning)) time="0" {
+            testsuite name="git-aidlc" tests=(cases.len()) failures=(count(RemarkLevel::Error)) errors="0"
+                skipped=(count(RemarkLevel::Warning)) time="0" {
                 "\n"
                 @for case in &cases { (case.markup()) "\n" }
             }
@@ -35,8 +33,13 @@ pub fn render(report: &Report) -> String {
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{document}\n")
 }
 
-impl Case<'_> {
-    fn first(&self, level: Level) -> Option<&Remark<'_>> {
+impl<'a> TestCase<'a> {
+    fn of(rule: String, all: &'a [Remark<'a>]) -> Self {
+        let remarks = all.iter().filter(|remark| remark.rule == rule).collect();
+        Self { name: rule, remarks }
+    }
+
+    fn first(&self, level: RemarkLevel) -> Option<&Remark<'_>> {
         self.remarks.iter().copied().find(|remark| remark.level == level)
     }
 
@@ -48,10 +51,10 @@ impl Case<'_> {
         };
         html! {
             testcase classname="git-aidlc" name=(self.name) time="0" {
-                @if let Some(first) = self.first(Level::Error) {
+                @if let Some(first) = self.first(RemarkLevel::Error) {
                     failure type=(self.name) message=(first.text) { (details) }
                 } @else if !self.remarks.is_empty() {
-                    @if let Some(first) = self.first(Level::Warning) { skipped message=(first.text) {} }
+                    @if let Some(first) = self.first(RemarkLevel::Warning) { skipped message=(first.text) {} }
                     system-out { (details) }
                 }
             }

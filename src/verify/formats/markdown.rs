@@ -1,7 +1,7 @@
 //! GitHub- and GitLab-flavoured Markdown. No line starts with the branch's text, where it could
 //! open a block or be taken for a quick action.
 
-use super::remark::place;
+use super::remark::location;
 use crate::checks::Finding;
 use crate::names::short_id;
 use crate::text;
@@ -13,7 +13,8 @@ const LONGEST_TEXT: usize = 1000;
 
 pub fn render(report: &Report) -> String {
     let waivers = report.waivers.iter().map(|waiver| format!("> - **Waiver** {}\n", literal(&waiver.sentence())));
-    let findings = report.findings.iter().map(|it| row(&[rule(it), described(it), literal(&it.remedy)]));
+    let findings =
+        report.findings.iter().map(|finding| row(&[rule(finding), described(finding), literal(&finding.remedy)]));
     let proofs = report.proofs.iter().map(|proof| format!("- Proof: {}\n", literal(&proof.sentence())));
     let notes = report.notes.iter().map(|note| row(&[rule(note), described(note)]));
     [
@@ -35,6 +36,8 @@ fn section(opening: &str, lines: impl ExactSizeIterator<Item = String>) -> Strin
     section_within(SECTION_BYTES, "which `git aidlc verify` prints", opening, lines)
 }
 
+/// Writes `opening` and then lines until the section has reached `bytes`. A last sentence counts the lines left
+/// out, and ends with `rest`, which says where to find them. With no lines, there is no section.
 pub fn section_within(
     bytes: usize,
     rest: &str,
@@ -55,6 +58,7 @@ pub fn section_within(
     }
 }
 
+/// Returns the heading and the header of a table, for its rows to follow.
 pub fn table(title: &str, columns: &[&str]) -> String {
     format!("### {title}\n\n| {} |\n|{}\n", columns.join(" | "), "---|".repeat(columns.len()))
 }
@@ -68,21 +72,25 @@ fn rule(finding: &Finding) -> String {
 }
 
 fn described(finding: &Finding) -> String {
-    let place = place(finding).map(|place| format!(" ({})", literal(&place))).unwrap_or_default();
-    format!("{}{place}", literal(&finding.message))
+    let message = literal(&finding.message);
+    match location(finding) {
+        Some(location) => format!("{message} ({})", literal(&location)),
+        None => message,
+    }
 }
 
-fn decision(it: &DecisionRow) -> String {
-    let who = if it.who.is_empty() { "unproven".into() } else { text::listed(&it.who) };
-    let words = it.short_words().unwrap_or_default();
-    row(&[&it.intent, &it.with_reasons(), &who, &it.time, &it.evidence, &words].map(|cell| literal(cell)))
+fn decision(decision: &DecisionRow) -> String {
+    let who = if decision.who.is_empty() { "unproven".into() } else { text::listed(&decision.who) };
+    let words = decision.short_words().unwrap_or_default();
+    row(&[&decision.intent, &decision.with_reasons(), &who, &decision.time, &decision.evidence, &words]
+        .map(|cell| literal(cell)))
 }
 
-fn landing(it: &LandingRow) -> String {
-    row(&[&short_id(it.head), &it.subject, &it.outcome()].map(|cell| literal(cell)))
+fn landing(landing: &LandingRow) -> String {
+    row(&[literal(&short_id(landing.head)), literal(&landing.subject), literal(&landing.outcome())])
 }
 
-/// Text that renders as itself, within a line: no markup, link, emoji, formula or mention.
+/// Escapes text so that it renders as itself within a line, with no markup, link, emoji, formula or mention.
 pub fn literal(text: &str) -> String {
     let mut escaped = String::new();
     for c in text::printable(&text::shortened(text, LONGEST_TEXT)).chars() {
@@ -93,6 +101,7 @@ pub fn literal(text: &str) -> String {
         }
         escaped.push(c);
         if mentions {
+            // No backslash stops a mention, but an empty comment after the `@` does.
             escaped.push_str("<!---->");
         }
     }

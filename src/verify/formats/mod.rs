@@ -32,7 +32,7 @@ pub enum Format {
     Gitlab,
 }
 
-/// Ends with a line break. `Text` and `Github` hold styles, so print them through `anstream`.
+/// The text ends with a line break. `Text` and `Github` hold styles, so print them through `anstream`.
 pub fn render(report: &Report, format: Format) -> String {
     match format {
         Format::Text => plain::render(report),

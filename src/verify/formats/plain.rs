@@ -1,13 +1,12 @@
 //! For a terminal or a CI log. No line starts with the branch's text, where a runner would look for a command.
 
 use anstyle::{AnsiColor, Style};
-use itertools::Itertools;
 
-use super::remark::place;
+use super::remark::location;
 use crate::checks::Finding;
 use crate::names::short_id;
 use crate::text::{listed, printable};
-use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report};
+use crate::verify::report::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -15,34 +14,71 @@ const LOUD: Style = AnsiColor::Yellow.on_default().bold();
 const NOTE: Style = AnsiColor::Cyan.on_default().bold();
 const QUIET: Style = Style::new().dimmed();
 
-pub fn render(report: &Report) -> String {
-    let (label, style) = if report.report_only { ("warning", LOUD) } else { ("error", BAD) };
-    let verdict = if report.ok { GOOD } else { style };
-    let history = match report.landings[..] {
-        [] => report.decisions.iter().map(decision).collect(),
-        _ => report.landings.iter().map(landing).collect(),
-    };
-    let notes = report.notes.iter().map(|note| heading("note", NOTE, note));
-    let finding = |it: &Finding| format!("{}  fix: {}\n", heading(label, style, it), printable(&it.remedy));
-    let waivers = report.waivers.iter().map(|it| format!("{LOUD}WAIVER{LOUD:#} {}\n", printable(&it.sentence())));
-    let ending = report.proofs.iter().map(proof).chain([format!("{verdict}{}{verdict:#}\n", report.verdict())]);
-    let blocks = [history].into_iter().chain(notes).chain(report.findings.iter().map(finding));
-    blocks.chain([waivers.collect(), ending.collect()]).filter(|block: &String| !block.is_empty()).join("\n")
+/// How one kind of finding is introduced.
+#[derive(Clone, Copy)]
+struct Badge {
+    word: &'static str,
+    style: Style,
 }
 
-fn heading(label: &str, style: Style, finding: &Finding) -> String {
-    let place = place(finding).map(|place| format!("  {QUIET}at {}{QUIET:#}\n", printable(&place)));
-    format!("{style}{label}[{}]{style:#}: {}\n{}", finding.rule, printable(&finding.message), place.unwrap_or_default())
+const ERROR_BADGE: Badge = Badge { word: "error", style: BAD };
+const WARNING_BADGE: Badge = Badge { word: "warning", style: LOUD };
+const NOTE_BADGE: Badge = Badge { word: "note", style: NOTE };
+
+pub fn render(report: &Report) -> String {
+    let failure = if report.report_only { WARNING_BADGE } else { ERROR_BADGE };
+    let mut blocks = vec![history(report)];
+    for note in &report.notes {
+        blocks.push(heading(NOTE_BADGE, note));
+    }
+    for finding in &report.findings {
+        blocks.push(format!("{}  fix: {}\n", heading(failure, finding), printable(&finding.remedy)));
+    }
+    blocks.push(report.waivers.iter().map(waiver).collect());
+
+    let proofs: String = report.proofs.iter().map(proof).collect();
+    let style = if report.ok { GOOD } else { failure.style };
+    blocks.push(format!("{proofs}{style}{}{style:#}\n", report.verdict()));
+
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n")
+}
+
+/// A report on merged work lists its landings in place of the decisions.
+fn history(report: &Report) -> String {
+    if report.landings.is_empty() {
+        report.decisions.iter().map(decision).collect()
+    } else {
+        report.landings.iter().map(landing).collect()
+    }
+}
+
+fn heading(Badge { word, style }: Badge, finding: &Finding) -> String {
+    let first_line = format!("{style}{word}[{}]{style:#}: {}\n", finding.rule, printable(&finding.message));
+    match location(finding) {
+        Some(location) => format!("{first_line}  {QUIET}at {}{QUIET:#}\n", printable(&location)),
+        None => first_line,
+    }
 }
 
 fn decision(row: &DecisionRow) -> String {
-    let words = row.short_words().map(|words| format!(" \"{words}\"")).unwrap_or_default();
-    let details = printable(&format!("{}{words}", listed([&row.evidence, &row.time].into_iter().chain(&row.who))));
-    format!("- {} {QUIET}({details}){QUIET:#}\n", printable(&format!("{}: {}", row.intent, row.with_reasons())))
+    let mut facts = vec![&row.evidence, &row.time];
+    facts.extend(&row.who);
+    let mut details = listed(facts);
+    if let Some(words) = row.short_words() {
+        details = format!("{details} \"{words}\"");
+    }
+    let summary = format!("{}: {}", row.intent, row.with_reasons());
+    format!("- {} {QUIET}({}){QUIET:#}\n", printable(&summary), printable(&details))
+}
+
+fn waiver(row: &WaiverRow) -> String {
+    format!("{LOUD}WAIVER{LOUD:#} {}\n", printable(&row.sentence()))
 }
 
 fn landing(row: &LandingRow) -> String {
-    let (id, style) = (short_id(row.head), if row.ok { QUIET } else { BAD });
+    let id = short_id(row.head);
+    let style = if row.ok { QUIET } else { BAD };
     format!("- {id} {}: {style}{}{style:#}\n", printable(&row.subject), printable(&row.outcome()))
 }
 

@@ -3,16 +3,14 @@
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
-use super::remark::{Level, Remark, WAIVER, remarks};
+use super::remark::{Remark, RemarkLevel, WAIVER, remarks};
 use crate::checks::Rule;
 use crate::names::paths;
 use crate::verify::report::Report;
 
 pub fn document(report: &Report) -> Value {
-    let rules: Vec<Value> = Rule::iter()
-        .map(|it| rule(&it.to_string(), it.summary()))
-        .chain([rule(WAIVER, "A change is merged on a signature alone, with no intent")])
-        .collect();
+    let mut rules: Vec<Value> = Rule::iter().map(|rule| descriptor(&rule.to_string(), rule.summary())).collect();
+    rules.push(descriptor(WAIVER, "A change is merged on a signature alone, with no intent"));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -23,7 +21,7 @@ pub fn document(report: &Report) -> Value {
     })
 }
 
-fn rule(id: &str, summary: &str) -> Value {
+fn descriptor(id: &str, summary: &str) -> Value {
     let text = json!({"text": summary});
     json!({"id": id, "shortDescription": text, "fullDescription": text, "help": text})
 }
@@ -32,9 +30,9 @@ fn result(remark: &Remark) -> Value {
     json!({
         "ruleId": remark.rule,
         "level": match remark.level {
-            Level::Error => "error",
-            Level::Warning => "warning",
-            Level::Note => "note",
+            RemarkLevel::Error => "error",
+            RemarkLevel::Warning => "warning",
+            RemarkLevel::Note => "note",
         },
         "message": {"text": literal(&remark.text)},
         "locations": [{"physicalLocation": {

@@ -25,8 +25,9 @@ fn commit() -> ObjectId {
     "a".repeat(40).parse().unwrap()
 }
 
+/// Returns a report with `words` in every field that a branch can influence.
 fn quoting(words: &str) -> Report {
-    let s = || words.to_string();
+    let quoted = || words.to_string();
     let finding = |rule| Finding::new(rule, words, words).in_file(words).on_line(3).in_commit(commit());
     Report {
         findings: vec![finding(Rule::Unproven), finding(Rule::Unproven)],
@@ -34,22 +35,22 @@ fn quoting(words: &str) -> Report {
         decisions: vec![DecisionRow {
             void: None,
             event: EventId(Digest::of(words)),
-            intent: s(),
-            what: s(),
-            who: vec![s()],
-            time: s(),
-            evidence: s(),
-            words: Some(s()),
-            reasons: Some(s()),
+            intent: quoted(),
+            what: quoted(),
+            who: vec![quoted()],
+            time: quoted(),
+            evidence: quoted(),
+            words: Some(quoted()),
+            reasons: Some(quoted()),
         }],
-        proofs: vec![ProofRow { who: s(), evidence: s(), time: Some(s()) }],
+        proofs: vec![ProofRow { who: quoted(), evidence: quoted(), time: Some(quoted()) }],
         waivers: vec![WaiverRow {
-            reason: s(),
-            who: Some(s()),
-            time: s(),
+            reason: quoted(),
+            who: Some(quoted()),
+            time: quoted(),
             removes: Vec::from_iter(format!("aidlc/spaces/a/intents/{words}").parse()),
         }],
-        landings: vec![LandingRow { base: commit(), head: commit(), subject: s(), ok: true, proofs: Vec::new() }],
+        landings: vec![LandingRow { base: commit(), head: commit(), subject: quoted(), ok: true, proofs: Vec::new() }],
         ok: false,
         ..Report::new(commit(), commit())
     }
@@ -102,7 +103,8 @@ fn json_reads_back_exactly() {
 fn markdown_renders_the_branch_as_text() {
     let outline = |words: &str| {
         let markdown = render(&quoting(words), Format::Markdown);
-        let (mut structure, mut text) = (Vec::new(), String::new());
+        let mut structure = Vec::new();
+        let mut text = String::new();
         for event in Parser::new_ext(&markdown, Options::all()) {
             match event {
                 Event::Text(part) => text.push_str(&part),

@@ -1,7 +1,7 @@
 //! The clients, over HTTP.
 
 use git_aidlc::error::ErrorKind;
-use git_aidlc::proof::forge::{Address, Client, Forge};
+use git_aidlc::proof::forge::{Address, Forge, ForgeClient};
 use serde_json::json;
 
 use super::replies::*;
@@ -9,10 +9,10 @@ use super::server::Server;
 use crate::room::assert_says;
 use crate::room::http::reply;
 
-fn client(server: &Server, forge: Forge) -> Client {
+fn client(server: &Server, forge: Forge) -> ForgeClient {
     let project = if forge == Forge::Github { "o/r" } else { "3" };
     let address = Address { forge, api: server.url.clone(), project: project.into(), number: 7 };
-    Client::new(&address, |name| name.strip_suffix("_TOKEN").map(|owner| format!("of-{owner}"))).unwrap()
+    ForgeClient::new(&address, |name| name.strip_suffix("_TOKEN").map(|owner| format!("of-{owner}"))).unwrap()
 }
 
 /// Whose approvals of the commit `head` stand, with everyone listed.
