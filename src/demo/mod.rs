@@ -11,19 +11,20 @@ use self::scratch::Scratch;
 use crate::error::{Context, Result};
 use crate::text;
 
-/// The repository's folder, inside the temporary one.
+/// This is the name of the repository's folder, inside the temporary one.
 pub const PROJECT: &str = "calculator";
 const SOURCE: &str = "calc.py";
 const BUGGY: &str = "def add(a, b):\n    return a - b\n";
 const FIXED: &str = "def add(a, b):\n    return a + b\n";
 
+/// One piece of the tour, for the front end to print.
 pub enum Shown<'a> {
     Scene(&'a str),
-    /// Who, and what they do.
-    Move(&'a str, &'a str),
+    Move { who: &'a str, what: &'a str },
     Output(&'a str),
 }
 
+/// The tour's script. Every command in it really runs in the scratch repository.
 struct Tour<'a> {
     scratch: Scratch,
     show: &'a dyn Fn(Shown<'_>),
@@ -129,7 +130,8 @@ impl Tour<'_> {
             self.quietly(&["git", "aidlc", "tick", step["id"].as_str().unwrap_or_default()])?;
             self.commit(SOURCE, FIXED, "Make add() add")?;
         }
-        self.quietly(&["git", "aidlc", "submit"]).map(drop)
+        self.quietly(&["git", "aidlc", "submit"])?;
+        Ok(())
     }
 
     fn next(&self) -> Result<Value> {
@@ -139,7 +141,8 @@ impl Tour<'_> {
     fn commit(&self, path: &str, content: &str, message: &str) -> Result<()> {
         self.scratch.write(path, content)?;
         self.quietly(&["git", "add", "--all"])?;
-        self.quietly(&["git", "commit", "-m", message]).map(drop)
+        self.quietly(&["git", "commit", "-m", message])?;
+        Ok(())
     }
 
     fn quietly(&self, argv: &[&str]) -> Result<String> {
@@ -157,13 +160,7 @@ impl Tour<'_> {
     fn perform(&self, actor: Actor, argv: &[&str], expected: i32) -> Result<()> {
         self.does(actor, &argv.iter().map(|word| text::shell_word(word)).join(" "));
         let printed = self.scratch.run(actor, argv, expected)?;
-        // `approve --sign` and `verify` first list all that they cover, which would bury the outcome.
-        let outcome = match argv {
-            [.., "--sign"] => printed.rfind("  ×"),
-            [_, _, "verify", ..] => printed.find("\n\n").map(|end| end + 2),
-            _ => None,
-        };
-        (self.show)(Shown::Output(&printed[outcome.unwrap_or(0)..]));
+        (self.show)(Shown::Output(outcome_of(argv, &printed)));
         Ok(())
     }
 
@@ -173,12 +170,27 @@ impl Tour<'_> {
     }
 
     fn does(&self, actor: Actor, what: &str) {
-        (self.show)(Shown::Move(&actor.to_string(), what));
+        (self.show)(Shown::Move { who: &actor.to_string(), what });
     }
 
     fn scene(&self, title: &str) {
         (self.show)(Shown::Scene(title));
     }
+}
+
+/// `approve --sign` and `verify` first list all that they cover, which would bury the outcome.
+fn outcome_of<'a>(argv: &[&str], printed: &'a str) -> &'a str {
+    if argv.ends_with(&["--sign"])
+        && let Some(refusal) = printed.rfind("  ×")
+    {
+        return &printed[refusal..];
+    }
+    if argv.starts_with(&["git", "aidlc", "verify"])
+        && let Some((_listing, outcome)) = printed.split_once("\n\n")
+    {
+        return outcome;
+    }
+    printed
 }
 
 fn artifact_text(kind: &Value, stage: &Value) -> String {

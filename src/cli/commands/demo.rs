@@ -27,7 +27,11 @@ impl Demo {
 fn print(shown: Shown<'_>) {
     match shown {
         Shown::Scene(title) => out::row(&[(out::BOLD, &format!("\n{title}"))]),
-        Shown::Move(who, what) => out::row(&[(out::DIM, &format!("  {who:<7}")), (out::COMMAND, &what)]),
-        Shown::Output(text) => text.lines().for_each(|line| out::line(format!("         {line}").trim_end())),
+        Shown::Move { who, what } => out::row(&[(out::DIM, &format!("  {who:<7}")), (out::COMMAND, &what)]),
+        Shown::Output(text) => {
+            for line in text.lines() {
+                out::line(format!("         {line}").trim_end());
+            }
+        }
     }
 }
