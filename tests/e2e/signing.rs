@@ -377,3 +377,14 @@ fn status_calls_a_signature_good_only_where_verify_does() {
     project.sign();
     check("signed", "git aidlc verify");
 }
+
+#[test]
+fn a_signer_whose_signature_will_not_count_is_told_why() {
+    let project = Project::new();
+    project.set_policy("independent_signer: true");
+    project.edit_on("topic", 1);
+    assert_says(&last_screenful(&waive(&project, &[])), "approver@example.com is an author");
+    project.assert_verify_says("unproven", "approver@example.com is an author");
+    let newcomer = project.enrol("bob@example.com", "bob");
+    assert_says(&newcomer.with_key(&["sign", "--yes"]), "`verify` will still find");
+}

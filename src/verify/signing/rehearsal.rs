@@ -2,19 +2,21 @@
 
 use ssh_key::public::KeyData;
 
-use crate::checks::unproven::Proof;
-use crate::checks::{Finding, bad_signature};
-use crate::engine::Seal;
+use crate::engine::{Event, Seal};
 use crate::error::{Error, Result};
 use crate::intent::prepared::Prepared;
 use crate::names::ObjectId;
 use crate::policy::Strength;
-use crate::proof::signature;
+use crate::proof::signature::{self, Signed};
+use crate::record::fields;
 use crate::repo::Repo;
 use crate::verify::report::Report;
-use crate::verify::{Proposal, Request, Trust, judge};
+use crate::verify::{Proposal, Request, Trust, judge_with};
 
-/// `fork` is the branch's merge base with the request's base.
+/// Takes the place of the signature that is still to be made. It is never committed.
+const STAND_IN: &str = "AAAA";
+
+/// `fork` is the branch's merge base with the request's base. `prepared` is left as it was.
 pub(super) fn verdict(
     repo: &Repo,
     prepared: &mut Prepared,
@@ -22,28 +24,26 @@ pub(super) fn verdict(
     key: &KeyData,
     fork: ObjectId,
     trust: &Trust,
-    mut request: Request,
+    request: Request,
 ) -> Result<Report> {
-    let merged = repo.merge_trees(repo.tree_of(fork)?, repo.tree_of(request.base)?, prepared.tree(repo)?)?;
+    prepared.event.seal = Some(Seal { signature: STAND_IN.into(), ..seal.clone() });
+    let pending = fields::id(&prepared.event);
+    let tree = prepared.tree(repo);
+    prepared.event.seal = None;
+
+    let merged = repo.merge_trees(repo.tree_of(fork)?, repo.tree_of(request.base)?, tree?)?;
     let merged = merged.ok_or_else(|| {
         Error::cannot_run(format!("this branch conflicts with {}", seal.target))
             .help(format!("run `git merge {}`, resolve the conflict, then `git aidlc sign`", request.base))
     })?;
-    let event = &prepared.event;
-    if let Some(person) = trust.approvers.owner(key, request.now)
-        && event.action.is_yes()
-    {
-        let strength = if signature::is_security_key(key) { Strength::Touch } else { Strength::Key };
-        request.forge.proofs.push(Proof { person, strength, time: Some(event.time) });
-    }
-    let mut report = judge(&Proposal::new(repo, request.base, request.head, merged)?, trust, &request)?;
-    let not_yet_signed =
-        bad_signature::check(event, None).map(|finding| finding.in_file(prepared.record.audit_folder()));
-    let is_about_it = |finding: &Finding| Some(finding) == not_yet_signed.as_ref();
-    for findings in [&mut report.notes, &mut report.findings] {
-        if let Some(position) = findings.iter().rposition(is_about_it) {
-            findings.remove(position);
+    let strength = if signature::is_security_key(key) { Strength::Touch } else { Strength::Key };
+    let check_signatures = |events: &[&Event]| {
+        let mut checked = signature::check_all(events);
+        if let Some(position) = events.iter().rposition(|event| fields::id(event) == pending) {
+            checked[position] = Some(Signed { key: key.clone(), strength });
         }
-    }
-    Ok(report)
+        checked
+    };
+    let proposal = Proposal::new(repo, request.base, request.head, merged)?;
+    judge_with(&proposal, trust, &request, check_signatures)
 }
