@@ -1,7 +1,6 @@
 //! Staged workflows for coding agents: git holds the state, hooks hold the rules, and CI checks
 //! that a person approved exactly what is merged.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
-#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod brief;
 mod checks;

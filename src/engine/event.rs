@@ -141,6 +141,8 @@ pub struct Seal {
     pub events: Digest,
     /// The signer wrote some of the work, and policy asks for someone who didn't.
     pub is_by_author: bool,
+    /// Of the signatures that it covers, which ids leave out. Format 1 doesn't have it.
+    pub signatures: Option<Digest>,
     /// An SSHSIG blob in base64. Empty in the event that is about to be signed.
     pub signature: String,
 }

@@ -147,6 +147,7 @@ impl Found<'_> {
             base: self.one("Base")?,
             work: self.one("Work")?,
             events: self.one("Covers")?,
+            signatures: self.maybe("Countersigns")?,
             is_by_author: self.maybe("By-Author")?.unwrap_or(false),
             signature,
         }))

@@ -96,7 +96,8 @@ pub fn encode(event: &Event) -> Fields {
             .put("Target", word(&seal.target))
             .put("Base", seal.base)
             .put("Work", seal.work)
-            .put("Covers", seal.events);
+            .put("Covers", seal.events)
+            .put_all("Countersigns", seal.signatures);
         if seal.is_by_author {
             fields.put("By-Author", true);
         }

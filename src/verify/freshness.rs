@@ -1,6 +1,6 @@
 //! Whether a signature covers the pull request as it now stands.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Proposal;
 use super::record_change::RecordChange;
@@ -9,7 +9,7 @@ use crate::checks::{Finding, unproven, work_changed};
 use crate::digest::Digest;
 use crate::engine::{Action, Event, EventId, Seal};
 use crate::error::Result;
-use crate::names::ObjectId;
+use crate::names::{FormatVersion, ObjectId};
 use crate::proof::work;
 
 /// A signed yes that matches its event, by an approver, for this target.
@@ -26,6 +26,23 @@ pub struct Assessor<'a> {
     proposal: &'a Proposal<'a>,
     is_ancestor: HashMap<ObjectId, bool>,
     is_same_work: HashMap<(ObjectId, Digest), bool>,
+}
+
+impl Proposal<'_> {
+    /// A digest of the signatures on the events that a signature on `signed` covers, and on those that
+    /// only sign and came before it. There is none where there are no such signatures.
+    pub fn signatures_digest(&self, signed: EventId) -> Option<Digest> {
+        let mut covered = BTreeMap::new();
+        for (record, id, event) in self.events() {
+            let is_covered = id != signed && (event.action != Action::Sign || record.history.follows(signed, id));
+            if let Some(seal) = &event.seal
+                && is_covered
+            {
+                covered.insert(id, &seal.signature);
+            }
+        }
+        if covered.is_empty() { None } else { Some(Digest::of_parts(covered.into_values())) }
+    }
 }
 
 impl<'a> Assessor<'a> {
@@ -53,6 +70,12 @@ impl<'a> Assessor<'a> {
         Ok(*self.is_same_work.entry((seal.base, seal.work)).or_insert(answer))
     }
 
+    /// Otherwise an earlier signature could be swapped for any text, once the last one is made.
+    fn are_signatures_as_seen(&self, signature: &Signature<'_>) -> bool {
+        signature.event.format == FormatVersion::One
+            || signature.seal.signatures == self.proposal.signatures_digest(signature.id)
+    }
+
     fn was_merged(&self, signature: &Signature<'_>) -> Result<bool> {
         self.proposal.was_merged(signature.seal.base, self.proposal.base)
     }
@@ -72,6 +95,7 @@ impl<'a> Assessor<'a> {
                             && signature.seal.events == self.proposal.events_digest(Some(signature.id))
                     }
                 };
+                let covers = covers && self.are_signatures_as_seen(signature);
                 if covers && !self.is_same_work(signature.seal)? {
                     other_work.push(signature.id);
                 } else if covers {
@@ -90,7 +114,7 @@ impl<'a> Assessor<'a> {
         let name = latest.proof.person.name();
         let mut findings =
             Vec::from_iter((!self.is_same_work(latest.seal)?).then(|| work_changed::since_signature(name)));
-        if latest.seal.events != self.proposal.events_digest(Some(latest.id)) {
+        if latest.seal.events != self.proposal.events_digest(Some(latest.id)) || !self.are_signatures_as_seen(latest) {
             findings.push(unproven::finding(format!("the branch's events are not the ones that {name} signed")));
         } else if self.was_merged(latest)? {
             findings.push(unproven::finding(format!(

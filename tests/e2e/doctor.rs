@@ -1,7 +1,5 @@
 //! `init` and `doctor`.
 
-mod trunk;
-
 use std::fs;
 
 use git_aidlc::policy::Policy;

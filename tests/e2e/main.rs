@@ -46,6 +46,7 @@ mod signing;
 mod team;
 mod terminal;
 mod trailers;
+mod trunk;
 mod two_clones;
 mod unapproved;
 mod walk;

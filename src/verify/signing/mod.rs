@@ -195,6 +195,7 @@ fn subject<'a>(
             base,
             work: work::digest(proposal.work()),
             events,
+            signatures: proposal.signatures_digest(fields::id(&prepared.event)),
             is_by_author: false,
             signature: String::new(),
         };

@@ -41,6 +41,15 @@ attempts! {
         p.submit();
         p.with_key(&["abandon", "--sign"]);
     }
+    an_earlier_signature_swapped_for_other_text: "unproven", "events are not the ones", |p| {
+        p.start();
+        p.submit();
+        p.with_key(&["approve", "--sign"]);
+        p.assert_completes();
+        p.replace(&p.audit_files()[0], "**Signature**: U1NIU0lH", "**Signature**: AnyWords");
+        p.git(&["reset", "--soft", "main"]);
+        p.commit_past_hooks("Squash");
+    }
     a_strangers_signature_after_the_proof: "unproven", "no approver's", |p| {
         p.finish_and_sign();
         sign_as_a_stranger(p, &["--target", "any-words-at-all", "--base", "main"]);
