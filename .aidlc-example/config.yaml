@@ -5,7 +5,8 @@
 trunk: main
 
 # Paths that need no intent and no proof. Patterns start at the top of the repository; * stays
-# within a folder and ** doesn't. .aidlc/ and the records are never exempt.
+# within a folder and ** doesn't. .aidlc/ and the records are never exempt, and files that steer
+# agents, such as AGENTS.md, only where a pattern names them.
 exempt:
   - docs/**
   - "*.md"
@@ -25,7 +26,12 @@ roles:
 stages:
   deployment-execution: {people: 2}
 
-# What a change to certain paths needs: a stage that a person approved, certain signers, or both.
+# The ways past those stages that need none of their signers: a waiver of source, the scope quick,
+# and any workflow that lacks them.
+shortcuts: [waiver, decision]
+
+# What a change to certain paths needs: a stage that a person approved, certain signers of the files
+# as they merge, or both.
 paths:
   - match: [src/auth/**]
     stage: nfr-requirements
@@ -38,7 +44,7 @@ scopes: [feature, bugfix, hotfix, security-patch, cc-sdd, decision]
 # per unit. By default the workflow says.
 merge_point: build-and-test
 
-# Who must sign a change under .aidlc/.
+# Who must sign a change under .aidlc/. Loosening a rule above takes that rule's signers as well.
 policy_changes: {role: admins}
 
 # The authors of a pull request don't count as its signers.

@@ -137,11 +137,22 @@ impl<'a> NamedStage<'a> {
         if self.is_lifted_by_a_shortcut() {
             return false;
         }
-        if incomplete::route_name(self.state).as_str() != QUICK && self.lies_past_the_merge_point(target) {
+        let is_quick = incomplete::route_name(self.state).as_str() == QUICK;
+        if !is_quick && (self.is_outside_the_scope() || self.lies_past_the_merge_point(target)) {
             return false;
         }
         // An approval on the base had its signers then. It serves the rest of that route, and no more.
         !(incomplete::is_approved(self.state, self.slug) && self.carries_the_route_on())
+    }
+
+    /// Whether the trunk's definition of the scope does without a stage of its own workflow. Which
+    /// scopes may merge at all is for `scopes` to say.
+    fn is_outside_the_scope(&self) -> bool {
+        let routes = &self.policy.routes;
+        let Some(scope) = &self.state.scope else { return false };
+        let workflow = routes.workflow(&self.state.route.workflow.name);
+        workflow.is_some_and(|workflow| workflow.stage(self.slug).is_some())
+            && routes.stages_of(scope).is_some_and(|stages| !stages.contains(self.slug))
     }
 
     /// A shortcut lifts only the stages that the trunk's definition of it leaves out.

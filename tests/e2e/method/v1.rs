@@ -63,5 +63,8 @@ fn a_later_intent_gets_a_subfolder() {
     let p = started();
     p.advance_to("requirements-analysis");
     p.aidlc(&["start", "fix more", "--workflow", "aidlc-v1"]);
-    assert_says(&p.output("architecture.md"), "-fix-more/inception/reverse-engineering/");
+    assert_says(
+        &p.output("architecture.md"),
+        &format!("aidlc-docs/{}/inception/", p.record().rsplit('/').next().unwrap()),
+    );
 }

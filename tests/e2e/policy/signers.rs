@@ -84,7 +84,7 @@ fn an_approval_that_has_merged_serves_the_rest_of_its_route() {
 
 #[test]
 fn a_way_round_a_stage_takes_its_signers_unless_it_is_a_shortcut() {
-    for (name, option) in [("waiver", None), ("bugfix", Some("--scope")), ("cc-sdd", Some("--workflow"))] {
+    for (name, option) in [("waiver", None), ("cc-sdd", Some("--workflow"))] {
         let p = with_policy(&format!("{SECURITY}\n{NFR_RULE}"));
         if let Some(option) = option {
             p.aidlc(&["start", "fix add", option, name]);
@@ -98,6 +98,11 @@ fn a_way_round_a_stage_takes_its_signers_unless_it_is_a_shortcut() {
         p.on_main(|| p.set_policy(&format!("{SECURITY}\n{NFR_RULE}\nshortcuts: [quick, {name}]")));
         p.assert_verifies();
     }
+}
+
+#[test]
+fn a_scope_that_does_without_a_stage_needs_none_of_its_signers() {
+    with_policy(&format!("{SECURITY}\n{NFR_RULE}")).finish_and_sign();
 }
 
 #[test]
