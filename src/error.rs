@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
-
-use crate::names::FormatVersion;
-use crate::text;
+use crate::model::finding::{Finding, Rule};
+use crate::model::names::FormatVersion;
+use crate::model::remedy::Help;
+use crate::model::text;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -17,21 +17,35 @@ pub enum ErrorKind {
     CannotRun,
 }
 
+/// A refusal, or a failure to do the work.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
     kind: ErrorKind,
+    rule: Option<Rule>,
     message: String,
-    help: Option<String>,
+    faults: Vec<Fault>,
+    help: Option<Help>,
     excerpt: Option<Excerpt>,
 }
 
+/// One of several reasons that a refusal gives at once.
 #[derive(Debug)]
-struct Excerpt {
-    file: NamedSource<String>,
-    line: LabeledSpan,
+pub enum Fault {
+    Plain(String),
+    /// The refusal's own way out mends it.
+    Found(Finding),
+    /// Only its own remedy mends it.
+    NeedsRemedy(Finding),
+}
+
+/// The start of a file, as far as the line that an error is about. All of it is safe to print.
+#[derive(Debug)]
+pub struct Excerpt {
+    pub file: String,
+    pub lines: Vec<String>,
 }
 
 impl Error {
@@ -53,12 +67,24 @@ impl Error {
 
     fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = text::printable_block(&message.to_string());
-        Self(Box::new(Details { kind, message, help: None, excerpt: None }))
+        Self(Box::new(Details { kind, rule: None, message, faults: Vec::new(), help: None, excerpt: None }))
     }
 
-    /// Names the way out, as a command where there is one.
-    pub fn help(mut self, help: impl fmt::Display) -> Self {
-        self.0.help = Some(text::printable_block(&help.to_string()));
+    /// Names the rule that refuses.
+    pub fn by_rule(mut self, rule: Rule) -> Self {
+        self.0.rule = Some(rule);
+        self
+    }
+
+    /// Lists every reason for a refusal, so that they can be mended in one go.
+    pub fn with_faults(mut self, faults: Vec<Fault>) -> Self {
+        self.0.faults = faults;
+        self
+    }
+
+    /// Names the way out.
+    pub fn help(mut self, help: impl Into<Help>) -> Self {
+        self.0.help = Some(help.into());
         self
     }
 
@@ -67,12 +93,9 @@ impl Error {
         const WIDEST: usize = 200;
         let shown = |line| text::printable(&text::shortened(line, WIDEST));
         let lines: Vec<String> = content.lines().take(line.max(1)).map(shown).collect();
-        let Some((last, before)) = lines.split_last() else { return self };
-        let offset: usize = before.iter().map(|line| line.len() + 1).sum();
-        self.0.excerpt = Some(Excerpt {
-            line: LabeledSpan::new_primary_with_span(None, (offset, last.len())),
-            file: NamedSource::new(text::printable(name), lines.join("\n")),
-        });
+        if !lines.is_empty() {
+            self.0.excerpt = Some(Excerpt { file: text::printable(name), lines });
+        }
         self
     }
 
@@ -93,32 +116,33 @@ impl Error {
         self.0.kind
     }
 
-    pub fn way_out(&self) -> Option<&str> {
-        self.0.help.as_deref()
+    pub fn rule(&self) -> Option<Rule> {
+        self.0.rule
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        &self.0.faults
+    }
+
+    pub fn way_out(&self) -> Option<&Help> {
+        self.0.help.as_ref()
+    }
+
+    pub fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.as_ref()
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(rule) = self.0.rule {
+            write!(f, "[{rule}] ")?;
+        }
         f.write_str(&self.0.message)
     }
 }
 
 impl std::error::Error for Error {}
-
-impl Diagnostic for Error {
-    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(self.way_out()?))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.0.excerpt.as_ref()?.file)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(self.0.excerpt.as_ref()?.line.clone())))
-    }
-}
 
 /// Turns a library's error into ours, saying what was being attempted.
 pub trait Context<T> {

@@ -1,7 +1,7 @@
 //! A restored log has lost nothing that its versions held.
 #![no_main]
 
-use git_aidlc::documents::foreign_audit::{compare, restored};
+use git_aidlc::model::documents::foreign_audit::{compare, restored};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let versions: Vec<String> = text.split('@').map(String::from).collect();

@@ -27,7 +27,10 @@ fn main() {
     }
     let wanted: Vec<&String> = args.iter().filter(|arg| !arg.starts_with('-')).collect();
     if let Some(unknown) = wanted.iter().find(|prefix| !ROWS.iter().any(|row| row.name.starts_with(**prefix))) {
-        eprintln!("No row is called {unknown}. The rows: {}", git_aidlc::text::listed(ROWS.iter().map(|row| row.name)));
+        eprintln!(
+            "No row is called {unknown}. The rows: {}",
+            git_aidlc::model::text::listed(ROWS.iter().map(|row| row.name))
+        );
         std::process::exit(2);
     }
     println!("| Row | Ours | Compared with | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|");
@@ -38,7 +41,8 @@ fn main() {
 fn print(row: &Row) {
     let outcome = (row.measure)();
     let ratio = outcome.ours / outcome.others[0].1;
-    let others = git_aidlc::text::listed(outcome.others.iter().map(|(name, time)| format!("{name} {time:.1} ms")));
+    let others =
+        git_aidlc::model::text::listed(outcome.others.iter().map(|(name, time)| format!("{name} {time:.1} ms")));
     let missed = |is_missed| if is_missed { " **missed**" } else { "" };
     println!(
         "| {} | {:.1} ms | {others} | {ratio:.3} | {}{} | {:.0} MB{} |",

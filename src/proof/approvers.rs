@@ -7,13 +7,11 @@ use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey};
 
 use super::signature::NAMESPACE;
-use crate::documents::markdown;
 use crate::error::{Error, Result};
-use crate::names::layout::APPROVERS;
-use crate::{limits, policy, text};
-
-const MEND_LINE: &str =
-    "a line reads `name@example.com ssh-ed25519 AAAA...`; correct it, or delete it and run `git aidlc keys add`";
+use crate::model::documents::markdown;
+use crate::model::names::layout::APPROVERS;
+use crate::model::remedy::Help;
+use crate::model::{limits, policy, text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Approvers(pub Vec<Approver>);
@@ -72,7 +70,7 @@ impl Approvers {
         let parse = |(number, line)| {
             parse_line(number, line).map_err(|why| {
                 let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
-                error.help(MEND_LINE)
+                error.help(Help::MendApproversLine)
             })
         };
         entries(&content).map(parse).collect::<Result<_>>().map(Self)
@@ -147,8 +145,7 @@ pub fn line_for(name: &str, key: &PublicKey) -> Result<String> {
         || name.starts_with('#')
         || name.contains(|c: char| c.is_whitespace() || text::is_deceptive(c) || ",\"*?!".contains(c))
     {
-        return Err(Error::refused(format!("`{name}` can't be an approver's name"))
-            .help("pass one word, such as --name you@example.com"));
+        return Err(Error::refused(format!("`{name}` can't be an approver's name")).help(Help::NameApproverInOneWord));
     }
     let bare = PublicKey::from(key.key_data().clone()).to_openssh().map_err(Error::cannot_run)?;
     Ok(format!("{name} namespaces=\"{NAMESPACE}\" {bare}"))

@@ -9,8 +9,9 @@ use ssh_key::{PrivateKey, PublicKey};
 
 use super::signature::{self, NAMESPACE};
 use crate::error::{Context, Error, Result};
-use crate::repo::Repo;
-use crate::{disk, text};
+use crate::git::{Repo, disk};
+use crate::model::remedy::Help;
+use crate::model::text;
 
 /// The git setting that holds this clone's default key.
 pub const DEFAULT_KEY: &str = "aidlc.key";
@@ -25,8 +26,7 @@ impl Key {
     pub fn load(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path).could_not("find the key")?;
         let public_at = |path: &Path| PublicKey::from_openssh(text::decode(&fs::read(path).ok()?).trim()).ok();
-        let content = fs::read(&path)
-            .map_err(|error| Error::from(error).help("name a key with --key, or make one with `git aidlc keys add`"))?;
+        let content = fs::read(&path).map_err(|error| Error::from(error).help(Help::NameOrMakeKey))?;
         let embedded = PrivateKey::from_openssh(content).ok().map(|private| private.public_key().clone());
         let public = embedded.or_else(|| public_at(&path)).or_else(|| public_at(&path.with_added_extension("pub")));
         let public = public.ok_or_else(|| {
@@ -49,9 +49,7 @@ impl Key {
     /// The key that was named, else this clone's default.
     pub fn choose(repo: &Repo, named: Option<&Path>) -> Result<Self> {
         let path = named.map(Path::to_owned).or_else(|| Self::default_path(repo));
-        Self::load(&path.ok_or_else(|| {
-            Error::refused("this clone has no approval key").help("run `git aidlc keys add`, or pass --key FILE")
-        })?)
+        Self::load(&path.ok_or_else(|| Error::refused("this clone has no approval key").help(Help::MakeOrNameKey))?)
     }
 
     /// Makes a key at `path`; `ssh-keygen` asks for its passphrase.
@@ -63,8 +61,9 @@ impl Key {
         let key = Self::load(path)?;
         if key.unprotected_copy().is_some() {
             [path.to_owned(), path.with_added_extension("pub")].iter().try_for_each(|file| disk::remove(file))?;
-            return Err(Error::refused("an approval key needs a passphrase, so none was kept")
-                .help("run `git aidlc keys add` at a terminal, and type one"));
+            return Err(
+                Error::refused("an approval key needs a passphrase, so none was kept").help(Help::TypePassphrase)
+            );
         }
         Ok(key)
     }
@@ -95,10 +94,10 @@ impl Key {
 
     pub fn require_protected(&self) -> Result<()> {
         let Some(copy) = self.unprotected_copy() else { return Ok(()) };
-        let (shown, word) = (copy.display(), text::shell_word(&copy.to_string_lossy()));
+        let shown = copy.display();
         let error =
             Error::refused(format!("{shown} has no passphrase, so any agent on this machine could approve with it"));
-        Err(error.help(format!("give it one with `ssh-keygen -p -f {word}`, or leave out --key to make a new key")))
+        Err(error.help(Help::ProtectKey(copy)))
     }
 
     /// Its secret half is in an agent, or with someone else.

@@ -6,9 +6,9 @@ use ssh_key::encoding::{Decode, Decoder, Encode};
 use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey, SshSig};
 
-use crate::engine::Event;
-use crate::policy::Strength;
-use crate::record::fields;
+use crate::format::fields;
+use crate::model::engine::Event;
+use crate::model::policy::Strength;
 
 pub const NAMESPACE: &str = "git-aidlc";
 

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use bstr::{BString, ByteSlice};
 use itertools::Itertools;
 
-use crate::digest::Digest;
-use crate::engine::{EventId, Seal};
 use crate::error::Result;
-use crate::names::ObjectId;
-use crate::repo::{Change, Repo};
+use crate::git::{Change, Repo};
+use crate::model::digest::Digest;
+use crate::model::engine::{EventId, Seal};
+use crate::model::names::ObjectId;
 
 /// Of each changed path with its new mode and blob id.
 pub fn digest<'a>(work: impl IntoIterator<Item = &'a Change>) -> Digest {

@@ -6,7 +6,7 @@ use std::fs;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
-use git_aidlc::digest::Digest;
+use git_aidlc::model::digest::Digest;
 
 use crate::room::{Printed, Room, assert_says, utf8, write_file};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use git_aidlc::policy::Policy;
-use git_aidlc::workflow::{Catalog, Part};
+use git_aidlc::model::policy::Policy;
+use git_aidlc::model::workflow::{Catalog, Part};
 
 use crate::room::{BINARY, PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
 

@@ -1,59 +1,6 @@
-//! What is generated from the command line's definition: the reference page, man pages and completions.
+//! What is generated from the command line's definition: man pages and completions.
 
-use std::fmt::Write;
-
-use clap::{Arg, Command, CommandFactory};
-use git_aidlc::cli::Cli;
-
-use crate::room::{BINARY, Printed, Project, Terminal, assert_page_is_current, assert_says, utf8};
-
-const INTRODUCTION: &str = "# Commands\n\n\
-    <!-- Generated from the program's definition by `AIDLC_BLESS=1 cargo test manual::`. -->\n\n\
-    Exit status: 0 done, 1 refused or findings, 2 could not run. Nothing prompts without a terminal. \
-    `git aidlc COMMAND -h` prints the same as this page.\n\n| Command | Does |\n|---|---|\n";
-
-fn cell(text: impl ToString) -> String {
-    text.to_string().replace('|', "\\|").replace('\n', " ")
-}
-
-fn about(command: &Command) -> String {
-    command.get_about().unwrap_or_else(|| panic!("{command} has no help")).to_string()
-}
-
-fn visible(command: &Command) -> impl Iterator<Item = &Command> {
-    command.get_subcommands().filter(|command| !command.is_hide_set() && command.get_name() != "help")
-}
-
-fn meaning(argument: &Arg) -> String {
-    let values: Vec<_> = argument.get_possible_values().iter().map(|value| format!("`{}`", value.get_name())).collect();
-    let defaults = argument.get_default_values().iter().map(|default| format!("Default: `{}`", default.display()));
-    let detail = (!values.is_empty()).then(|| format!("One of {}", values.join(", "))).into_iter().chain(defaults);
-    let detail = detail.filter(|_| argument.get_action().takes_values());
-    argument.get_help().map(ToString::to_string).into_iter().chain(detail).collect::<Vec<_>>().join(". ")
-}
-
-fn section(page: &mut String, name: &str, command: &Command) {
-    let usage = command.clone().render_usage().to_string().replace("Usage: ", "").replace("\n       ", "\n");
-    write!(page, "\n## {name}\n\n{}.\n\n```\n{usage}\n```\n", about(command)).unwrap();
-    let shown = command.get_arguments().filter(|argument| !argument.is_hide_set() && argument.get_id() != "help");
-    let rows: String =
-        shown.map(|argument| format!("| `{}` | {} |\n", cell(argument), cell(meaning(argument)))).collect();
-    if !rows.is_empty() {
-        write!(page, "\n| Argument | Meaning |\n|---|---|\n{rows}").unwrap();
-    }
-    visible(command).for_each(|inner| section(page, &format!("{name} {inner}"), inner));
-}
-
-#[test]
-fn the_reference_page_is_current() {
-    let mut cli = Cli::command();
-    cli.build();
-    let mut page = String::from(INTRODUCTION);
-    visible(&cli)
-        .for_each(|command| writeln!(page, "| [`{command}`](#{command}) | {} |", cell(about(command))).unwrap());
-    visible(&cli).for_each(|command| section(&mut page, command.get_name(), command));
-    assert_page_is_current("commands.md", &page);
-}
+use crate::room::{BINARY, Printed, Project, Terminal, assert_says, utf8};
 
 #[test]
 #[ignore = "needs man"]

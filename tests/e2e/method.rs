@@ -47,7 +47,7 @@ impl Project {
 
 /// The first fenced example in a file of `rules/`, so that what it teaches is known to work.
 fn example(file: &str) -> String {
-    let rules = git_aidlc::workflow::built_in_text(&format!("{file}.md")).unwrap();
+    let rules = git_aidlc::model::workflow::built_in_text(&format!("{file}.md")).unwrap();
     let fenced = rules.split("```").nth(1).unwrap();
     fenced.split_once('\n').unwrap().1.to_owned()
 }

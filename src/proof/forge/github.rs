@@ -8,7 +8,7 @@ use super::pushes::Push;
 use super::reviews::{Review, ReviewState, Reviews};
 use super::{Account, Address, ForgeClient, Pull};
 use crate::error::Result;
-use crate::names::Branch;
+use crate::model::names::Branch;
 
 /// After one of these timeline events, an earlier review was of something else.
 const RESETTING_EVENTS: [&str; 4] =

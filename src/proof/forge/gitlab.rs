@@ -7,7 +7,7 @@ use super::pushes::Push;
 use super::reviews::{Review, ReviewState, Reviews};
 use super::{Account, ForgeClient, Pull};
 use crate::error::Result;
-use crate::names::Branch;
+use crate::model::names::Branch;
 
 #[derive(Deserialize)]
 struct GitlabUser {

@@ -12,10 +12,10 @@ use self::http::Api;
 use self::pushes::Push;
 pub use self::reviews::{ReviewApproval, Reviews, Tally};
 use crate::error::Result;
-use crate::names::Branch;
+use crate::model::names::Branch;
 
 /// A service that hosts repositories, and whose reviews can serve as proof.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum Forge {
     #[strum(to_string = "GitHub")]
     Github,

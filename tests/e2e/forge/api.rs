@@ -1,6 +1,7 @@
 //! The clients, over HTTP.
 
 use git_aidlc::error::ErrorKind;
+use git_aidlc::model::remedy::Help;
 use git_aidlc::proof::forge::{Address, Forge, ForgeClient};
 use serde_json::json;
 
@@ -27,7 +28,8 @@ fn approvers(server: &Server, forge: Forge) -> Vec<String> {
 fn assert_fails(server: &Server, forge: Forge, phrase: &str) {
     let error = client(server, forge).reviews().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::CannotRun);
-    assert_says(&format!("{error} {}", error.way_out().unwrap()), phrase);
+    let Some(Help::Advice(advice)) = error.way_out() else { panic!("{error} has no advice") };
+    assert_says(&format!("{error} {advice}"), phrase);
 }
 
 #[test]

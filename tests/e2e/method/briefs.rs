@@ -1,6 +1,6 @@
 //! `next` is the agent's whole brief, and stays small.
 
-use git_aidlc::workflow::{ArtifactKind, Catalog, Workflow, built_in_text};
+use git_aidlc::model::workflow::{ArtifactKind, Catalog, Workflow, built_in_text};
 use serde_json::json;
 
 use crate::room::{Project, assert_omits, assert_says, text};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use git_aidlc::workflow::{Artifact, Catalog, Gate, Scope, Stage, Workflow, built_in_text};
+use git_aidlc::model::workflow::{Artifact, Catalog, Gate, Scope, Stage, Workflow, built_in_text};
 use itertools::join;
 
 use crate::room::assert_page_is_current;

@@ -1,13 +1,13 @@
 //! Signatures that are forged, or made with the wrong key or for something else.
 
+use git_aidlc::format::{Entry, trailers};
 use git_aidlc::proof::signature;
-use git_aidlc::record::{Entry, trailers};
 
 use super::{attempts, latest_audit, waived};
 use crate::room::{Project, SOURCE, write_file};
 
 /// Rewrites the waiver at HEAD as a well-formed entry, after `change` has had its way with it.
-fn rewrite_waiver(p: &Project, change: impl FnOnce(&mut git_aidlc::engine::Event)) {
+fn rewrite_waiver(p: &Project, change: impl FnOnce(&mut git_aidlc::model::engine::Event)) {
     let (audit, content) = (latest_audit(p), p.read(latest_audit(p)));
     let block = content[content.find("## ").unwrap()..].trim_end();
     let Ok(Entry::Event(_, mut event)) = Entry::parse(block) else { panic!("no event in {block}") };
@@ -59,7 +59,7 @@ attempts! {
     }
     key_evidence_claimed_with_no_signature: "unproven", "no approver has signed", |p| {
         waived(p);
-        rewrite_waiver(p, |event| (event.seal, event.evidence) = (None, Some(git_aidlc::engine::Evidence::Chat)));
+        rewrite_waiver(p, |event| (event.seal, event.evidence) = (None, Some(git_aidlc::model::engine::Evidence::Chat)));
     }
     a_signature_for_another_branch: "unproven", "signed for the branch sandbox", |p| {
         p.git(&["branch", "sandbox"]);

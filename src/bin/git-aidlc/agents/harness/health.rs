@@ -1,0 +1,28 @@
+//! What `doctor` says about the coding agents.
+
+use git_aidlc::error::Result;
+use git_aidlc::git::Repo;
+
+use super::install::{self, Installer};
+use crate::setup::{Diagnosis, Health};
+
+pub fn examine(repo: &Repo) -> Result<Vec<Diagnosis>> {
+    let (installer, roles) = (Installer::of(repo)?, install::roles(repo)?);
+    let mut found = Vec::new();
+    for harness in installer.installed() {
+        let (profile, remedy) = (harness.profile(), format!("run `git aidlc harness add {harness}`"));
+        let title = profile.title;
+        if let Some(path) = installer.retired(harness) {
+            let message = format!("{title}: {path} lets hooks and tests that the agent wrote run outside its sandbox");
+            found.push(Diagnosis::problem(message, &remedy));
+        }
+        found.push(match installer.outdated(harness, &roles) {
+            Ok(None) => Diagnosis::fine(format!("{title} is set up")),
+            Ok(Some(path)) => Diagnosis::problem(format!("{title}: {path} is missing or out of date"), remedy),
+            Err(error) => error.into(),
+        });
+        let note = |quirk| Diagnosis { health: Health::Note, message: format!("{title}: {quirk}"), remedy: None };
+        found.extend(profile.quirks.iter().map(note));
+    }
+    Ok(found)
+}

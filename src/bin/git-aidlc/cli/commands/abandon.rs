@@ -1,0 +1,30 @@
+use clap::Args;
+use git_aidlc::error::Result;
+use git_aidlc::model::engine::Action;
+use git_aidlc::store::Draft;
+
+use crate::cli::Which;
+use crate::cli::decide::Decision;
+use crate::screens::out;
+
+/// Give the intent up; its record stays, and its source can't merge
+#[derive(Args)]
+pub struct Abandon {
+    /// Why
+    #[arg(value_name = "REASON")]
+    reason: Vec<String>,
+    #[command(flatten)]
+    decision: Decision,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Abandon {
+    pub fn run(self) -> Result<()> {
+        let (mut workspace, mut intent) = self.which.write()?;
+        let draft = Draft::new(Action::Abandon).saying(Some(self.reason.join(" ")));
+        self.decision.record(&mut workspace, &mut intent, draft)?;
+        out::line(format!("Abandoned {}. `git aidlc resume` would take it up again.", intent.state.route.label));
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+use clap::Args;
+use git_aidlc::error::Result;
+use git_aidlc::model::names::Label;
+
+use crate::cli::{Which, open_for_work};
+use crate::screens::out;
+
+/// Move the intent's documents to another folder, where other work has taken theirs
+#[derive(Args)]
+pub struct Rename {
+    /// The label in the new folder's name; by default the intent's own, with its tag
+    label: Option<Label>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Rename {
+    pub fn run(self) -> Result<()> {
+        let mut workspace = open_for_work()?;
+        let mut intent = workspace.intent(self.which.intent.as_deref())?;
+        let old = intent.state.route.root.clone();
+        workspace.rename_folder(&mut intent, self.label)?;
+        out::line(format!("Moved this intent's documents from {old} to {}.", intent.state.route.root));
+        out::line("Merge or squash this branch: a rebase would replay the commits that wrote to the old folder.");
+        out::next_move(&intent.next_move());
+        Ok(())
+    }
+}

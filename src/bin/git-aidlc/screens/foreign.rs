@@ -1,0 +1,62 @@
+//! Shows the records that other tools wrote.
+
+use git_aidlc::error::Result;
+use git_aidlc::foreign::{Quote, Record, Site, Survey};
+use git_aidlc::git::Repo;
+use git_aidlc::model::text;
+
+use super::out;
+
+const MOST_SHOWN: usize = 10;
+
+/// The records in the usual folders of HEAD that no intent has taken over, as `read` reads them.
+pub fn waiting<T>(repo: &Repo, read: fn(&Survey, &Repo, &Site) -> Result<T>) -> Result<Vec<T>> {
+    let Some(head) = repo.head()? else { return Ok(Vec::new()) };
+    let survey = Survey::quick(repo, repo.tree_of(head)?)?;
+    survey.sites.iter().filter(|site| site.imported_as.is_none()).map(|site| read(&survey, repo, site)).collect()
+}
+
+pub fn import_command(root: &str) -> String {
+    format!("git aidlc import {}", text::shell_word(root))
+}
+
+pub fn heading(record: &Record) {
+    let origin = format!(" ({}; read from files, unproven)", record.reading.written_by);
+    out::row(&[(out::BOLD, &text::printable(&record.root)), (out::DIM, &origin)]);
+    out::field("Stage", &record.reading.stage);
+    if !record.reading.stages_done.is_empty() {
+        out::field("Done", text::listed(&record.reading.stages_done));
+    }
+    if !record.plans.is_empty() {
+        let (done, total) =
+            record.plans.iter().fold((0, 0), |sum, plan| (sum.0 + plan.boxes.done, sum.1 + plan.boxes.total));
+        out::field("Plans", format!("{done}/{total} boxes ticked in {}", text::counted(record.plans.len(), "plan")));
+    }
+    if record.unanswered > 0 {
+        out::field("Questions", format!("{} unanswered", record.unanswered));
+    }
+    quotes("Ambiguous", &record.reading.ambiguities);
+}
+
+/// A title, and the first few of the items.
+pub fn list<T>(title: &str, items: &[T], show: impl Fn(&T) -> String) {
+    if items.is_empty() {
+        return;
+    }
+    out::row(&[(out::NOTICE, &format!("{title} ({})", items.len()))]);
+    items.iter().take(MOST_SHOWN).for_each(|item| out::line(format!("  {}", show(item))));
+    if items.len() > MOST_SHOWN {
+        out::row(&[(
+            out::DIM,
+            &format!("  and {} more; `git aidlc inspect --json` has them all", items.len() - MOST_SHOWN),
+        )]);
+    }
+}
+
+pub fn quotes(title: &str, quotes: &[Quote]) {
+    list(title, quotes, |Quote { path, line, text, message }| {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let quoted = text.as_ref().map(|text| format!("\n    | {}", text::printable(text))).unwrap_or_default();
+        text::printable(&format!("{path}{line}: {message}")) + &quoted
+    });
+}

@@ -1,0 +1,116 @@
+//! A file's change as lines, straight from objects, so that no attribute or driver can hide one.
+
+use std::time::{Duration, Instant};
+
+use similar::Algorithm;
+pub use similar::ChangeTag;
+
+use super::{Change, File, Mode, Repo};
+use crate::error::Result;
+use crate::model::limits::TEXT_ARTIFACT;
+use crate::model::text::lines::{self, Encoding, Lines};
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/v1\n";
+
+pub struct Hunk {
+    /// Of the new file, from 1.
+    pub first_line: usize,
+    pub lines: Vec<(ChangeTag, String)>,
+    /// Its last line is the new file's last, and has no line end.
+    pub ends_open: bool,
+}
+
+/// All that can be shown of one change.
+#[derive(Default)]
+pub struct Patch {
+    pub hunks: Vec<Hunk>,
+    /// None where there is no such file, or it isn't text.
+    pub old_encoding: Option<Encoding>,
+    pub new_encoding: Option<Encoding>,
+    /// Why the hunks don't show the new content, if they don't.
+    pub unshown: Option<Unshown>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+pub enum Unshown {
+    #[strum(serialize = "binary")]
+    Binary,
+    #[strum(serialize = "too large")]
+    TooLarge,
+    #[strum(serialize = "a submodule")]
+    Submodule,
+    #[strum(serialize = "kept in Git LFS")]
+    InLfs,
+}
+
+impl Patch {
+    pub fn lines(&self, tag: ChangeTag) -> impl Iterator<Item = &str> {
+        let all = self.hunks.iter().flat_map(|hunk| &hunk.lines);
+        all.filter(move |(found, _)| *found == tag).map(|(_, line)| line.as_str())
+    }
+}
+
+impl Repo {
+    pub fn patch(&self, change: &Change) -> Result<Patch> {
+        if change.old.map(|file| file.id) == change.new.map(|file| file.id) {
+            return Ok(Patch::default());
+        }
+        let new = match change.new.map(|file| self.lines_of(file)).transpose()? {
+            Some(Err(why)) => return Ok(Patch { unshown: Some(why), ..Patch::default() }),
+            Some(Ok(lines)) => Some(lines),
+            None => None,
+        };
+        // Text that takes the place of a binary file is shown whole.
+        let old = change.old.map(|file| self.lines_of(file)).transpose()?.and_then(Result::ok);
+        let old_lines = old.as_ref().map(Lines::split).unwrap_or_default();
+        let new_lines = new.as_ref().map(Lines::split).unwrap_or_default();
+        let unshown = if change.new.is_some_and(|file| file.mode == Mode::Commit) {
+            Some(Unshown::Submodule)
+        } else if new_lines.first() == Some(&LFS_POINTER) {
+            Some(Unshown::InLfs)
+        } else {
+            None
+        };
+        Ok(Patch {
+            hunks: compare(&old_lines, &new_lines),
+            old_encoding: old.as_ref().map(|lines| lines.encoding),
+            new_encoding: new.as_ref().map(|lines| lines.encoding),
+            unshown,
+        })
+    }
+
+    /// None where the new file is binary or very large.
+    pub fn hunks(&self, change: &Change) -> Result<Option<Vec<Hunk>>> {
+        let patch = self.patch(change)?;
+        match patch.unshown {
+            Some(Unshown::Binary | Unshown::TooLarge) => Ok(None),
+            _ => Ok(Some(patch.hunks)),
+        }
+    }
+
+    fn lines_of(&self, file: File) -> Result<Result<Lines, Unshown>> {
+        let content = if file.mode == Mode::Commit {
+            format!("submodule at {}\n", file.id).into_bytes()
+        } else if TEXT_ARTIFACT.allows(self.size(file.id)?) {
+            self.blob(file.id)?
+        } else {
+            return Ok(Err(Unshown::TooLarge));
+        };
+        Ok(Lines::read(content).ok_or(Unshown::Binary))
+    }
+}
+
+fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Hunk> {
+    let deadline = Instant::now() + Duration::from_secs(2);
+    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
+    let is_open = new.last().is_some_and(|line| !line.ends_with(b"\n"));
+    let hunks = similar::group_diff_ops(operations, 3).into_iter().map(|operations| {
+        let changed = operations.iter().flat_map(|operation| operation.iter_changes(old, new));
+        Hunk {
+            first_line: operations.first().map_or(0, |first| first.new_range().start) + 1,
+            lines: changed.map(|line| (line.tag(), lines::shown(line.value()))).collect(),
+            ends_open: is_open && operations.last().is_some_and(|last| last.new_range().end == new.len()),
+        }
+    });
+    hunks.collect()
+}

@@ -1,3 +1,0 @@
-fn main() -> std::process::ExitCode {
-    git_aidlc::cli::main()
-}

@@ -1,0 +1,284 @@
+//! What can happen to an intent.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::event::EventId;
+use crate::model::digest::Digest;
+use crate::model::documents::units::Unit;
+use crate::model::names::{Branch, Label, Place, RecordPath, Slug, UnitName};
+use crate::model::text;
+use crate::model::workflow::{Level, Part};
+
+/// The content digest of each artifact, by its path: relative to the stage's folder, or with a
+/// leading `/` to the repository.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Artifacts(pub BTreeMap<String, Digest>);
+
+impl Artifacts {
+    pub fn insert(&mut self, folder: &str, path: &str, content: Digest) {
+        let inside = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/'));
+        self.0.insert(inside.map_or_else(|| format!("/{path}"), str::to_owned), content);
+    }
+
+    /// With paths relative to the repository.
+    pub fn resolved(&self, folder: &str) -> BTreeMap<String, Digest> {
+        let resolve = |name: &str| name.strip_prefix('/').map_or_else(|| format!("{folder}/{name}"), str::to_owned);
+        self.0.iter().map(|(name, content)| (resolve(name), *content)).collect()
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of_parts(self.0.iter().flat_map(|(name, content)| [name.as_bytes(), content.as_ref()]))
+    }
+}
+
+/// What a stage hands in.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submission {
+    pub artifacts: Artifacts,
+    /// The graph, in dependency order, from a stage that draws one.
+    pub units: Vec<Unit>,
+    /// From a stage that sets the route.
+    pub route: RouteChange,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RouteChange {
+    pub add: Vec<Slug>,
+    pub drop: Vec<Slug>,
+}
+
+impl RouteChange {
+    pub fn is_empty(&self) -> bool {
+        self.add.is_empty() && self.drop.is_empty()
+    }
+}
+
+impl fmt::Display for RouteChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("change the route");
+        }
+        let parts = [("add", &self.add), ("drop", &self.drop)].into_iter().filter(|(_, stages)| !stages.is_empty());
+        f.write_str(&parts.map(|(verb, stages)| format!("{verb} {}", text::listed(stages))).join("; "))
+    }
+}
+
+/// Which gates pass without a person.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Autonomy {
+    /// A person decides at every gate.
+    #[default]
+    Gated,
+    /// The gates of the units after the first pass by themselves.
+    Units,
+    /// The gates that the workflow marks `person-or-yes` pass by themselves.
+    Yes,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    Start {
+        route: Digest,
+    },
+    /// Opens a gate, in place of the one that it `replaces`.
+    Submit {
+        at: Place,
+        part: Part,
+        submission: Submission,
+        source: Digest,
+        replaces: Option<EventId>,
+    },
+    /// Ends a stage that has no gate.
+    Finish {
+        at: Place,
+        submission: Submission,
+    },
+    Approve {
+        at: Place,
+        part: Part,
+        gate: EventId,
+        content: Digest,
+    },
+    AcceptAsIs {
+        at: Place,
+        part: Part,
+        gate: EventId,
+        content: Digest,
+    },
+    Reject {
+        at: Place,
+        gate: EventId,
+    },
+    Amend {
+        at: Place,
+        submission: Submission,
+    },
+    Skip {
+        at: Place,
+    },
+    /// Without a unit, a jump concerns every unit.
+    JumpForward {
+        to: Place,
+    },
+    JumpBack {
+        to: Place,
+    },
+    /// Keeps stale stages as they are.
+    Keep {
+        places: Vec<Place>,
+    },
+    Recompose {
+        change: RouteChange,
+    },
+    SetScope {
+        scope: Slug,
+        change: RouteChange,
+    },
+    SetDepth(Level),
+    SetTestStrategy(Level),
+    SetAutonomy(Autonomy),
+    Park,
+    Resume,
+    Abandon,
+    StartUnit {
+        unit: UnitName,
+        branch: Branch,
+    },
+    /// Moves the artifacts to the folder that the workflow has for this label.
+    RenameFolder {
+        label: Label,
+    },
+    Learn,
+    /// Names the digests of the texts that it removes.
+    Redact {
+        texts: Vec<Digest>,
+    },
+    Sign,
+    Waive {
+        removes: Vec<RecordPath>,
+    },
+}
+
+impl Action {
+    /// Whether it passes or removes a gate, and so needs evidence.
+    pub fn is_decision(&self) -> bool {
+        use Action::*;
+        match self {
+            SetAutonomy(autonomy) => *autonomy != Autonomy::Gated,
+            Approve { .. } | AcceptAsIs { .. } | Amend { .. } | Skip { .. } | JumpForward { .. } | Keep { .. } => true,
+            Recompose { .. } | SetScope { .. } | Redact { .. } | Waive { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a signature on it lets work merge. A signed rejection or abandonment only shows who objected.
+    pub fn is_yes(&self) -> bool {
+        *self == Self::Sign || self.is_decision()
+    }
+
+    /// Whether two clones that each did one of these agree with each other.
+    pub(super) fn does_the_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Approve { at, gate, content, .. } | Self::AcceptAsIs { at, gate, content, .. },
+                Self::Approve { at: other_at, gate: other_gate, content: other_content, .. }
+                | Self::AcceptAsIs { at: other_at, gate: other_gate, content: other_content, .. },
+            ) => gate == other_gate && at == other_at && content == other_content,
+            (
+                Self::Submit { at, submission, source, .. },
+                Self::Submit { at: other_at, submission: other_submission, source: other_source, .. },
+            ) => at == other_at && submission == other_submission && source == other_source,
+            _ => self == other,
+        }
+    }
+
+    /// The artifacts that it hands in.
+    pub fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Submit { submission, .. } | Self::Finish { submission, .. } | Self::Amend { submission, .. } => {
+                Some(submission)
+            }
+            _ => None,
+        }
+    }
+
+    /// The stages that it puts on the route or takes off.
+    pub fn route_change(&self) -> Option<&RouteChange> {
+        match self {
+            Self::Recompose { change } | Self::SetScope { change, .. } => Some(change),
+            _ => None,
+        }
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        use Action::*;
+        match self {
+            Submit { at, .. } | Finish { at, .. } | Approve { at, .. } | AcceptAsIs { at, .. } | Reject { at, .. } => {
+                Some(at)
+            }
+            Amend { at, .. } | Skip { at } | JumpForward { to: at } | JumpBack { to: at } => Some(at),
+            _ => None,
+        }
+    }
+
+    pub fn passed_gate(&self) -> Option<EventId> {
+        match self {
+            Self::Approve { gate, .. } | Self::AcceptAsIs { gate, .. } => Some(*gate),
+            _ => None,
+        }
+    }
+
+    /// The records whose removal it permits.
+    pub fn removed_records(&self) -> &[RecordPath] {
+        if let Self::Waive { removes } = self { removes } else { &[] }
+    }
+
+    /// The gate that it closes without passing it.
+    pub fn withdrawn_gate(&self) -> Option<EventId> {
+        match self {
+            Self::Reject { gate, .. } => Some(*gate),
+            Self::Submit { replaces, .. } => *replaces,
+            _ => None,
+        }
+    }
+}
+
+/// An imperative phrase, such as "approve code-generation (plan)".
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plan = |part: &Part| if *part == Part::Plan { " (plan)" } else { "" };
+        match self {
+            Self::Start { .. } => write!(f, "start"),
+            Self::Submit { at, part, .. } => write!(f, "submit {at}{}", plan(part)),
+            Self::Finish { at, .. } => write!(f, "finish {at}"),
+            Self::Approve { at, part, .. } => write!(f, "approve {at}{}", plan(part)),
+            Self::AcceptAsIs { at, part, .. } => write!(f, "accept {at}{} as-is", plan(part)),
+            Self::Reject { at, .. } => write!(f, "request changes to {at}"),
+            Self::Amend { at, .. } => write!(f, "amend {at}"),
+            Self::Skip { at } => write!(f, "skip {at}"),
+            Self::JumpForward { to } => write!(f, "jump forward to {to}"),
+            Self::JumpBack { to } => write!(f, "redo {to}"),
+            Self::Keep { places } => write!(f, "keep {}", text::listed(places)),
+            Self::Recompose { change } => write!(f, "{change}"),
+            Self::SetScope { scope, .. } => write!(f, "set the scope to {scope}"),
+            Self::SetDepth(level) => write!(f, "set the depth to {level}"),
+            Self::SetTestStrategy(level) => write!(f, "set the test strategy to {level}"),
+            Self::SetAutonomy(autonomy) => write!(f, "set autonomy to {autonomy}"),
+            Self::Park => write!(f, "park"),
+            Self::Resume => write!(f, "resume"),
+            Self::Abandon => write!(f, "abandon"),
+            Self::StartUnit { unit, .. } => write!(f, "give {unit} its own branch"),
+            Self::RenameFolder { label } => write!(f, "rename the folder to {label}"),
+            Self::Learn => write!(f, "learn a rule"),
+            Self::Redact { texts } => write!(f, "redact {}", text::counted(texts.len(), "text")),
+            Self::Sign => write!(f, "sign"),
+            Self::Waive { .. } => write!(f, "waive"),
+        }
+    }
+}

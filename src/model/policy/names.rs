@@ -1,0 +1,83 @@
+//! A misspelt name would ask nothing of anybody, so every name in a policy must mean something.
+
+use super::{Edition, Policy, QUICK, UNIT, WAIVER};
+use crate::model::names::Slug;
+use crate::model::names::layout::CONFIG;
+
+/// Why a policy can't be used as it stands.
+#[derive(Debug, Clone)]
+pub struct Flaw {
+    pub message: String,
+    /// The first edition that minded it.
+    pub since: Edition,
+}
+
+impl Policy {
+    /// The first stage, scope or workflow that it names and that no definition has.
+    pub fn unknown_name(&self) -> Option<Flaw> {
+        let merge_point = self.merge_point.iter().filter(|point| point.as_str() != UNIT);
+        let stages: [(_, _, Vec<&Slug>); 4] = [
+            ("stages", Edition::First, self.stages.keys().collect()),
+            ("paths", Edition::Current, self.paths.iter().filter_map(|rule| rule.stage.as_ref()).collect()),
+            ("merge_point", Edition::Current, merge_point.collect()),
+            ("commands", Edition::Current, self.commands.keys().collect()),
+        ];
+        for (key, since, names) in stages {
+            if let Some(name) = names.into_iter().find(|name| !self.routes.has_stage(name)) {
+                return Some(self.flaw(key, format!("no valid workflow has the stage `{name}`"), since));
+            }
+        }
+        let routes: [(_, Vec<&Slug>); 2] = [
+            ("scopes", self.scopes.iter().flatten().collect()),
+            ("shortcuts", self.shortcuts.iter().filter(|name| name.as_str() != WAIVER).collect()),
+        ];
+        for (key, names) in routes {
+            let is_unknown = |name: &&Slug| name.as_str() != QUICK && self.routes.stages_of(name).is_none();
+            if let Some(name) = names.into_iter().find(is_unknown) {
+                let problem = format!("`{name}` is neither a scope nor a workflow without scopes");
+                return Some(self.flaw(key, problem, Edition::Current));
+            }
+        }
+        None
+    }
+
+    fn flaw(&self, key: &str, problem: String, since: Edition) -> Flaw {
+        let message = match &self.routes.first_mistake {
+            Some(mistake) => format!("{CONFIG}: under `{key}`, {problem} ({mistake})"),
+            None => format!("{CONFIG}: under `{key}`, {problem}"),
+        };
+        Flaw { message, since }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::policy::Routes;
+
+    fn flaw(yaml: &str) -> Option<String> {
+        let policy = Policy { routes: Routes::built_in(), ..Policy::parse(yaml.as_bytes()).unwrap() };
+        policy.unknown_name().map(|flaw| flaw.message)
+    }
+
+    #[test]
+    fn every_place_that_holds_a_name_is_checked() {
+        for (key, value) in [
+            ("stages", "{typo: {people: 2}}"),
+            ("paths", "[{match: [src], stage: typo}]"),
+            ("merge_point", "typo"),
+            ("commands", "{typo: [make]}"),
+            ("scopes", "[bugfix, typo]"),
+            ("shortcuts", "[waiver, typo]"),
+        ] {
+            let message = flaw(&format!("{key}: {value}")).unwrap();
+            assert!(message.contains(&format!("under `{key}`")) && message.contains("`typo`"), "{message}");
+        }
+    }
+
+    #[test]
+    fn fixed_words_and_workflows_without_scopes_are_names_too() {
+        assert_eq!(flaw("merge_point: unit\nscopes: [cc-sdd, quick]\nshortcuts: [quick, waiver, bugfix]"), None);
+        assert!(flaw("scopes: [aidlc]").is_some());
+    }
+}

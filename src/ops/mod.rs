@@ -1,0 +1,19 @@
+//! All that a front end can do or ask.
+
+pub mod amend;
+pub mod compose;
+pub mod diff;
+pub mod import;
+pub mod log;
+pub mod memory;
+pub mod questions;
+pub mod redact;
+pub mod rename;
+pub mod repair;
+pub mod report;
+pub mod start;
+pub mod submit;
+pub mod switch;
+pub mod tick;
+pub mod unit;
+pub mod waiting;

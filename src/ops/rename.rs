@@ -1,0 +1,172 @@
+//! A method keeps its artifacts in a folder of its own choosing, such as `.kiro/specs/cart`, which
+//! another clone may have chosen too. This finds such a clash, and moves one intent out of the way.
+
+use std::collections::BTreeMap;
+
+use super::amend;
+use super::diff::base_tips;
+use crate::error::{Error, Result};
+use crate::git::{Edit, File, Repo, Snapshot};
+use crate::model::engine::Action;
+use crate::model::names::{Label, ObjectId, paths};
+use crate::model::remedy::{Help, Remedy};
+use crate::model::workflow::Route;
+use crate::store::{Draft, Intent, Workspace, artifacts, local_edits, record_files, registry};
+
+/// The files in the route's folder, without those of the later intents that have a subfolder there.
+fn files_in_root(snapshot: Snapshot<'_>, route: &Route) -> Result<BTreeMap<String, File>> {
+    let mut files = snapshot.files_under(&route.root)?;
+    files.retain(|path, _| is_in_root(route, path));
+    Ok(files)
+}
+
+fn is_in_root(route: &Route, path: &str) -> bool {
+    let Some(inside) = path.strip_prefix(&route.root).and_then(|rest| rest.strip_prefix('/')) else { return false };
+    let is_dated = |folder: &str| {
+        folder
+            .split_once('-')
+            .is_some_and(|(date, _)| date.len() == 6 && date.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let is_in_a_subfolder = inside.split_once('/').is_some_and(|(folder, _)| is_dated(folder));
+    route.workflow.root.contains("{label}") || !is_in_a_subfolder
+}
+
+/// Whether one of the `bases` has other work in the route's folder. The folder was free when the
+/// intent started, so until the intent itself arrives there, whatever they hold is someone else's.
+fn is_taken(repo: &Repo, route: &Route, bases: &[ObjectId]) -> Result<bool> {
+    if !route.can_be_renamed() || has_arrived(repo, route, bases)? {
+        return Ok(false);
+    }
+    for base in bases {
+        if !files_in_root(repo.snapshot_at(*base)?, route)?.is_empty() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn has_arrived(repo: &Repo, route: &Route, bases: &[ObjectId]) -> Result<bool> {
+    for base in bases {
+        if repo.snapshot_at(*base)?.has(&route.record.route())? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// For a head that conflicts with its base: the refusal that names a clash of folders, if there is one.
+pub fn clash_between(repo: &Repo, base: ObjectId, head: ObjectId) -> Result<Option<Error>> {
+    let tree = repo.tree_of(head)?;
+    for (record, _) in registry::records(repo, tree)? {
+        if record.is_waiver() || repo.snapshot_at(base)?.has(&record.route())? {
+            continue;
+        }
+        if let (_, Some(state)) = record_files::folded(repo.snapshot(tree), &record)?
+            && is_taken(repo, &state.route, &[base])?
+        {
+            let cause = format!("the head conflicts with the base, where other work has taken {}", state.route.root);
+            return Ok(Some(Error::cannot_run(cause).help(Help::RenameThenSign)));
+        }
+    }
+    Ok(None)
+}
+
+impl Workspace {
+    /// What to do where other work has reached the trunk in this intent's folder.
+    pub fn clash_advice(&self, intent: &Intent) -> Result<Option<Remedy>> {
+        let route = &intent.state.route;
+        if !route.can_be_renamed() || !is_taken(&self.repo, route, &base_tips(self, intent)?)? {
+            return Ok(None);
+        }
+        let mut remedy = Remedy::RenameFolder;
+        if intent.state.status().is_paused() {
+            remedy = Remedy::Resume.then(remedy);
+        }
+        if let Some(operation) = self.repo.operation_in_progress() {
+            remedy = Remedy::Abort(operation).then(remedy);
+        }
+        Ok(Some(remedy))
+    }
+
+    /// Moves the intent's artifacts, drafts too, to the folder for `label`. Their approvals stand,
+    /// since their content stays the same. By default the label gets the intent's tag.
+    pub fn rename_folder(&mut self, intent: &mut Intent, label: Option<Label>) -> Result<()> {
+        let old = intent.state.route.clone();
+        let label = label.unwrap_or_else(|| old.label.followed_by(&old.intent.tag()));
+        let action = Action::RenameFolder { label: label.clone() };
+        self.require_writable(intent)?;
+        let bases = base_tips(self, intent)?;
+        if old.can_be_renamed() && has_arrived(&self.repo, &old, &bases)? {
+            return Err(intent.refusal(format!("part of this intent has merged, so {} is its own", old.root)));
+        }
+        let new = old.renamed(&label);
+        if old.can_be_renamed() && (self.repo.exists(&new.root) || is_taken(&self.repo, &new, &bases)?) {
+            return Err(
+                Error::refused(format!("{} is taken", new.root)).help(Help::ChooseAnotherLabel(label.followed_by("2")))
+            );
+        }
+        self.require_legal(intent, &action, None)?;
+        let mut drafts = self.repo.uncommitted(std::slice::from_ref(&old.root))?;
+        drafts.retain(|path| is_in_root(&old, path));
+        let own_files = self.moves(intent, &new, &bases)?;
+        self.record(intent, Draft { own_files, ..Draft::new(action) })?;
+        self.move_drafts(&old, &new, &drafts)
+    }
+
+    /// The edits that give the intent's files their new paths. Where the branch has already merged
+    /// the other work, the old folder is left as that work has it.
+    fn moves(&self, intent: &Intent, new: &Route, bases: &[ObjectId]) -> Result<Vec<Edit>> {
+        let old = &intent.state.route;
+        let theirs = match self.repo.merge_bases(self.head.id, bases)?.first() {
+            Some(fork) => files_in_root(self.repo.snapshot_at(*fork)?, old)?,
+            None => BTreeMap::new(),
+        };
+        let present = files_in_root(self.committed(), old)?;
+        let approved = intent.state.approved_artifacts();
+        let mut edits = Vec::new();
+        for (path, file) in &present {
+            artifacts::require_utf8_name(path)?;
+            let ours = match approved.get(path) {
+                // The merge may have been resolved in their favour, or with a blend of both.
+                Some((_, content)) if theirs.contains_key(path) => {
+                    amend::approved_version(self, path, Some(content))?.or(Some(*file))
+                }
+                _ if theirs.get(path) == Some(file) => None,
+                _ => Some(*file),
+            };
+            if ours.is_some() {
+                edits.push((moved(path, old, new), ours));
+            }
+            if !theirs.contains_key(path) {
+                edits.push((path.clone(), None));
+            }
+        }
+        for (path, file) in theirs {
+            if present.get(&path) != Some(&file) {
+                edits.push((path, Some(file)));
+            }
+        }
+        Ok(edits)
+    }
+
+    /// The event leaves an edited file where it is, so each one follows its committed version now.
+    fn move_drafts(&self, old: &Route, new: &Route, drafts: &[String]) -> Result<()> {
+        let repo = &self.repo;
+        let mut vacated = Vec::new();
+        for edit in local_edits::find(repo, &[self.head.tree], drafts)? {
+            let Some(on_disk) = edit.on_disk else { continue };
+            if let Some(staged) = edit.staged
+                && staged.id != on_disk.id
+            {
+                local_edits::keep_copy(repo, &edit.path, staged)?;
+            }
+            repo.move_file(&edit.path, &moved(&edit.path, old, new))?;
+            vacated.push(edit.path);
+        }
+        repo.check_out(self.head.tree, &vacated)
+    }
+}
+
+fn moved(path: &str, old: &Route, new: &Route) -> String {
+    paths::moved(path, &old.root, &new.root)
+}

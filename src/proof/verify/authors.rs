@@ -1,0 +1,152 @@
+//! Which of the people who can sign wrote the pull request. Commits only claim their authors, so this
+//! catches accidents; a forge's word for who opened it is in `Attested`.
+
+use std::collections::BTreeSet;
+
+use super::proofs::Proofs;
+use super::{Proposal, Trust};
+use crate::enforce::branch_commits::Step;
+use crate::error::Result;
+use crate::format::spec_json;
+use crate::git::Change;
+use crate::model::names::{FormatVersion, RecordPath};
+use crate::model::policy::{Edition, Policy};
+use crate::proof::approvers::Person;
+use crate::proof::identity::Identity;
+
+/// How the subject of an event's own commit begins.
+const EVENT_SUBJECT: &str = "chore(aidlc):";
+/// How `git merge --squash` begins its message, which names the author of each commit.
+const SQUASH_SUBJECT: &str = "Squashed commit of the following:";
+
+/// Their names in `approvers` and `reviewers`.
+pub fn among_signers(
+    proposal: &Proposal<'_>,
+    trust: &Trust,
+    policy: &Policy,
+    proofs: &Proofs,
+) -> Result<BTreeSet<String>> {
+    let mut authors = BTreeSet::new();
+    if !policy.independent_signer {
+        return Ok(authors);
+    }
+    let search = Search::new(proposal, trust);
+    for step in &proposal.trail.steps {
+        let is_work = step.candidate.own.iter().any(|change| search.is_work(change));
+        if policy.edition == Edition::First {
+            if is_work {
+                authors.insert(step.commit.author_email.clone());
+            }
+        } else if is_work || search.resolves_a_conflict(step)? {
+            let mut writers = search.writers_of(step);
+            writers.retain(|person| !signed_before_the_squash(step, person, proofs));
+            authors.extend(writers.iter().map(|person| person.name().to_owned()));
+        }
+    }
+    for (_, id, event) in proposal.events() {
+        if let Some(proof) = proofs.by_event.get(&id)
+            && event.seal.as_ref().is_some_and(|seal| seal.is_by_author)
+        {
+            authors.insert(proof.person.name().to_owned());
+        }
+    }
+    Ok(authors)
+}
+
+/// Whether the person who is about to sign is an author. Their signature says so, since a squash
+/// would leave no other trace of it.
+pub fn include(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<bool> {
+    let authors = among_signers(proposal, trust, &trust.policy, &Proofs::default())?;
+    Ok(authors.iter().any(|author| signer.is_called(author)))
+}
+
+struct Search<'a> {
+    proposal: &'a Proposal<'a>,
+    policy: &'a Policy,
+    people: BTreeSet<Person>,
+    /// The `spec.json` files, which the tool writes with each event.
+    specs: Vec<String>,
+    /// Everyone who made a commit on the branch, which ties people's full names to their addresses.
+    committers: BTreeSet<Identity>,
+}
+
+impl<'a> Search<'a> {
+    fn new(proposal: &'a Proposal<'a>, trust: &'a Trust) -> Self {
+        let reviewers = trust.policy.reviewers.values().map(|name| trust.approvers.person(name));
+        Self {
+            proposal,
+            policy: &trust.policy,
+            people: trust.approvers.people().into_iter().chain(reviewers).collect(),
+            specs: proposal.intents().filter_map(|(_, state)| spec_json::path(state)).collect(),
+            committers: proposal.trail.steps.iter().map(author_of).collect(),
+        }
+    }
+
+    fn is_work(&self, change: &Change) -> bool {
+        !self.proposal.is_left_out(change) && !self.specs.contains(&change.path)
+    }
+
+    /// Whether the commit is a merge whose work differs from what git makes of its parents.
+    fn resolves_a_conflict(&self, step: &Step<'_>) -> Result<bool> {
+        let repo = self.proposal.repo;
+        let [first, second, ..] = step.commit.parents[..] else { return Ok(false) };
+        if step.commit.parents.len() == 2
+            && let Some(clean) = repo.merge_commits(first, second)?
+        {
+            return Ok(repo.diff(clean, step.commit.tree)?.iter().any(|change| self.is_work(change)));
+        }
+        // The conflict may have been in the record alone, which two approvals at once can cause.
+        let ours = repo.diff(step.candidate.common, step.candidate.parents[0])?;
+        let ours: BTreeSet<_> = ours.iter().map(|change| &change.raw_path).collect();
+        let theirs = repo.diff(step.candidate.common, step.candidate.parents[1])?;
+        let is_view = |change: &Change| {
+            RecordPath::containing(&change.path).is_some_and(|(record, _)| record.view() == change.path)
+        };
+        Ok(theirs.iter().any(|change| ours.contains(&change.raw_path) && self.is_work(change) && !is_view(change)))
+    }
+
+    fn writers_of(&self, step: &Step<'_>) -> Vec<&Person> {
+        let message = &step.commit.message;
+        let mut identities = Vec::new();
+        if message.starts_with(SQUASH_SUBJECT) {
+            identities.extend(Identity::named_in(message, "Author:"));
+        }
+        if identities.is_empty() {
+            identities.push(author_of(step));
+        }
+        identities.extend(Identity::named_in(message, "Co-authored-by:"));
+        identities.iter().flat_map(|identity| self.people_behind(identity)).collect()
+    }
+
+    /// An address that is listed is its owner's alone. Any other may be that of whoever it resembles.
+    fn people_behind(&self, identity: &Identity) -> Vec<&Person> {
+        let listed_as = identity.login().and_then(|login| self.policy.reviewer(login)).unwrap_or(&identity.address);
+        if let Some(owner) = self.people.iter().find(|person| person.is_called(listed_as)) {
+            return vec![owner];
+        }
+        let is_alike = |person: &&Person| {
+            let mut known = self.committers.iter().filter(|known| person.is_called(&known.address));
+            person.names.iter().any(|name| identity.resembles(name))
+                || known.any(|known| identity.shares_name_with(known))
+        };
+        self.people.iter().filter(is_alike).collect()
+    }
+}
+
+fn author_of(step: &Step<'_>) -> Identity {
+    Identity { name: step.commit.author_name.clone(), address: step.commit.author_email.clone() }
+}
+
+/// Whether the commit gathers work together with a signature that `person` gave it earlier. A squash
+/// is credited to whoever made it, and forges name everyone who committed anything, signatures too.
+fn signed_before_the_squash(step: &Step<'_>, person: &Person, proofs: &Proofs) -> bool {
+    if step.commit.message.starts_with(EVENT_SUBJECT) {
+        return false;
+    }
+    let entries = step.additions.values().flat_map(|additions| &additions.entries);
+    let mut events = entries.filter_map(|(_, filed)| filed.event());
+    // A signature in format 1 doesn't say whether an author made it.
+    events.any(|(id, event)| {
+        event.format != FormatVersion::One && proofs.by_event.get(&id).is_some_and(|proof| proof.person == *person)
+    })
+}

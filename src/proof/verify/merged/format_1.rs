@@ -1,0 +1,63 @@
+//! Landings from the time of format 1, whose release read the same policy less strictly.
+
+use std::collections::BTreeSet;
+
+use super::line::is_a_pass;
+use super::{Line, no_verdict};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::model::finding::Finding;
+use crate::model::names::layout::SPACES;
+use crate::model::names::{FormatVersion, ObjectId, RecordPath};
+use crate::model::policy::Edition;
+use crate::proof::verify::Proposal;
+use crate::proof::verify::landings::Landing;
+use crate::proof::verify::report::Report;
+use crate::store::record_files;
+
+/// Judges by today's rules. Where a format 1 landing fails those and kept the rules of its day, what
+/// they find is only noted.
+pub(super) fn judge_with_allowance(line: &Line<'_>, landing: &Landing) -> Result<Report> {
+    let today = line.judge(landing, Edition::Current);
+    if is_a_pass(&today) || !is_from_format_1(line, landing)? {
+        return today;
+    }
+    let mut then = line.judge(landing, Edition::First)?;
+    if !then.ok {
+        return Ok(then);
+    }
+    let findings = today.map_or_else(|error| vec![no_verdict(&error)], |report| report.findings);
+    for finding in findings {
+        if !then.notes.contains(&finding) {
+            let message = format!("this kept the rules of its day, but now: {}", finding.message);
+            then.notes.push(Finding { message, ..finding });
+        }
+    }
+    Ok(then)
+}
+
+/// An exempt landing has no event to tell its format by. It counts where the project has used
+/// format 1, and had not yet used a later one.
+fn is_from_format_1(line: &Line<'_>, landing: &Landing) -> Result<bool> {
+    let repo = line.repo;
+    let proposal = Proposal::new(repo, landing.base.id, landing.tip.id, landing.tip.tree)?;
+    if let Some(newest) = proposal.events().map(|(_, _, event)| event.format).max() {
+        return Ok(newest == FormatVersion::One);
+    }
+    let had_moved_on = formats_in(repo, landing.base.tree)?.iter().any(|format| *format > FormatVersion::One);
+    Ok(!had_moved_on && formats_in(repo, repo.tree_of(line.tip)?)?.contains(&FormatVersion::One))
+}
+
+/// The formats of all the events in a tree.
+fn formats_in(repo: &Repo, tree: ObjectId) -> Result<BTreeSet<FormatVersion>> {
+    let snapshot = repo.snapshot(tree);
+    let files = snapshot.files_under(SPACES)?;
+    let records: BTreeSet<_> = files.keys().filter_map(|path| Some(RecordPath::containing(path)?.0)).collect();
+    let mut formats = BTreeSet::new();
+    for record in records {
+        if record_files::is_ours(snapshot, &record)? {
+            formats.extend(record_files::ledger(snapshot, &record)?.events().map(|(_, event)| event.format));
+        }
+    }
+    Ok(formats)
+}

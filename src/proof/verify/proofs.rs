@@ -1,0 +1,121 @@
+//! Which of a pull request's signatures prove something, and why the others don't.
+
+use std::collections::{HashMap, HashSet};
+
+use super::freshness::{Assessor, Signature};
+use super::proposal::Proposal;
+use super::{Request, Trust};
+use crate::enforce::rules::bad_signature;
+use crate::enforce::rules::unproven::{self, Proof};
+use crate::error::Result;
+use crate::model::engine::{Action, EventId, Seal};
+use crate::model::finding::Finding;
+use crate::model::remedy::Remedy;
+use crate::proof::approvers::Person;
+use crate::proof::signature::Signed;
+
+/// What the signatures and reviews of a pull request come to.
+#[derive(Default)]
+pub struct Proofs {
+    /// Each says yes to the whole pull request as it stands.
+    pub fresh: Vec<Proof>,
+    /// Each yes that an approver signed for this target, whatever came after it.
+    pub by_event: HashMap<EventId, Proof>,
+    /// Each rejection or abandonment that an approver signed. It shows who objected, and proves nothing.
+    pub objections: HashMap<EventId, Proof>,
+    /// Why the latest signature is not fresh.
+    pub stale: Vec<Finding>,
+    /// Events that only sign, which no approver made or has signed after.
+    pub uncovered: Vec<Finding>,
+    pub bad_signatures: Vec<Finding>,
+}
+
+/// `checked` has the outcome for each of the proposal's events.
+pub fn assess(
+    proposal: &Proposal<'_>,
+    checked: Vec<Option<Signed>>,
+    trust: &Trust,
+    request: &Request,
+) -> Result<Proofs> {
+    let mut assessor = Assessor::new(proposal);
+    let mut proofs = Proofs { fresh: request.forge.proofs.clone(), ..Proofs::default() };
+    let mut signatures = Vec::new();
+    let mut by_approvers = HashSet::new();
+    for ((record, id, event), signed) in proposal.events().zip(checked) {
+        let mismatch = bad_signature::check(event, signed.as_ref());
+        proofs.bad_signatures.extend(mismatch.map(|finding| finding.in_file(record.path.audit_folder())));
+        let (Some(signed), Some(seal)) = (signed, &event.seal) else { continue };
+        let Some(person) = trust.approvers.owner(&signed.key, request.now) else {
+            if event.action.is_yes() {
+                let key = signed.key.fingerprint(Default::default());
+                proofs.stale = vec![unproven::finding(format!("the key {key} is not among the trunk's approvers"))];
+            }
+            continue;
+        };
+        by_approvers.insert(id);
+        let proof = Proof { person, strength: signed.strength, time: Some(event.time) };
+        if !event.action.is_yes() {
+            proofs.objections.insert(id, proof);
+        } else if let Some(misfit) = check_destination(&proof.person, seal, request, &mut assessor)? {
+            proofs.stale = vec![misfit];
+        } else {
+            signatures.push(Signature { record, id, event, seal, proof });
+        }
+    }
+    let fresh = assessor.fresh(&signatures)?;
+    if let Some(latest) = signatures.last()
+        && fresh.is_empty()
+    {
+        proofs.stale.extend(assessor.why_stale(latest)?);
+    }
+    // A review is of the very tree that merges, audit files and all.
+    if request.forge.proofs.is_empty() && !fresh.is_empty() {
+        proofs.uncovered = uncovered(proposal, &by_approvers, &fresh);
+    }
+    proofs.by_event = signatures.iter().map(|signature| (signature.id, signature.proof.clone())).collect();
+    proofs.fresh.extend(fresh.into_iter().map(|signature| signature.proof.clone()));
+    Ok(proofs)
+}
+
+/// Why a signature is of no use to this pull request, if it was made for another target or base.
+fn check_destination(
+    signer: &Person,
+    seal: &Seal,
+    request: &Request,
+    assessor: &mut Assessor<'_>,
+) -> Result<Option<Finding>> {
+    let name = signer.name();
+    let signed_for = &seal.target;
+    if let Some(target) = &request.target
+        && target != signed_for
+    {
+        let finding = unproven::finding(format!("{name} signed for the branch {signed_for}, not {target}"));
+        return Ok(Some(Finding { remedy: Remedy::SignForTarget(target.clone()), ..finding }));
+    }
+    if assessor.is_on_base(seal.base)? {
+        return Ok(None);
+    }
+    let finding = unproven::finding(format!(
+        "{name} signed on a commit of {signed_for} that the base doesn't have; push that, or sign on the base"
+    ));
+    Ok(Some(Finding { remedy: Remedy::SignOnBase(request.base), ..finding }))
+}
+
+/// An event that only signs needs no cover, so that a second signature never voids the first. That
+/// holds for an approver's alone: anyone else's is text that nobody has vouched for.
+fn uncovered(proposal: &Proposal<'_>, by_approvers: &HashSet<EventId>, fresh: &[&Signature<'_>]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for record in &proposal.records {
+        let is_vouched_for =
+            |id: EventId| by_approvers.contains(&id) || fresh.iter().any(|later| record.history.follows(later.id, id));
+        if record.added().any(|(id, event)| event.action == Action::Sign && !is_vouched_for(id)) {
+            let finding = unproven::finding("a signature that is no approver's came after the last proof");
+            let remedy = match &record.state {
+                Some(_) => Remedy::SignIntent(record.path.clone()),
+                None => Remedy::Sign,
+            };
+            findings.push(Finding { remedy, ..finding }.in_file(record.path.audit_folder()));
+        }
+    }
+    findings
+}

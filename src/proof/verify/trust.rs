@@ -1,0 +1,143 @@
+//! The policy and the approvers. They never come from the branch under test.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::git::{Repo, Snapshot};
+use crate::model::limits::CONFIGURATION;
+use crate::model::names::ObjectId;
+use crate::model::names::layout::{APPROVERS, CONFIG, SETTINGS};
+use crate::model::policy::{Edition, Flaw, Policy, Routes, Signers};
+use crate::model::remedy::Help;
+use crate::model::workflow::Catalog;
+use crate::proof::approvers::{Approvers, Person};
+
+pub struct Trust {
+    pub policy: Policy,
+    pub approvers: Approvers,
+    /// Why the settings can't be used as they stand. The two fields above then hold what could be
+    /// saved of them, which is good for judging their repair and for nothing else.
+    pub(super) flaw: Option<Flaw>,
+    /// Where they were read, unless that was a tree that has yet to merge.
+    commit: Option<ObjectId>,
+    is_policy_readable: bool,
+}
+
+impl Trust {
+    /// `name` is how the person knows `commit`.
+    pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
+        Self::if_set_up(repo, commit)?.ok_or_else(|| {
+            Error::cannot_run(format!("{name} has no policy yet, so nothing can be proven against it"))
+                .help(Help::AdministratorSetsUp { branch: name.into() })
+        })
+    }
+
+    pub(super) fn if_set_up(repo: &Repo, commit: ObjectId) -> Result<Option<Self>> {
+        let Some(mut trust) = Self::read(repo.snapshot_at(commit)?)? else { return Ok(None) };
+        trust.commit = Some(commit);
+        if !trust.is_policy_readable {
+            trust.policy = last_readable_policy(repo, commit)?.unwrap_or_else(|| unanimous_policy(&trust.approvers));
+        }
+        Ok(Some(trust))
+    }
+
+    /// None where the tool is not set up.
+    pub(super) fn read(snapshot: Snapshot<'_>) -> Result<Option<Self>> {
+        if snapshot.file(CONFIG)?.is_none() && snapshot.file(APPROVERS)?.is_none() {
+            return Ok(None);
+        }
+        let unreadable = |error: Error| Flaw { message: error.to_string(), since: Edition::First };
+        let listed = snapshot.read(APPROVERS, CONFIGURATION).map_err(Error::cannot_run)?.unwrap_or_default();
+        let config = snapshot.read(CONFIG, CONFIGURATION).map_err(Error::cannot_run)?.unwrap_or_default();
+        let mut trust = Self {
+            policy: Policy::default(),
+            approvers: Approvers::sound_lines(&listed),
+            flaw: Approvers::parse(&listed).err().map(unreadable),
+            commit: None,
+            is_policy_readable: false,
+        };
+        match Policy::parse(&config) {
+            Ok(policy) => {
+                trust.policy = with_routes(policy, snapshot)?;
+                trust.is_policy_readable = true;
+                trust.flaw = trust.flaw.or_else(|| trust.policy.unknown_name());
+            }
+            Err(error) => trust.flaw = Some(unreadable(error)),
+        }
+        Ok(Some(trust))
+    }
+
+    /// Fails where the settings have a mistake that `edition` minds.
+    pub(super) fn require_sound(&self, edition: Edition) -> Result<()> {
+        match &self.flaw {
+            Some(flaw) if flaw.since <= edition => Err(Error::cannot_run(&flaw.message).help(Help::MendPolicyByWaiver)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The same, for a caller that goes on with the settings.
+    pub fn sound(self, edition: Edition) -> Result<Self> {
+        self.require_sound(edition)?;
+        Ok(self)
+    }
+
+    /// Fails where nobody could sign anything.
+    pub fn with_approvers(self, name: &str) -> Result<Self> {
+        if self.approvers.0.is_empty() {
+            self.require_sound(Edition::First)?;
+            let error = Error::cannot_run(format!("{name} has no approver, so nothing can be signed"));
+            let help = Help::AdministratorAddsKey { branch: name.into() };
+            return Err(error.help(help));
+        }
+        Ok(self)
+    }
+
+    /// Everyone who has been able to give proof, by a key or by a review, at any time up to now.
+    pub(super) fn people_ever(&self, repo: &Repo) -> Result<BTreeSet<Person>> {
+        let mut approvers = self.approvers.clone();
+        let mut reviewers: Vec<_> = self.policy.proving_reviewers().map(|(_, name)| name.clone()).collect();
+        if let Some(commit) = self.commit {
+            for landing in repo.landings_of(commit, SETTINGS)? {
+                let read = |path| repo.snapshot_at(landing)?.read(path, CONFIGURATION).map(Option::unwrap_or_default);
+                approvers.absorb(Approvers::sound_lines(&read(APPROVERS)?));
+                // No review counted under a policy that couldn't be read.
+                if let Ok(policy) = Policy::parse(&read(CONFIG)?) {
+                    reviewers.extend(policy.proving_reviewers().map(|(_, name)| name.clone()));
+                }
+            }
+        }
+        Ok(approvers.people().into_iter().chain(reviewers.iter().map(|name| approvers.person(name))).collect())
+    }
+}
+
+fn with_routes(policy: Policy, snapshot: Snapshot<'_>) -> Result<Policy> {
+    if !policy.depends_on_routes() {
+        return Ok(policy);
+    }
+    let folders: Vec<_> = Catalog::FOLDERS.iter().map(|folder| snapshot.files_under(folder)).collect::<Result<_>>()?;
+    let paths: Vec<_> = folders.into_iter().flat_map(BTreeMap::into_keys).collect();
+    if paths.is_empty() {
+        return Ok(Policy { routes: Routes::built_in(), ..policy });
+    }
+    let catalog = Catalog::read(paths, |path| snapshot.read(path, CONFIGURATION))?;
+    Ok(Policy { routes: Arc::new(Routes::of(&catalog)), ..policy })
+}
+
+/// Breaking the file takes no rule away: the repair answers to the policy that stood before.
+fn last_readable_policy(repo: &Repo, commit: ObjectId) -> Result<Option<Policy>> {
+    for landing in repo.landings_of(commit, CONFIG)?.into_iter().rev() {
+        let snapshot = repo.snapshot_at(landing)?;
+        if let Some(Ok(policy)) = snapshot.read(CONFIG, CONFIGURATION)?.map(|config| Policy::parse(&config)) {
+            return with_routes(policy, snapshot).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// Nobody knows whom a policy that was never readable meant to ask, so its repair takes everyone.
+fn unanimous_policy(approvers: &Approvers) -> Policy {
+    let everyone = Signers { role: None, people: NonZeroUsize::new(approvers.people().len()) };
+    Policy { policy_changes: Some(everyone), ..Policy::default() }
+}
