@@ -1,6 +1,6 @@
 //! Questions about ancestry.
 
-use super::{Repo, git};
+use super::{Repo, process};
 use crate::error::{Context, Result};
 use crate::model::names::ObjectId;
 
@@ -32,7 +32,7 @@ impl Repo {
                 .git(["merge-base", "--all", &one.to_string()])
                 .args(others.iter().map(ObjectId::to_string))
                 .ask()?;
-            return git::ids(&found.unwrap_or_default());
+            return process::ids(&found.unwrap_or_default());
         }
         let mut graph = gix::revwalk::Graph::new(&self.objects, None);
         let bases = gix::revision::plumbing::merge_base(one, others, &mut graph).could_not("find a merge base")?;

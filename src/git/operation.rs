@@ -1,6 +1,6 @@
 //! What git is in the middle of: a commit, a merge, a rebase.
 
-use super::{Repo, disk, git};
+use super::{Repo, disk, process};
 use crate::error::{Error, Result};
 use crate::model::names::GitOperation;
 use crate::model::names::ObjectId;
@@ -19,7 +19,7 @@ impl Repo {
         let listed = disk::read_text(&self.git_dir().join("MERGE_HEAD"))?;
         // git runs pre-merge-commit before it writes that file, with a variable named after each commit.
         let named = std::env::vars_os().filter_map(|(name, _)| name.to_str()?.strip_prefix("GITHEAD_")?.parse().ok());
-        let merged = if listed.is_empty() { named.collect() } else { git::ids(&listed)? };
+        let merged = if listed.is_empty() { named.collect() } else { process::ids(&listed)? };
         Ok([vec![head], merged].concat())
     }
 

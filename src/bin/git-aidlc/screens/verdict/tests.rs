@@ -145,7 +145,7 @@ fn a_step_summary_stays_under_its_limit() {
 fn annotations_encode_their_delimiters() {
     assert_eq!(
         shown(&quoting("5%, a: b"), Format::Github).lines().next().unwrap(),
-        "::error file=5%25%2C a%3A b,line=3,title=unproven::5%25, a: b (commit aaaaaaaaaa). To fix: 5%25, a: b"
+        "::error file=5%25%2C a%3A b,line=3,title=unproven::5%25, a: b (commit aaaaaaaaaa). To fix: git aidlc amend '5%25, a: b'"
     );
 }
 
