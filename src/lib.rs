@@ -8,8 +8,9 @@ pub mod foreign;
 pub mod format;
 pub mod git;
 pub mod model;
+pub mod notice;
 pub mod ops;
+pub mod proof;
 pub mod store;
 
-pub mod notice;
-pub mod proof;
+pub use self::store::{Intent, Workspace};
