@@ -14,14 +14,14 @@ use git_aidlc::store::Workspace;
 
 use crate::agents::harness::ancestors;
 use crate::screens::{findings, out};
-use crate::setup::{self, Hook};
+use crate::setup::{self, GitHook};
 
 pub fn run(name: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {
     match (name.to_str().and_then(|name| name.parse().ok()), arguments.first()) {
-        (Some(Hook::PreCommit | Hook::PreMergeCommit), _) => judge(hooks::before_commit),
-        (Some(Hook::CommitMsg), Some(file)) => judge(|workspace| commit_msg(workspace, file.as_ref())),
-        (Some(Hook::PrePush), Some(remote)) => pre_push(&remote.to_string_lossy()),
-        (Some(Hook::PreReceive), _) => pre_receive(),
+        (Some(GitHook::PreCommit | GitHook::PreMergeCommit), _) => judge(hooks::before_commit),
+        (Some(GitHook::CommitMsg), Some(file)) => judge(|workspace| commit_msg(workspace, file.as_ref())),
+        (Some(GitHook::PrePush), Some(remote)) => pre_push(&remote.to_string_lossy()),
+        (Some(GitHook::PreReceive), _) => pre_receive(),
         _ => Err(Error::cannot_run(format!("there is no hook {} with these arguments", name.display()))
             .help("run `git aidlc init` to install the hooks again")),
     }

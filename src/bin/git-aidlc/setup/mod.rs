@@ -13,7 +13,7 @@ mod trunk;
 
 pub use self::diagnosis::{Diagnosis, Health};
 pub use self::doctor::examine;
-pub use self::hooks::Hook;
+pub use self::hooks::GitHook;
 use git_aidlc::error::Result;
 use git_aidlc::git::Repo;
 use git_aidlc::proof::push::server;

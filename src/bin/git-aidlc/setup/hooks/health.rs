@@ -6,7 +6,7 @@ use git_aidlc::error::Result;
 use git_aidlc::git::disk;
 use git_aidlc::model::text;
 
-use super::shim::{self, Hook};
+use super::shim::{self, GitHook};
 use super::{FolderOwner, husky, in_place, private_folder, redirect};
 use crate::setup::diagnosis::Diagnosis;
 use crate::setup::lines;
@@ -30,7 +30,7 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
             "run `unset GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS`, or commit from another terminal",
         )]);
     }
-    let hooks = Hook::all_for(site);
+    let hooks = GitHook::all_for(site);
     let mut idle = Vec::new();
     let mut found = Vec::new();
     for &hook in hooks {
@@ -53,11 +53,11 @@ pub fn examine(site: &Site) -> Result<Vec<Diagnosis>> {
 }
 
 pub fn is_wired(site: &Site) -> Result<bool> {
-    Ok(shim_behind(site, Hook::PreCommit)?.is_some() || is_run_by_a_manager(site, Hook::PreCommit)?)
+    Ok(shim_behind(site, GitHook::PreCommit)?.is_some() || is_run_by_a_manager(site, GitHook::PreCommit)?)
 }
 
 /// Returns the file that git runs for `hook`, if it would run one.
-fn file_git_runs(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
+fn file_git_runs(site: &Site, hook: GitHook) -> Result<Option<PathBuf>> {
     let folder = match site.stored_paths(redirect::HOOKS_PATH)?.pop() {
         Some(configured) => site.root.join(configured),
         None => in_place::folder(site),
@@ -67,7 +67,7 @@ fn file_git_runs(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
 }
 
 /// Returns our shim for `hook`, if git reaches it, whether directly or through a hook manager.
-fn shim_behind(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
+fn shim_behind(site: &Site, hook: GitHook) -> Result<Option<PathBuf>> {
     let Some(entry) = file_git_runs(site, hook)? else { return Ok(None) };
     let shim = match FolderOwner::of(site)? {
         FolderOwner::Repository => in_place::shim_path(site, hook)?,
@@ -79,7 +79,7 @@ fn shim_behind(site: &Site, hook: Hook) -> Result<Option<PathBuf>> {
     if disk::is_executable(&shim) && shim::is_ours(&shim)? { Ok(Some(shim)) } else { Ok(None) }
 }
 
-fn is_run_by_a_manager(site: &Site, hook: Hook) -> Result<bool> {
+fn is_run_by_a_manager(site: &Site, hook: GitHook) -> Result<bool> {
     let Some(entry) = file_git_runs(site, hook)? else { return Ok(false) };
     let call = format!("aidlc hook {hook}");
     if !in_place::is_manager_script(&entry)? {
@@ -102,7 +102,7 @@ fn other_binary(site: &Site, shim: &Path) -> Result<Option<Diagnosis>> {
 
 fn remedy(site: &Site) -> Result<&'static str> {
     let lacks_husky =
-        matches!(FolderOwner::of(site)?, FolderOwner::Husky(_)) && file_git_runs(site, Hook::PreCommit)?.is_none();
+        matches!(FolderOwner::of(site)?, FolderOwner::Husky(_)) && file_git_runs(site, GitHook::PreCommit)?.is_none();
     Ok(if lacks_husky { "run `npx husky`, then `git aidlc init`" } else { INIT })
 }
 

@@ -11,7 +11,7 @@ use git_aidlc::git::disk;
 use git_aidlc::model::limits::CONFIGURATION;
 
 use super::private_folder;
-use super::shim::{self, ChainedHook, Hook};
+use super::shim::{self, ChainedHook, GitHook};
 use crate::setup::lines;
 use crate::setup::site::Site;
 
@@ -26,7 +26,7 @@ pub fn scripts_folder(site: &Site, hooks_path: &str) -> Option<String> {
     if resolved.starts_with(root) { Some(scripts.to_owned()) } else { None }
 }
 
-pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>> {
+pub fn install(site: &Site, scripts: &str, hooks: &[GitHook]) -> Result<Vec<String>> {
     for &hook in hooks {
         let script = Path::new(scripts).join(hook.to_string());
         let theirs = ChainedHook {
@@ -40,12 +40,12 @@ pub fn install(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Vec<String>
     Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])
 }
 
-pub fn hands_over(site: &Site, scripts: &str, hook: Hook) -> Result<bool> {
+pub fn hands_over(site: &Site, scripts: &str, hook: GitHook) -> Result<bool> {
     lines::contains(&site.root.join(scripts).join(hook.to_string()), HANDOVER)
 }
 
 /// A committed line stays, since other clones rely on it.
-pub fn uninstall(site: &Site, scripts: &str, hooks: &[Hook]) -> Result<Option<String>> {
+pub fn uninstall(site: &Site, scripts: &str, hooks: &[GitHook]) -> Result<Option<String>> {
     let folder = fs_err::canonicalize(site.root.join(scripts))?;
     let committed = site.repo.committed()?;
     let mut note = None;

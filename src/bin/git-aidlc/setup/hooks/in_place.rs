@@ -9,7 +9,7 @@ use git_aidlc::error::Result;
 use git_aidlc::git::disk;
 use git_aidlc::model::text;
 
-use super::shim::{self, ChainedHook, Hook};
+use super::shim::{self, ChainedHook, GitHook};
 use crate::setup::site::Site;
 
 const KEPT_SUFFIX: &str = "-before-aidlc";
@@ -25,7 +25,7 @@ fn kept_folder(site: &Site) -> PathBuf {
     site.common_dir.join(format!("hooks{KEPT_SUFFIX}"))
 }
 
-pub fn install(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
+pub fn install(site: &Site, hooks: &[GitHook]) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     let mut chained = Vec::new();
     for &hook in hooks {
@@ -50,7 +50,7 @@ pub fn install(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-pub fn uninstall(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
+pub fn uninstall(site: &Site, hooks: &[GitHook]) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     if folder(site).is_symlink() {
         return Ok(lines);
@@ -75,7 +75,7 @@ pub fn uninstall(site: &Site, hooks: &[Hook]) -> Result<Vec<String>> {
 }
 
 /// pre-commit and prek rename a hook that they find to `NAME.legacy`, and go on running it.
-pub fn shim_path(site: &Site, hook: Hook) -> Result<PathBuf> {
+pub fn shim_path(site: &Site, hook: GitHook) -> Result<PathBuf> {
     let usual = folder(site).join(hook.to_string());
     let legacy = usual.with_extension("legacy");
     Ok(if shim::is_ours(&legacy)? && is_manager_script(&usual)? { legacy } else { usual })
@@ -85,10 +85,10 @@ pub fn shim_path(site: &Site, hook: Hook) -> Result<PathBuf> {
 pub fn is_displaced(common_dir: &Path) -> bool {
     // A file that can't be read is left alone, as someone else's would be.
     let is_shim = |hook| shim::is_ours(&common_dir.join(format!("hooks/{hook}.old"))).unwrap_or(false);
-    Hook::IN_A_CLONE.iter().any(is_shim)
+    GitHook::IN_A_CLONE.iter().any(is_shim)
 }
 
-pub fn remove_displaced_shim(site: &Site, hook: Hook) -> Result<()> {
+pub fn remove_displaced_shim(site: &Site, hook: GitHook) -> Result<()> {
     let displaced = folder(site).join(format!("{hook}.old"));
     if shim::is_ours(&displaced)? { disk::remove(&displaced) } else { Ok(()) }
 }
@@ -99,7 +99,7 @@ pub fn is_manager_script(script: &Path) -> Result<bool> {
 }
 
 /// The shim finds the kept hook from its own path, so the repository can be moved.
-fn chain_to_kept(hook: Hook, kept: &Path) -> Result<ChainedHook> {
+fn chain_to_kept(hook: GitHook, kept: &Path) -> Result<ChainedHook> {
     let mut theirs = ChainedHook::program(format!(r#""${{0%[/\\]*}}{KEPT_SUFFIX}/{hook}""#));
     if is_manager_script(kept)? {
         // Once the manager has reinstalled itself in front of the shim, running it from here would be a loop.
@@ -132,7 +132,7 @@ fn unused_backup_path(site: &Site, name: &str) -> PathBuf {
 }
 
 /// A kept hook may look for helpers beside itself, so they are linked into its new folder.
-fn link_neighbours(site: &Site, hooks: &[Hook]) -> Result<()> {
+fn link_neighbours(site: &Site, hooks: &[GitHook]) -> Result<()> {
     for neighbour in disk::entries(&folder(site))? {
         let name = neighbour.file_name().unwrap_or_default();
         let link = kept_folder(site).join(name);

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub use self::health::{examine, is_wired};
 pub use self::in_place::is_displaced;
-pub use self::shim::Hook;
+pub use self::shim::GitHook;
 use git_aidlc::error::Result;
 use git_aidlc::git::disk;
 use git_aidlc::model::text;
@@ -48,7 +48,7 @@ impl FolderOwner {
 
 /// Returns the lines that tell the user what was done.
 pub fn install(site: &Site) -> Result<Vec<String>> {
-    let hooks = Hook::all_for(site);
+    let hooks = GitHook::all_for(site);
     let owner = FolderOwner::of(site)?;
     if !matches!(owner, FolderOwner::Others(_)) {
         redirect::uninstall(site)?;
@@ -67,7 +67,7 @@ pub fn install(site: &Site) -> Result<Vec<String>> {
 
 /// Clears up after every way of installing, since the owner may have changed since.
 pub fn uninstall(site: &Site) -> Result<Vec<String>> {
-    let hooks = Hook::all_for(site);
+    let hooks = GitHook::all_for(site);
     let mut lines = vec!["Removed the hooks".to_owned()];
     if let FolderOwner::Husky(scripts) = FolderOwner::of(site)? {
         lines.extend(husky::uninstall(site, &scripts, hooks)?);

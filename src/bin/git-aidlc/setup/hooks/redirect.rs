@@ -9,7 +9,7 @@ use git_aidlc::error::Result;
 use git_aidlc::git::disk;
 
 use super::private_folder;
-use super::shim::{self, ChainedHook, Hook};
+use super::shim::{self, ChainedHook, GitHook};
 use crate::setup::site::Site;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
@@ -34,7 +34,7 @@ fn is_redirect(value: &str) -> bool {
 }
 
 /// An empty `original` means that the user had turned hooks off, so there are none to run first.
-pub fn install(site: &Site, original: &str, hooks: &[Hook]) -> Result<Vec<String>> {
+pub fn install(site: &Site, original: &str, hooks: &[GitHook]) -> Result<Vec<String>> {
     let private = private_folder(site);
     for script in disk::entries(&private)? {
         if shim::is_ours(&script)? {

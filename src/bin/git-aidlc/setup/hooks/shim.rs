@@ -20,7 +20,7 @@ const MARK: &str = "# Written by `git aidlc init`";
 /// A git hook that gets a shim, which is a short script that hands over to git-aidlc.
 #[derive(Clone, Copy, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Hook {
+pub enum GitHook {
     PreCommit,
     CommitMsg,
     PreMergeCommit,
@@ -28,7 +28,7 @@ pub enum Hook {
     PreReceive,
 }
 
-impl Hook {
+impl GitHook {
     pub const IN_A_CLONE: &[Self] = &[Self::PreCommit, Self::CommitMsg, Self::PreMergeCommit, Self::PrePush];
 
     pub fn all_for(site: &Site) -> &'static [Self] {
@@ -53,14 +53,14 @@ impl ChainedHook {
     }
 }
 
-pub fn script(site: &Site, hook: Hook, theirs: Option<&ChainedHook>) -> Result<String> {
+pub fn script(site: &Site, hook: GitHook, theirs: Option<&ChainedHook>) -> Result<String> {
     let mut first = String::new();
     if let Some(theirs) = theirs {
         // Where git gives the hook input, both their hook and ours must get all of it.
-        let template = if matches!(hook, Hook::PrePush | Hook::PreReceive) { CHAIN_INPUT } else { CHAIN };
+        let template = if matches!(hook, GitHook::PrePush | GitHook::PreReceive) { CHAIN_INPUT } else { CHAIN };
         first = fill(template, &[("PATH", &theirs.path), ("WHEN", &theirs.when), ("RUN", theirs.run)]);
     }
-    if matches!(hook, Hook::PreCommit) {
+    if matches!(hook, GitHook::PreCommit) {
         first.push_str(DEFER);
     }
     Ok(fill(SHIM, &[("FIRST", &first), ("HOOK", &hook.to_string()), ("BINARY", &this_binary(site)?)]))
