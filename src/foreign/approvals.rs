@@ -1,7 +1,7 @@
 //! Approvals that an audit log records with no sign of a person.
 
 use super::discover::RecordLayout;
-use super::{Files, Quote, Site, fields};
+use super::{Files, Quote, RecordSite, fields};
 use crate::model::documents::foreign_audit::{self, ForeignEntry};
 use crate::model::documents::pattern;
 
@@ -11,7 +11,7 @@ struct LoggedEntry<'a> {
     entry: ForeignEntry<'a>,
 }
 
-pub fn without_turn(site: &Site, files: &Files) -> Vec<Quote> {
+pub fn without_turn(site: &RecordSite, files: &Files) -> Vec<Quote> {
     let mut entries = Vec::new();
     for (path, log) in files {
         if site.is_log(path) {

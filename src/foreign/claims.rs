@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::discover::RecordLayout;
-use super::{Files, Reading, Site, units};
+use super::{Files, Reading, RecordSite, units};
 use crate::error::{Error, Result};
 use crate::model::engine::State;
 use crate::model::names::{Place, Slug};
@@ -16,7 +16,7 @@ use crate::model::workflow::{Route, Stage};
 /// This is what the other tool's record says became of a stage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum ClaimedOutcome {
     Approved,
     /// Only the first of the stage's two gates is behind it.
     PlanApproved,
@@ -27,12 +27,12 @@ pub enum Outcome {
 #[derive(Debug, Clone, Serialize)]
 pub struct Claim {
     pub at: Place,
-    pub outcome: Outcome,
+    pub outcome: ClaimedOutcome,
 }
 
 /// This is the record that an import starts from, with its files and what they say.
 pub struct Source<'a> {
-    pub site: &'a Site,
+    pub site: &'a RecordSite,
     pub files: &'a Files,
     pub reading: &'a Reading,
 }
@@ -109,9 +109,9 @@ impl Source<'_> {
                 continue;
             }
             let outcome = match route.workflow.position(&stage.slug).cmp(&Some(position)) {
-                Ordering::Less if self.was_done(route, stage, &at) => Outcome::Approved,
-                Ordering::Less => Outcome::Skipped,
-                Ordering::Equal if self.is_plan_under_way(route, stage, &at) => Outcome::PlanApproved,
+                Ordering::Less if self.was_done(route, stage, &at) => ClaimedOutcome::Approved,
+                Ordering::Less => ClaimedOutcome::Skipped,
+                Ordering::Equal if self.is_plan_under_way(route, stage, &at) => ClaimedOutcome::PlanApproved,
                 _ => continue,
             };
             claims.push(Claim { at, outcome });

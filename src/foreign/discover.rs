@@ -18,7 +18,7 @@ pub(super) enum RecordLayout {
 
 /// A site is the folder in which another tool's record lies.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Site {
+pub struct RecordSite {
     pub root: String,
     pub(super) layout: RecordLayout,
     /// This is the path of the file that says where the record stands. The file may be missing.
@@ -30,14 +30,14 @@ pub struct Site {
 }
 
 /// Finds the records among these files, in the order of their roots. This tool's own are left out.
-pub fn sites<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<Site> {
+pub fn sites<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<RecordSite> {
     let mut by_root = BTreeMap::new();
     let mut own_roots = Vec::new();
     for path in paths {
         if let Some(root) = path.strip_suffix("/route.yaml") {
             own_roots.push(root);
         }
-        if let Some(site) = Site::marked_by(path) {
+        if let Some(site) = RecordSite::marked_by(path) {
             by_root.insert(site.root.clone(), site);
         }
     }
@@ -50,12 +50,12 @@ pub fn sites<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<Site> {
         let inside = format!("{}/", site.root);
         let later_roots = by_root.range(inside.clone()..).map(|(root, _)| root);
         let nested = later_roots.take_while(|root| root.starts_with(&inside)).cloned().collect();
-        sites.push(Site { nested, ..site.clone() });
+        sites.push(RecordSite { nested, ..site.clone() });
     }
     sites
 }
 
-impl Site {
+impl RecordSite {
     /// Returns the record that a file at this path gives away.
     fn marked_by(path: &str) -> Option<Self> {
         let (root, name) = path.rsplit_once('/')?;

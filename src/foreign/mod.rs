@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-pub use self::discover::{Site, sites};
+pub use self::discover::{RecordSite, sites};
 pub use self::survey::Survey;
 use crate::model::documents::checkbox::{self, Count};
 use crate::model::documents::markdown::{Document, Line};
@@ -113,8 +113,8 @@ impl Reading {
 }
 
 impl Record {
-    /// The `files` are those that [`Site::needs`] asks for.
-    pub fn read(site: &Site, files: &Files) -> Self {
+    /// The `files` are those that [`RecordSite::needs`] asks for.
+    pub fn read(site: &RecordSite, files: &Files) -> Self {
         let mut plans = Vec::new();
         let mut unanswered = Vec::new();
         for (path, content) in files {

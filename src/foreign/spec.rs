@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Files, Quote, Reading, Site, StatedSettings};
+use super::{Files, Quote, Reading, RecordSite, StatedSettings};
 use crate::model::documents::markdown;
 use crate::model::documents::plan::{Plan, StepProgress};
 
@@ -11,7 +11,7 @@ const DOCUMENTS: [&str; 3] = ["requirements", "design", "tasks"];
 const KIRO: &str = "Kiro";
 const CC_SDD: &str = "cc-sdd";
 
-pub fn read(site: &Site, files: &Files) -> Reading {
+pub fn read(site: &RecordSite, files: &Files) -> Reading {
     let file = |name: &str| files.get_key_value(&format!("{}/{name}", site.root));
     let mut plan = Plan::default();
     let mut unread_plan = None;
@@ -84,7 +84,7 @@ fn quote_phase(path: &str, json: &str, message: &str) -> Quote {
 }
 
 /// Each document that a later one follows is taken as approved.
-fn inferred(site: &Site, files: &Files, why: String) -> Reading {
+fn inferred(site: &RecordSite, files: &Files, why: String) -> Reading {
     let exists = |name: &str| files.contains_key(&format!("{}/{name}.md", site.root));
     let latest = DOCUMENTS.iter().rposition(|name| exists(name)).unwrap_or(0);
     let earlier =

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::discover::RecordLayout;
-use super::{Files, Record, Site, sites};
+use super::{Files, Record, RecordSite, sites};
 use crate::error::Result;
 use crate::git::{File, Repo};
 use crate::model::limits::{AUDIT_FILE, TEXT_ARTIFACT};
@@ -15,7 +15,7 @@ use crate::store::registry;
 
 /// A survey knows where the records in a tree lie, and reads their files only when asked.
 pub struct Survey {
-    pub sites: Vec<Site>,
+    pub sites: Vec<RecordSite>,
     files: BTreeMap<String, File>,
 }
 
@@ -56,11 +56,11 @@ impl Survey {
         Ok(Self { sites, files })
     }
 
-    pub fn load(&self, repo: &Repo, site: &Site) -> Result<Files> {
+    pub fn load(&self, repo: &Repo, site: &RecordSite) -> Result<Files> {
         self.load_where(repo, site, |_| true)
     }
 
-    fn load_where(&self, repo: &Repo, site: &Site, is_wanted: impl Fn(&str) -> bool) -> Result<Files> {
+    fn load_where(&self, repo: &Repo, site: &RecordSite, is_wanted: impl Fn(&str) -> bool) -> Result<Files> {
         let inside = self.files.range(site.root.clone()..).take_while(|(path, _)| path.starts_with(&site.root));
         let registry = self.files.get_key_value(&site.registry());
         let mut files = Files::new();
@@ -75,17 +75,17 @@ impl Survey {
     }
 
     /// Reads only enough to tell where the record stands, which a status bar can afford.
-    pub fn stage(&self, repo: &Repo, site: &Site) -> Result<String> {
+    pub fn stage(&self, repo: &Repo, site: &RecordSite) -> Result<String> {
         let files = self.load_where(repo, site, |path| path == site.state || site.layout == RecordLayout::Spec)?;
         Ok(site.read(&files).stage)
     }
 
     /// Reads the record without its audit, which may be large. Approvals with no human turn are therefore not found.
-    pub fn summary(&self, repo: &Repo, site: &Site) -> Result<Record> {
+    pub fn summary(&self, repo: &Repo, site: &RecordSite) -> Result<Record> {
         Ok(Record::read(site, &self.load_where(repo, site, |path| !site.is_log(path))?))
     }
 
-    pub fn record(&self, repo: &Repo, site: &Site) -> Result<Record> {
+    pub fn record(&self, repo: &Repo, site: &RecordSite) -> Result<Record> {
         Ok(Record::read(site, &self.load(repo, site)?))
     }
 }
@@ -115,7 +115,7 @@ fn usual_folders(repo: &Repo, tree: ObjectId) -> Result<Vec<String>> {
 }
 
 /// Notes which sites this tool's intents have taken over or lie inside, and drops those that they wrote.
-fn account_for_intents(repo: &Repo, tree: ObjectId, sites: &mut Vec<Site>) -> Result<()> {
+fn account_for_intents(repo: &Repo, tree: ObjectId, sites: &mut Vec<RecordSite>) -> Result<()> {
     for (record, folder) in registry::records(repo, tree)? {
         let Some(RouteHead { root, imported, .. }) = registry::route_head(repo, folder)? else { continue };
         if !imported {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::discover::RecordLayout;
-use super::{Files, Site};
+use super::{Files, RecordSite};
 use crate::model::documents::plan::Plan;
 use crate::model::documents::units::{self, Unit};
 use crate::model::limits;
@@ -24,7 +24,7 @@ pub fn declared(route: &Route, files: &Files) -> Vec<Unit> {
 
 /// Returns the units that have a folder or a plan. v1 takes each unit through all its stages before the
 /// next, and adds units with every feature, so there only the unfinished ones count.
-pub fn inferred(site: &Site, route: &Route, files: &Files, current: &Stage) -> Vec<Unit> {
+pub fn inferred(site: &RecordSite, route: &Route, files: &Files, current: &Stage) -> Vec<Unit> {
     let names: BTreeSet<UnitName> = files.keys().filter_map(|path| named_by(route, site.inner(path)?)).collect();
     let mut names: Vec<_> = names.into_iter().collect();
     names.sort_by_key(first_number_in);

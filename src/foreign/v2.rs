@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Files, Quote, Reading, Site, StatedSettings, fields};
+use super::{Files, Quote, Reading, RecordSite, StatedSettings, fields};
 use crate::model::documents::checkbox::Checkbox;
 use crate::model::documents::markdown::{Document, Line};
 
@@ -42,7 +42,7 @@ impl<'a> StageRow<'a> {
     }
 }
 
-pub fn read(site: &Site, files: &Files) -> Reading {
+pub fn read(site: &RecordSite, files: &Files) -> Reading {
     let lines = Document::parse(files.get(&site.state).map_or("", String::as_str)).prose;
     let field = |key| fields::value(&lines, key);
     let rows: Vec<StageRow> = lines.iter().filter_map(StageRow::of).collect();
@@ -99,7 +99,7 @@ fn stages_where(rows: &[StageRow], is_wanted: impl Fn(&StageRow) -> bool) -> Vec
 }
 
 /// Nothing rests on the id: where the registry is missing or damaged, an import gives the intent a new one.
-fn registered_id(site: &Site, files: &Files) -> Option<uuid::Uuid> {
+fn registered_id(site: &RecordSite, files: &Files) -> Option<uuid::Uuid> {
     #[derive(Deserialize)]
     struct RegisteredIntent {
         #[serde(default)]

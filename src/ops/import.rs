@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::start::{self, Branching, Request};
 use crate::error::{Error, Result};
-use crate::foreign::claims::{Claim, Outcome, Source};
+use crate::foreign::claims::{Claim, ClaimedOutcome, Source};
 use crate::git::Checkout;
 use crate::model::engine::{Action, Evidence, State, Submission};
 use crate::model::names::{IntentId, Label, Place, RecordPath, Slug};
@@ -76,7 +76,7 @@ pub fn is_untouched(workspace: &Workspace, intent: &Intent) -> Result<bool> {
 /// Fails where a claim could not be recorded, so that no import stops halfway for that.
 pub fn require_recordable(workspace: &Workspace, route: &Route, claims: &[Claim]) -> Result<()> {
     let state = State::new(Arc::new(route.clone()));
-    let approved = claims.iter().filter(|claim| claim.outcome != Outcome::Skipped);
+    let approved = claims.iter().filter(|claim| claim.outcome != ClaimedOutcome::Skipped);
     let mut stages = approved.filter_map(|claim| Some((route.stage(&claim.at.stage)?, &claim.at)));
     stages.try_for_each(|(stage, at)| submission(workspace, &state, stage, at, Part::Result).map(drop))
 }
@@ -89,12 +89,12 @@ pub fn record(workspace: &mut Workspace, intent: &mut Intent, claims: &[Claim]) 
         loop {
             let (state, part) = (&intent.state, intent.state.part(stage, at));
             if state.stage_state(stage, at, None).is_passed()
-                || (*outcome, part) == (Outcome::PlanApproved, Part::Result)
+                || (*outcome, part) == (ClaimedOutcome::PlanApproved, Part::Result)
             {
                 break;
             }
             let action = match outcome {
-                Outcome::Skipped => Action::Skip { at: at.clone() },
+                ClaimedOutcome::Skipped => Action::Skip { at: at.clone() },
                 _ => towards_approval(workspace, state, stage, at)?,
             };
             let words = action.is_decision().then(|| format!("read from {}", text::printable(&route.root)));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::error::Result;
-use crate::foreign::{Files, Reading, Site, logs};
+use crate::foreign::{Files, Reading, RecordSite, logs};
 use crate::format::content;
 use crate::git::{Change, Commit, File, Repo};
 use crate::model::digest::Digest;
@@ -32,7 +32,7 @@ pub struct Examiner<'a> {
     /// Logs are read through a second handle, so that trees don't push their versions out of the cache.
     logs: &'a Repo,
     folders: &'a [String],
-    sites: &'a [Site],
+    sites: &'a [RecordSite],
     /// One commit's parent is usually the next to be examined, so its version of the log is kept.
     last_log: Option<LoadedLog>,
     /// Each version of a state file is read only once. The key is its blob.
@@ -45,7 +45,7 @@ struct LoadedLog {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(repo: &'a Repo, logs: &'a Repo, folders: &'a [String], sites: &'a [Site]) -> Self {
+    pub fn new(repo: &'a Repo, logs: &'a Repo, folders: &'a [String], sites: &'a [RecordSite]) -> Self {
         Self { repo, logs, folders, sites, last_log: None, readings: HashMap::new() }
     }
 
@@ -165,7 +165,7 @@ impl<'a> Examiner<'a> {
         Ok(bytes.map(|bytes| content::digest(&bytes)))
     }
 
-    fn reading(&mut self, site: &Site, tree: ObjectId) -> Result<Option<Rc<Reading>>> {
+    fn reading(&mut self, site: &RecordSite, tree: ObjectId) -> Result<Option<Rc<Reading>>> {
         let Some(file) = self.repo.snapshot(tree).file(&site.state)?.filter(File::is_regular) else { return Ok(None) };
         if !self.readings.contains_key(&file.id) {
             let state = text::decode(&self.repo.read_limited(&site.state, file.id, TEXT_ARTIFACT)?).into_owned();

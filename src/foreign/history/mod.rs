@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
 use self::examiner::{Examiner, LostEntry, Observation};
-use super::Site;
+use super::RecordSite;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::model::names::ObjectId;
@@ -47,7 +47,7 @@ struct ExaminedCommit {
 }
 
 /// Examines the commits up to `tip` that changed a record, on side branches too.
-pub fn read(repo: &Repo, tip: ObjectId, sites: &[Site], progress: ProgressCallback<'_>) -> Result<Incidents> {
+pub fn read(repo: &Repo, tip: ObjectId, sites: &[RecordSite], progress: ProgressCallback<'_>) -> Result<Incidents> {
     let folders = watched_folders(repo, tip, sites)?;
     // Packs hold older versions as deltas against newer ones, so this order is the cheap one.
     let commits = repo.changes_to(tip, &folders)?;
@@ -100,7 +100,7 @@ fn describe_loss(entries: &[LostEntry]) -> Option<String> {
 }
 
 /// Returns the folders that hold records now, and the usual ones, which may have held some before.
-fn watched_folders(repo: &Repo, tip: ObjectId, sites: &[Site]) -> Result<Vec<String>> {
+fn watched_folders(repo: &Repo, tip: ObjectId, sites: &[RecordSite]) -> Result<Vec<String>> {
     let usual = ["aidlc-docs", "aidlc/spaces", ".kiro/specs"].map(String::from);
     let mut folders: BTreeSet<_> = sites.iter().map(|site| site.root.clone()).chain(usual).collect();
     if sites.is_empty() {

@@ -11,7 +11,7 @@ use self::statements::{Statement, statements};
 use self::vocabulary::{
     PHASES, STAGES, STATUSES, StatedStatus, V1Phase, V1Stage, first_mention, folded, opening_status,
 };
-use super::{Files, Quote, Reading, Site, StatedSettings, fields};
+use super::{Files, Quote, Reading, RecordSite, StatedSettings, fields};
 use crate::model::documents::markdown::{Document, Line};
 
 const STAGE_KEYS: [&str; 9] = [
@@ -99,7 +99,7 @@ struct StateFile<'a> {
     ambiguities: Vec<Quote>,
 }
 
-pub fn read(site: &Site, files: &Files) -> Reading {
+pub fn read(site: &RecordSite, files: &Files) -> Reading {
     let lines = Document::parse(files.get(&site.state).map_or("", String::as_str)).prose;
     let statements = statements(&lines);
     let latest = statements.iter().map(|statement| (statement.stage, *statement)).collect();

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use git_aidlc::error::{Error, Result};
-use git_aidlc::foreign::claims::{Claim, Outcome, Source};
-use git_aidlc::foreign::{Site, Survey};
+use git_aidlc::foreign::claims::{Claim, ClaimedOutcome, Source};
+use git_aidlc::foreign::{RecordSite, Survey};
 use git_aidlc::git::Repo;
 use git_aidlc::model::names::Label;
 use git_aidlc::model::text;
@@ -47,9 +47,9 @@ impl Import {
         }
     }
 
-    fn choose<'a>(&self, repo: &Repo, sites: &'a [Site]) -> Result<&'a Site> {
+    fn choose<'a>(&self, repo: &Repo, sites: &'a [RecordSite]) -> Result<&'a RecordSite> {
         let typed = self.root.as_deref().map(|root| (root, repo.relative_path(root).unwrap_or_default()));
-        let is_meant = |site: &&Site| {
+        let is_meant = |site: &&RecordSite| {
             typed.as_ref().is_none_or(|(root, path)| {
                 site.root == *path || [&site.root, site.name()].map(PathBuf::from).contains(&root.into())
             })
@@ -135,9 +135,11 @@ fn show(verb: &str, source: &Source<'_>, route: &Route, branch: &str, claims: &[
     if !route.units.is_empty() {
         out::field("Units", text::listed(route.units.iter().map(|unit| &unit.name)));
     }
-    for (label, outcome) in
-        [("Approved", Outcome::Approved), ("Plan", Outcome::PlanApproved), ("Skipped", Outcome::Skipped)]
-    {
+    for (label, outcome) in [
+        ("Approved", ClaimedOutcome::Approved),
+        ("Plan", ClaimedOutcome::PlanApproved),
+        ("Skipped", ClaimedOutcome::Skipped),
+    ] {
         let places = text::listed(claims.iter().filter(|claim| claim.outcome == outcome).map(|claim| &claim.at));
         if !places.is_empty() {
             out::field(label, places);
