@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::candidate::Candidate;
+use super::commit_diff::CommitDiff;
 use super::pending::{Advanced, Pending};
 use super::per_commit;
 use super::rules::checkbox::{self, PlanChange};
@@ -52,7 +52,7 @@ pub fn with_message(workspace: &Workspace, message: &str, making: Making) -> Res
     let current = intent.map(|intent| pending.advance(intent)).transpose()?;
     let mut verdict = if is_index_checked { Verdict::default() } else { check_index(&pending, current.as_ref())? };
     if let Some(current) = current.filter(|_| verdict.refusals.is_empty()) {
-        let plans = pending.candidate.plans(&current.permits, &[&current.intent.state])?;
+        let plans = pending.diff.plans(&current.permits, &[&current.intent.state])?;
         let kept = match making {
             Making::Amendment => steps_to_keep(&workspace.head.message, message, &plans),
             Making::NewCommit => Vec::new(),
@@ -64,8 +64,8 @@ pub fn with_message(workspace: &Workspace, message: &str, making: Making) -> Res
 }
 
 fn check_index(pending: &Pending<'_>, current: Option<&Advanced>) -> Result<Verdict> {
-    let candidate = &pending.candidate;
-    require_sound_settings(candidate)?;
+    let diff = &pending.diff;
+    require_sound_settings(diff)?;
     let mut verdict = Verdict::default();
     pending.check_audits(&mut verdict)?;
     for (record, additions) in &pending.additions {
@@ -81,8 +81,8 @@ fn check_index(pending: &Pending<'_>, current: Option<&Advanced>) -> Result<Verd
         verdict.refusals.extend(pending.check_record(current)?);
         verdict.refusals.extend(pending.check_others(&intent.record)?);
     }
-    verdict.refusals.extend(candidate.own.iter().filter_map(|change| code_in_record::check(change, [&*state.route])));
-    verdict.refusals.extend(candidate.check_content(&state.route)?);
+    verdict.refusals.extend(diff.own.iter().filter_map(|change| code_in_record::check(change, [&*state.route])));
+    verdict.refusals.extend(diff.check_content(&state.route)?);
     if permits.is_empty() {
         verdict.refusals.extend(code_before_gate::check(Some(state), permits, &pending.new_work(state)?));
     }
@@ -99,7 +99,7 @@ fn advise_unstaging(pending: &Pending<'_>, state: &State, refusals: &mut [Findin
         let at_fault = match finding.rule {
             Rule::CodeBeforeGate => pending.new_work(state)?,
             Rule::ApprovedChanged if finding.remedy != Remedy::Repair => {
-                pending.candidate.own.iter().filter(|change| Some(&change.path) == finding.path.as_ref()).collect()
+                pending.diff.own.iter().filter(|change| Some(&change.path) == finding.path.as_ref()).collect()
             }
             _ => continue,
         };
@@ -127,10 +127,9 @@ fn steps_to_keep(old_message: &str, message: &str, plans: &[PlanChange]) -> Vec<
 }
 
 /// Once on the trunk, a broken policy would stop every pull request, the one that mends it too.
-fn require_sound_settings(candidate: &Candidate<'_>) -> Result<()> {
-    for Change { path, .. } in candidate.own.iter().filter(|change| [CONFIG, APPROVERS].contains(&change.path.as_str()))
-    {
-        let content = candidate.after().read(path, CONFIGURATION)?.unwrap_or_default();
+fn require_sound_settings(diff: &CommitDiff<'_>) -> Result<()> {
+    for Change { path, .. } in diff.own.iter().filter(|change| [CONFIG, APPROVERS].contains(&change.path.as_str())) {
+        let content = diff.after().read(path, CONFIGURATION)?.unwrap_or_default();
         if path == CONFIG { Policy::parse(&content).map(drop) } else { Approvers::parse(&content).map(drop) }?;
     }
     Ok(())
@@ -146,7 +145,7 @@ fn check_message(
     let Advanced { intent, permits, .. } = current;
     let records = pending.additions.keys().chain([&intent.record]).unique();
     let records = records.map(|record| (record, pending.additions.get(record)));
-    let mut findings = Vec::from_iter(pending.candidate.check_trailers(message, records)?);
+    let mut findings = Vec::from_iter(pending.diff.check_trailers(message, records)?);
     let added: String = kept.iter().map(|trailer| format!("\n{}: {}", trailer.key, trailer.value)).collect();
     let message = format!("{message}{added}");
     let check = |source: &[&Change]| per_commit::check_steps(&message, plans, permits, source);
@@ -155,7 +154,7 @@ fn check_message(
         let new_work = pending.new_work(&intent.state)?;
         let mut refusals = check(&new_work);
         // What a formatter did in passing during a merge is no step's work.
-        if pending.candidate.is_merge() && check(&[]).is_empty() {
+        if pending.diff.is_merge() && check(&[]).is_empty() {
             refusals.iter_mut().for_each(|finding| finding.remedy = code_before_gate::unstaging(&new_work));
         }
         findings.extend(refusals);

@@ -3,7 +3,7 @@
 
 pub mod audits;
 pub mod branch_commits;
-pub mod candidate;
+pub mod commit_diff;
 pub mod difference;
 pub mod hooks;
 pub mod pending;
@@ -13,4 +13,4 @@ pub mod rules;
 pub mod skipped_hooks;
 pub mod slips;
 
-pub use self::candidate::Candidate;
+pub use self::commit_diff::CommitDiff;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::candidate::{Additions, ByRecord};
+use super::commit_diff::{Additions, ByRecord};
 use super::rules::code_before_gate::{self, Permit};
-use super::{Candidate, per_tree};
+use super::{CommitDiff, per_tree};
 use crate::error::Result;
 use crate::git::Change;
 use crate::model::engine::State;
@@ -15,7 +15,7 @@ use crate::store::{Intent, Workspace};
 pub struct Pending<'a> {
     pub workspace: &'a Workspace,
     pub parents: Vec<ObjectId>,
-    pub candidate: Candidate<'a>,
+    pub diff: CommitDiff<'a>,
     pub additions: ByRecord,
 }
 
@@ -32,9 +32,9 @@ pub struct Advanced {
 impl<'a> Pending<'a> {
     pub fn read(workspace: &'a Workspace) -> Result<Self> {
         let parents = workspace.repo.next_parents(workspace.head.id)?;
-        let candidate = Candidate::of_index(&workspace.repo, &parents)?;
-        let additions = candidate.additions(&ByRecord::new())?;
-        Ok(Self { workspace, parents, candidate, additions })
+        let diff = CommitDiff::of_index(&workspace.repo, &parents)?;
+        let additions = diff.additions(&ByRecord::new())?;
+        Ok(Self { workspace, parents, diff, additions })
     }
 
     /// Moves the intent past this commit.
@@ -43,16 +43,12 @@ impl<'a> Pending<'a> {
         let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
         let collect = |state: &State| permits.extend(code_before_gate::permits(state, intent.unit.as_ref()));
         let additions = self.additions.get(&intent.record).unwrap_or(&nothing);
-        let faulty_events = self.candidate.advance(&intent.record, &mut intent.state, additions, collect)?;
+        let faulty_events = self.diff.advance(&intent.record, &mut intent.state, additions, collect)?;
         Ok(Advanced { intent, stage, permits, faulty_events })
     }
 
     pub fn source(&self, state: &State) -> Vec<&Change> {
-        self.candidate
-            .own
-            .iter()
-            .filter(|change| self.workspace.policy().is_source(&change.path, [&*state.route]))
-            .collect()
+        self.diff.own.iter().filter(|change| self.workspace.policy().is_source(&change.path, [&*state.route])).collect()
     }
 
     /// The source changes that don't return a path to the trunk's version, or to the target's.
@@ -64,14 +60,14 @@ impl<'a> Pending<'a> {
             bases.extend(repo.merge_bases(workspace.head.id, &tips)?.into_iter().chain(tips));
         }
         let trees = bases.into_iter().map(|base| repo.tree_of(base)).collect::<Result<Vec<_>>>()?;
-        Ok(self.candidate.new_work(&self.source(state), &trees))
+        Ok(self.diff.new_work(&self.source(state), &trees))
     }
 
     /// The approved artifacts and views of the other intents that this commit touches.
     pub fn check_others(&self, current: &RecordPath) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         for record in self.additions.keys().filter(|record| *record != current && !record.is_waiver()) {
-            if self.candidate.before().has(&record.route())? {
+            if self.diff.before().has(&record.route())? {
                 let other = self.workspace.load(&self.workspace.head, record)?;
                 findings.extend(self.check_record(&self.advance(other)?)?);
             }
@@ -81,11 +77,11 @@ impl<'a> Pending<'a> {
 
     /// A record that is being removed has nothing to keep.
     pub fn check_record(&self, Advanced { intent, faulty_events, .. }: &Advanced) -> Result<Vec<Finding>> {
-        let after = self.candidate.after();
+        let after = self.diff.after();
         if !after.has(&intent.record.route())? {
             return Ok(Vec::new());
         }
-        let paths = self.candidate.own.iter().map(|change| change.path.as_str());
+        let paths = self.diff.own.iter().map(|change| change.path.as_str());
         Ok([faulty_events.clone(), per_tree::check_paths(after, &intent.record, &intent.state, paths)?].concat())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::candidate::{Additions, Candidate};
+use super::commit_diff::{Additions, CommitDiff};
 use super::rules::checkbox::{self, Naming, PlanChange};
 use super::rules::code_before_gate::Permit;
 use super::rules::{content, event};
@@ -25,7 +25,7 @@ pub fn filed_state(snapshot: Snapshot<'_>, record: &RecordPath, route: &Arc<Rout
     Ok(fold(Arc::clone(route), &record_files::ledger(snapshot, record)?.history()).state)
 }
 
-impl Candidate<'_> {
+impl CommitDiff<'_> {
     /// Moves `state` past this commit, showing `visit` each state on the way, the first and the
     /// last too. Returns what is wrong with the events that the commit adds.
     pub fn advance(

@@ -1,6 +1,6 @@
 //! Some agents' shells run no git hooks, so `submit` looks over the commits since the last gate.
 
-use super::branch_commits::Trail;
+use super::branch_commits::BranchCommits;
 use super::per_tree;
 use crate::error::Result;
 use crate::format::trailers;
@@ -17,8 +17,8 @@ impl Workspace {
         let bases: Vec<_> = [since.id].into_iter().chain(self.trunk_tips()?.iter().copied()).collect();
         let paths = changes.iter().map(|change| change.path.as_str());
         let lasting = per_tree::check_paths(self.committed(), &intent.record, &intent.state, paths)?;
-        let trail = Trail::walk(&self.repo, &bases, &[self.head.id])?;
-        let slips = trail.slips(self.policy(), &[(&intent.record, &intent.state.route)], &[&intent.record])?;
+        let branch_commits = BranchCommits::walk(&self.repo, &bases, &[self.head.id])?;
+        let slips = branch_commits.slips(self.policy(), &[(&intent.record, &intent.state.route)], &[&intent.record])?;
         Ok(lasting.into_iter().chain(slips).take(MOST_SHOWN).collect())
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::branch_commits::{Step, Trail};
-use super::candidate::Additions;
+use super::branch_commits::{BranchCommit, BranchCommits};
+use super::commit_diff::Additions;
 use super::per_commit::{self, filed_state};
 use super::rules::code_before_gate;
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::model::policy::Policy;
 use crate::model::remedy::Remedy;
 use crate::model::workflow::Route;
 
-impl Trail<'_> {
+impl BranchCommits<'_> {
     /// `intents` are those that the branch works on; `records` are all that it changes.
     pub fn slips(
         &self,
@@ -31,8 +31,8 @@ impl Trail<'_> {
         let mut slips = Vec::new();
         let bases = self.base_trees()?;
         // Newest first, as the trail was read.
-        let content_of = |step: &Step<'_>| {
-            intents.iter().map(|(_, route)| step.candidate.check_content(route)).collect::<Result<Vec<_>>>()
+        let content_of = |step: &BranchCommit<'_>| {
+            intents.iter().map(|(_, route)| step.diff.check_content(route)).collect::<Result<Vec<_>>>()
         };
         let content = self.steps.iter().rev().map(content_of).collect::<Result<Vec<_>>>()?;
         for (step, content) in self.steps.iter().zip(content.into_iter().rev()) {
@@ -43,7 +43,7 @@ impl Trail<'_> {
                 if *waiting == 0 { states_after.remove(parent) } else { states_after.get(parent).cloned() }
             });
             let load =
-                || intents.iter().map(|(record, route)| filed_state(step.candidate.before(), record, route)).collect();
+                || intents.iter().map(|(record, route)| filed_state(step.diff.before(), record, route)).collect();
             let mut states = inherited.map_or_else(load, Ok)?;
             let found = judge(step, policy, intents, records, &bases, &mut states)?;
             let found = found.into_iter().chain(content.into_iter().flatten());
@@ -55,7 +55,7 @@ impl Trail<'_> {
 }
 
 /// Each intent's route as the commit found it, and as each renaming in the commit leaves it.
-fn routes_during(step: &Step<'_>, intents: &[(&RecordPath, &Arc<Route>)], states: &[State]) -> Vec<Arc<Route>> {
+fn routes_during(step: &BranchCommit<'_>, intents: &[(&RecordPath, &Arc<Route>)], states: &[State]) -> Vec<Arc<Route>> {
     let mut routes = Vec::new();
     for ((record, _), state) in intents.iter().zip(states) {
         routes.push(Arc::clone(&state.route));
@@ -72,31 +72,31 @@ fn routes_during(step: &Step<'_>, intents: &[(&RecordPath, &Arc<Route>)], states
 
 /// A commit that spans several events passes if any of their states allows it.
 fn judge(
-    step: &Step<'_>,
+    step: &BranchCommit<'_>,
     policy: &Policy,
     intents: &[(&RecordPath, &Arc<Route>)],
     records: &[&RecordPath],
     bases: &[ObjectId],
     states: &mut [State],
 ) -> Result<Vec<Finding>> {
-    let Step { commit, candidate, additions } = step;
+    let BranchCommit { commit, diff, additions } = step;
     let mut findings: Vec<_> = additions.values().flat_map(per_commit::check_entries).collect();
     let added = records.iter().map(|record| (*record, additions.get(*record)));
-    findings.extend(candidate.check_trailers(&commit.message, added)?);
+    findings.extend(diff.check_trailers(&commit.message, added)?);
     let routes = routes_during(step, intents, states);
     let is_source = |change: &&Change| policy.is_source(&change.path, routes.iter().map(|route| &**route));
-    let source = candidate.new_work(&candidate.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
+    let source = diff.new_work(&diff.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
     let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
     for ((record, _), state) in intents.iter().zip(states.iter_mut()) {
         let collect = |state: &State| {
             permits.extend(source.first().into_iter().flat_map(|_| code_before_gate::permits(state, None)))
         };
-        findings.extend(candidate.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
+        findings.extend(diff.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
     }
     if !intents.is_empty() {
         let latest = states.iter().rfind(|state| state.started.is_some());
         findings.extend(code_before_gate::check(latest, &permits, &source));
-        let plans = candidate.plans(&permits, &states.iter().collect::<Vec<_>>())?;
+        let plans = diff.plans(&permits, &states.iter().collect::<Vec<_>>())?;
         findings.extend(per_commit::check_steps(&commit.message, &plans, &permits, &source));
     }
     Ok(findings)

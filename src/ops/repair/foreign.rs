@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Wanted;
-use crate::enforce::branch_commits::Trail;
+use crate::enforce::branch_commits::BranchCommits;
 use crate::error::Result;
 use crate::foreign::logs;
 use crate::model::documents::foreign_audit;
@@ -15,14 +15,14 @@ use crate::store::Workspace;
 /// On an intent's branch, only its own damage is mended: more would change the work to be signed.
 pub fn restore(
     workspace: &Workspace,
-    trail: &Trail<'_>,
+    branch_commits: &BranchCommits<'_>,
     dirty: &BTreeSet<String>,
     ours: &BTreeSet<RecordPath>,
     parents: &[ObjectId],
     wanted: &mut Wanted,
 ) -> Result<()> {
     let repo = &workspace.repo;
-    let changes: Vec<_> = trail.steps.iter().flat_map(|step| &step.candidate.changes).collect();
+    let changes: Vec<_> = branch_commits.iter().flat_map(|step| &step.diff.changes).collect();
     let is_foreign = |path: &&String| {
         foreign_audit::is_audit_path(path)
             && !RecordPath::containing(path).is_some_and(|(record, _)| ours.contains(&record))

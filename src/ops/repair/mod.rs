@@ -5,7 +5,7 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::enforce::branch_commits::Trail;
+use crate::enforce::branch_commits::BranchCommits;
 use crate::enforce::per_tree;
 use crate::error::Result;
 use crate::git::File;
@@ -31,29 +31,35 @@ pub fn repair(workspace: &Workspace) -> Result<Repaired> {
     let repo = &workspace.repo;
     let parents = repo.next_parents(workspace.head.id)?;
     let trees = parents.iter().map(|parent| repo.tree_of(*parent)).collect::<Result<Vec<_>>>()?;
-    let trail = Trail::since_trunk(workspace, &parents)?;
+    let branch_commits = BranchCommits::since_trunk(workspace, &parents)?;
     let dirty: BTreeSet<_> = repo.uncommitted(&[])?.into_iter().collect();
     let in_records: Vec<_> = dirty.iter().filter(|path| is_written_by_the_tool(path)).cloned().collect();
     let edits = local_edits::find(repo, &trees, &in_records)?;
-    let records = records_to_look_at(workspace, &trail, &trees, &dirty, &edits)?;
+    let records = records_to_look_at(workspace, &branch_commits, &trees, &dirty, &edits)?;
     let mut wanted = Wanted::new();
     let mut with_uncommitted = Wanted::new();
     for record in &records {
         let waivers =
-            trail.steps.iter().flat_map(|step| step.additions.values()).flat_map(|additions| &additions.entries);
+            branch_commits.iter().flat_map(|step| step.additions.values()).flat_map(|additions| &additions.entries);
         if per_tree::is_removal_waived(record, waivers.filter_map(|(_, filed)| Some(filed.event()?.1))) {
             continue;
         }
-        record::restore(workspace, &trail, record, &trees, &mut wanted)?;
+        record::restore(workspace, &branch_commits, record, &trees, &mut wanted)?;
         let strays: Vec<_> =
             dirty.iter().filter(|path| record.audit_owner(path).is_some() && !wanted.contains_key(*path)).collect();
         wanted.extend(strays.into_iter().map(|path| (path.clone(), None)));
         let uncommitted = uncommitted_audits(workspace, record, &edits)?;
         if !uncommitted.is_empty() {
-            record::restore(workspace, &trail, record, &[trees.clone(), uncommitted].concat(), &mut with_uncommitted)?;
+            record::restore(
+                workspace,
+                &branch_commits,
+                record,
+                &[trees.clone(), uncommitted].concat(),
+                &mut with_uncommitted,
+            )?;
         }
     }
-    foreign::restore(workspace, &trail, &dirty, &records, &trees, &mut wanted)?;
+    foreign::restore(workspace, &branch_commits, &dirty, &records, &trees, &mut wanted)?;
     with_uncommitted.retain(|path, file| wanted.get(path) != Some(file));
     publish(workspace, wanted, with_uncommitted, &dirty, &trees)
 }
@@ -65,12 +71,12 @@ fn is_written_by_the_tool(path: &str) -> bool {
 /// Those that the branch has changed, and those of this tool's that are changed here.
 fn records_to_look_at(
     workspace: &Workspace,
-    trail: &Trail<'_>,
+    branch_commits: &BranchCommits<'_>,
     trees: &[ObjectId],
     dirty: &BTreeSet<String>,
     edits: &[LocalEdit],
 ) -> Result<BTreeSet<RecordPath>> {
-    let mut records: BTreeSet<_> = trail.records().cloned().chain(workspace.current_record()?).collect();
+    let mut records: BTreeSet<_> = branch_commits.records().cloned().chain(workspace.current_record()?).collect();
     for (record, _) in dirty.iter().filter_map(|path| RecordPath::containing(path)) {
         if record_files::is_ours(workspace.committed(), &record)? {
             records.insert(record);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Wanted;
-use crate::enforce::branch_commits::{Owed, Trail};
+use crate::enforce::branch_commits::{BranchCommits, RequiredRecord};
 use crate::error::Result;
 use crate::format::audit::AuditFile;
 use crate::format::ledger::{self, Ledger};
@@ -16,16 +16,16 @@ use crate::store::{Intent, Workspace, event_commit, record_files};
 
 pub fn restore(
     workspace: &Workspace,
-    trail: &Trail<'_>,
+    branch_commits: &BranchCommits<'_>,
     record: &RecordPath,
     trees: &[ObjectId],
     wanted: &mut Wanted,
 ) -> Result<()> {
     let (repo, committed) = (&workspace.repo, workspace.committed());
     let present = committed.files_under(record.as_str())?;
-    let owed = trail.owed(record, trees)?;
+    let owed = branch_commits.required_record(record, trees)?;
     if present.is_empty() {
-        wanted.extend(removed_with(record, trail, &owed));
+        wanted.extend(removed_with(record, branch_commits, &owed));
     }
     wanted.extend(present.into_keys().filter(|path| record.audit_owner(path).is_some()).map(|path| (path, None)));
     let mut files = audit_files(&owed.ledger);
@@ -47,12 +47,12 @@ pub fn restore(
 }
 
 /// The files that went in the commit that removed the whole record.
-fn removed_with(record: &RecordPath, trail: &Trail<'_>, owed: &Owed) -> Vec<Edit> {
-    let removal = trail.steps.iter().rfind(|step| step.additions.contains_key(record));
+fn removed_with(record: &RecordPath, branch_commits: &BranchCommits<'_>, owed: &RequiredRecord) -> Vec<Edit> {
+    let removal = branch_commits.iter().rfind(|step| step.additions.contains_key(record));
     let was_its = |path: &str| {
         paths::is_under(path, record.as_str()) || owed.route.as_ref().is_some_and(|(route, _)| route.holds(path))
     };
-    let changes = removal.into_iter().flat_map(|step| &step.candidate.changes);
+    let changes = removal.into_iter().flat_map(|step| &step.diff.changes);
     let removed = changes.filter(|change| change.new.is_none() && was_its(&change.path));
     removed.map(|change| (change.path.clone(), change.old)).collect()
 }

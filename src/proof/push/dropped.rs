@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Update, tips_after};
-use crate::enforce::branch_commits::{Owed, Trail};
+use crate::enforce::branch_commits::{BranchCommits, RequiredRecord};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::model::engine::{Status, fold};
@@ -30,10 +30,10 @@ pub fn check(repo: &Repo, remote: Option<&str>, updates: &[Update]) -> Result<Ve
 }
 
 fn check_one(repo: &Repo, update: &Update, old: ObjectId, tips: &[ObjectId]) -> Result<Vec<Finding>> {
-    let trail = Trail::walk(repo, tips, &[old])?;
+    let branch_commits = BranchCommits::walk(repo, tips, &[old])?;
     let mut findings = Vec::new();
-    for record in trail.records().collect::<BTreeSet<_>>() {
-        let owed = trail.owed(record, &[repo.tree_of(old)?])?;
+    for record in branch_commits.records().collect::<BTreeSet<_>>() {
+        let owed = branch_commits.required_record(record, &[repo.tree_of(old)?])?;
         let lost = count_lost(repo, record, &owed, tips)?;
         if lost == 0 || (update.new.is_none() && may_be_deleted(&owed)) {
             continue;
@@ -53,7 +53,7 @@ fn check_one(repo: &Repo, update: &Update, old: ObjectId, tips: &[ObjectId]) -> 
     Ok(findings)
 }
 
-fn count_lost(repo: &Repo, record: &RecordPath, owed: &Owed, tips: &[ObjectId]) -> Result<usize> {
+fn count_lost(repo: &Repo, record: &RecordPath, owed: &RequiredRecord, tips: &[ObjectId]) -> Result<usize> {
     let mut lost: HashSet<_> = owed.ledger.events().map(|(id, _)| id).collect();
     let mut read = HashSet::new();
     for tip in tips {
@@ -66,7 +66,7 @@ fn count_lost(repo: &Repo, record: &RecordPath, owed: &Owed, tips: &[ObjectId]) 
 }
 
 /// An abandoned intent goes with its branch, and so does a waiver, which has no route and can't be abandoned.
-fn may_be_deleted(owed: &Owed) -> bool {
+fn may_be_deleted(owed: &RequiredRecord) -> bool {
     let status = |route| fold(Arc::clone(route), &owed.ledger.history()).state.status();
     owed.route.as_ref().is_none_or(|(route, _)| status(route) == Status::Abandoned)
 }

@@ -82,7 +82,7 @@ fn last_yes<'a>(proposal: &'a Proposal<'_>, key: &KeyData) -> Option<Yes<'a>> {
 
 /// The branch as it was signed: from its own commit, or from one that a rebase or a squash left behind.
 fn as_signed<'a>(proposal: &Proposal<'a>, yes: &Yes<'_>) -> Result<Option<Proposal<'a>>> {
-    for step in proposal.trail.steps.iter().rev() {
+    for step in proposal.branch_commits.iter().rev() {
         if let Some(then) = confirmed(proposal, yes, &step.commit)? {
             return Ok(Some(then));
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::proofs::Proofs;
 use super::{Proposal, Trust};
-use crate::enforce::branch_commits::Step;
+use crate::enforce::branch_commits::BranchCommit;
 use crate::error::Result;
 use crate::format::spec_json;
 use crate::git::Change;
@@ -31,8 +31,8 @@ pub fn among_signers(
         return Ok(authors);
     }
     let search = Search::new(proposal, trust);
-    for step in &proposal.trail.steps {
-        let is_work = step.candidate.own.iter().any(|change| search.is_work(change));
+    for step in proposal.branch_commits.iter() {
+        let is_work = step.diff.own.iter().any(|change| search.is_work(change));
         if policy.edition == Edition::First {
             if is_work {
                 authors.insert(step.commit.author_email.clone());
@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
             policy: &trust.policy,
             people: trust.approvers.people().into_iter().chain(reviewers).collect(),
             specs: proposal.intents().filter_map(|(_, state)| spec_json::path(state)).collect(),
-            committers: proposal.trail.steps.iter().map(author_of).collect(),
+            committers: proposal.branch_commits.iter().map(author_of).collect(),
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the commit is a merge whose work differs from what git makes of its parents.
-    fn resolves_a_conflict(&self, step: &Step<'_>) -> Result<bool> {
+    fn resolves_a_conflict(&self, step: &BranchCommit<'_>) -> Result<bool> {
         let repo = self.proposal.repo;
         let [first, second, ..] = step.commit.parents[..] else { return Ok(false) };
         if step.commit.parents.len() == 2
@@ -96,16 +96,16 @@ impl<'a> Search<'a> {
             return Ok(repo.diff(clean, step.commit.tree)?.iter().any(|change| self.is_work(change)));
         }
         // The conflict may have been in the record alone, which two approvals at once can cause.
-        let ours = repo.diff(step.candidate.common, step.candidate.parents[0])?;
+        let ours = repo.diff(step.diff.common, step.diff.parents[0])?;
         let ours: BTreeSet<_> = ours.iter().map(|change| &change.raw_path).collect();
-        let theirs = repo.diff(step.candidate.common, step.candidate.parents[1])?;
+        let theirs = repo.diff(step.diff.common, step.diff.parents[1])?;
         let is_view = |change: &Change| {
             RecordPath::containing(&change.path).is_some_and(|(record, _)| record.view() == change.path)
         };
         Ok(theirs.iter().any(|change| ours.contains(&change.raw_path) && self.is_work(change) && !is_view(change)))
     }
 
-    fn writers_of(&self, step: &Step<'_>) -> Vec<&Person> {
+    fn writers_of(&self, step: &BranchCommit<'_>) -> Vec<&Person> {
         let message = &step.commit.message;
         let mut identities = Vec::new();
         if message.starts_with(SQUASH_SUBJECT) {
@@ -133,13 +133,13 @@ impl<'a> Search<'a> {
     }
 }
 
-fn author_of(step: &Step<'_>) -> Identity {
+fn author_of(step: &BranchCommit<'_>) -> Identity {
     Identity { name: step.commit.author_name.clone(), address: step.commit.author_email.clone() }
 }
 
 /// Whether the commit gathers work together with a signature that `person` gave it earlier. A squash
 /// is credited to whoever made it, and forges name everyone who committed anything, signatures too.
-fn signed_before_the_squash(step: &Step<'_>, person: &Person, proofs: &Proofs) -> bool {
+fn signed_before_the_squash(step: &BranchCommit<'_>, person: &Person, proofs: &Proofs) -> bool {
     if step.commit.message.starts_with(EVENT_SUBJECT) {
         return false;
     }

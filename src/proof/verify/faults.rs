@@ -75,7 +75,7 @@ impl Proposal<'_> {
             let is_waived = per_tree::is_removal_waived(path, self.waivers().map(|(_, event)| event));
             return Ok(Vec::from_iter((!is_waived).then(|| audit_append_only::removed(path))));
         }
-        let owed = self.trail.owed(path, &[])?;
+        let owed = self.branch_commits.required_record(path, &[])?;
         let mut findings = audit_append_only::check(&owed.ledger, &record.ledger);
         let settled: HashSet<_> = record.settled.iter().map(|(_, filed)| filed.identity()).collect();
         let new = record.ledger.iter().filter(|(_, filed)| !settled.contains(&filed.identity()));

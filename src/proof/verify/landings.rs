@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use chrono::{DateTime, Utc};
 
 use super::Proposal;
-use crate::enforce::Candidate;
+use crate::enforce::CommitDiff;
 use crate::error::Result;
 use crate::format::trailers;
 use crate::git::{Commit, Repo};
@@ -61,10 +61,10 @@ struct Added {
 impl Added {
     fn by(repo: &Repo, commit: &Commit) -> Result<Self> {
         let parents = commit.parents.iter().copied().take(1).collect();
-        let candidate = Candidate::of_commit(repo, &Commit { parents, ..commit.clone() })?;
+        let diff = CommitDiff::of_commit(repo, &Commit { parents, ..commit.clone() })?;
         let mut added = Self::default();
-        for record in candidate.records() {
-            for (id, event) in candidate.additions_to(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
+        for record in diff.records() {
+            for (id, event) in diff.additions_to(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
                 added.events.extend((event.action != Action::Sign).then_some(id));
                 added.signatures.extend(event.seal.clone().map(|seal| (id, seal)));
             }

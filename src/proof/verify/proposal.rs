@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::record_change::RecordChange;
-use crate::enforce::branch_commits::Trail;
+use crate::enforce::branch_commits::BranchCommits;
 use crate::error::Result;
 use crate::git::{Change, Repo};
 use crate::model::digest::Digest;
@@ -25,21 +25,21 @@ pub struct Proposal<'a> {
     pub tree: ObjectId,
     pub changes: Vec<Change>,
     pub records: Vec<RecordChange>,
-    pub trail: Trail<'a>,
+    pub branch_commits: BranchCommits<'a>,
 }
 
 impl<'a> Proposal<'a> {
     pub fn new(repo: &'a Repo, base: ObjectId, head: ObjectId, tree: ObjectId) -> Result<Self> {
         let base_tree = repo.tree_of(base)?;
-        let (changes, trail) = (repo.diff(base_tree, tree)?, Trail::walk(repo, &[base], &[head])?);
-        let mut paths: BTreeSet<_> = trail.records().cloned().collect();
+        let (changes, branch_commits) = (repo.diff(base_tree, tree)?, BranchCommits::walk(repo, &[base], &[head])?);
+        let mut paths: BTreeSet<_> = branch_commits.records().cloned().collect();
         for record in changes.iter().filter_map(|change| Some(RecordPath::containing(&change.path)?.0)).dedup() {
             let is_ours = |tree| record_files::is_ours(repo.snapshot(tree), &record);
             paths.extend((is_ours(tree)? || is_ours(base_tree)?).then_some(record));
         }
         let records =
             paths.into_iter().map(|path| RecordChange::read(repo, path, base_tree, tree)).collect::<Result<_>>()?;
-        Ok(Self { repo, base, base_tree, tree, changes, records, trail })
+        Ok(Self { repo, base, base_tree, tree, changes, records, branch_commits })
     }
 
     pub(super) fn is_left_out(&self, change: &Change) -> bool {
@@ -105,7 +105,7 @@ impl<'a> Proposal<'a> {
     /// How the history went. A fresh proof turns these into notes.
     pub fn slips(&self, policy: &Policy) -> Result<Vec<Finding>> {
         let intents: Vec<_> = self.intents().map(|(record, state)| (&record.path, &state.route)).collect();
-        self.trail.slips(policy, &intents, &self.records.iter().map(|record| &record.path).collect::<Vec<_>>())
+        self.branch_commits.slips(policy, &intents, &self.records.iter().map(|record| &record.path).collect::<Vec<_>>())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::model::names::{ObjectId, RecordPath};
 use crate::store::record_files;
 
 #[derive(Deref)]
-pub struct Candidate<'a> {
+pub struct CommitDiff<'a> {
     pub repo: &'a Repo,
     #[deref]
     pub difference: Difference,
@@ -30,7 +30,7 @@ pub struct Additions {
 
 pub type ByRecord = BTreeMap<RecordPath, Additions>;
 
-impl<'a> Candidate<'a> {
+impl<'a> CommitDiff<'a> {
     pub fn of_commit(repo: &'a Repo, commit: &Commit) -> Result<Self> {
         Ok(Self { repo, difference: Difference::of_commit(repo, commit, &HashMap::new())? })
     }
