@@ -8,6 +8,7 @@ pub mod entry;
 pub mod escape;
 pub mod fields;
 pub mod ledger;
+pub mod route;
 pub mod spec_json;
 #[cfg(test)]
 mod tests;

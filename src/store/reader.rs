@@ -11,13 +11,14 @@ use super::lost_events::{Found, Walk, fingerprint, recover};
 use super::{Workspace, cache, record_files};
 use crate::error::{Error, Result};
 use crate::format::ledger::{self, Damage};
+use crate::format::route;
 use crate::git::{Commit, Repo, Snapshot};
 use crate::model::digest::Digest;
 use crate::model::engine::{EventId, History, Ignored, Next, State, fold};
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::{ObjectId, Place, RecordPath, UnitName};
 use crate::model::remedy::{Help, Remedy};
-use crate::model::workflow::{Route, Stage};
+use crate::model::workflow::Stage;
 
 #[serde_as]
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -146,7 +147,7 @@ impl Workspace {
 fn unreadable(snapshot: Snapshot<'_>, record: &RecordPath) -> Error {
     let parsed = snapshot
         .read(&record.route(), CONFIGURATION)
-        .and_then(|bytes| bytes.map(|bytes| Route::parse(&record.route(), &bytes)).transpose());
+        .and_then(|bytes| bytes.map(|bytes| route::parse(&record.route(), &bytes)).transpose());
     parsed.err().unwrap_or_else(|| {
         let error =
             Error::cannot_run(format!("{record} has lost its route or its first event, and history has no copy"));

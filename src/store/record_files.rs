@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::format::audit::AuditFile;
-use crate::format::content;
 use crate::format::ledger::{self, Ledger};
+use crate::format::{content, route};
 use crate::git::Snapshot;
 use crate::model::engine::{Action, Event, History, State, fold};
 use crate::model::limits::{AUDIT_FILE, CONFIGURATION};
@@ -35,7 +35,7 @@ pub fn route(snapshot: Snapshot<'_>, record: &RecordPath, history: &History) -> 
     if !history.iter().any(|(_, event)| event.action == first) {
         return Ok(None);
     }
-    let route = Route::parse(&record.route(), &bytes)?;
+    let route = route::parse(&record.route(), &bytes)?;
     Ok((route.record == *record).then(|| Arc::new(route)))
 }
 

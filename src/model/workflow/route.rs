@@ -5,11 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::definition::{Artifact, ArtifactKind, Level, Stage, Workflow};
-use crate::error::{Context, Error, Result};
+use crate::error::Result;
 use crate::model::documents::units::Unit;
-use crate::model::names::{Branch, FormatVersion, IntentId, Label, Place, RecordPath, Slug, UnitName, layout, paths};
-use crate::model::remedy::Help;
-use crate::model::{text, yaml};
+use crate::model::names::{Branch, FormatVersion, IntentId, Label, Place, RecordPath, Slug, UnitName, paths};
 
 /// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
 /// disturbs an intent, and a stage left out can still be added.
@@ -63,13 +61,6 @@ pub struct RouteHead {
     pub imported: bool,
 }
 
-impl RouteHead {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        // The workflow comes last and is by far the larger part.
-        yaml::parse(layout::ROUTE, text::decode(bytes).split("\nworkflow:").next()?.as_bytes()).ok()
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProjectType {
@@ -98,28 +89,9 @@ impl Workflow {
 }
 
 impl Route {
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let route: Self = yaml::parse(name, bytes).map_err(|error| {
-            #[derive(Deserialize)]
-            struct Version {
-                format: u32,
-            }
-            match yaml::parse(name, bytes) {
-                Ok(Version { format }) if FormatVersion::try_from(format).is_err() => Error::newer_format(name, format),
-                _ => error.help(Help::RepairRoute),
-            }
-        })?;
-        if route.first_root.is_some() {
-            return Err(Error::cannot_run(format!("{name} has a first_root, which only an event can set"))
-                .help(Help::RepairRoute));
-        }
-        route.validate().map_err(|flaw| flaw.in_file(name, &text::decode(bytes)))?;
-        Ok(route)
-    }
-
-    pub fn to_yaml(&self) -> Result<String> {
-        let body = serde_yaml::to_string(self).could_not("write the route")?;
-        Ok(format!("# Written by `git aidlc start`. It never changes.\n{body}"))
+    /// Refuses a route that contradicts itself, pointing into the `content` of the file called `name`.
+    pub(crate) fn ensure_valid(&self, name: &str, content: &str) -> Result<()> {
+        self.validate().map_err(|flaw| flaw.in_file(name, content))
     }
 
     /// Whether the artifacts are in a folder that `start` picked outside the record.

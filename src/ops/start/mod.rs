@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use self::names::Names;
 use crate::error::Result;
-use crate::format::content;
+use crate::format::{content, route};
 use crate::git::{Checkout, Commit};
 use crate::model::engine::{Action, State};
 use crate::model::names::layout::{self, SETTINGS};
@@ -134,8 +134,8 @@ fn origin(workspace: &Workspace, branching: &Branching) -> Result<(Commit, Branc
 
 /// Returns the folder of the new working tree, if one was made.
 pub fn begin(workspace: &mut Workspace, plan: Outset) -> Result<(Intent, Option<PathBuf>)> {
-    let yaml = plan.route.to_yaml()?;
-    let route = Arc::new(Route::parse("the new route", yaml.as_bytes())?);
+    let yaml = route::render(&plan.route)?;
+    let route = Arc::new(route::parse("the new route", yaml.as_bytes())?);
     let record = route.record.clone();
     let branch =
         plan.new_branch.as_ref().map_or_else(|| workspace.writable_branch(), |(branch, _)| Ok(branch))?.clone();

@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::error::Result;
+use crate::format::route;
 use crate::git::{File, Mode, Repo};
 use crate::model::digest::Digest;
 use crate::model::engine::{Action, EventId, Evidence, State};
@@ -47,7 +48,7 @@ pub(super) fn built_in_routes(proposal: &Proposal<'_>) -> Result<HashSet<String>
     for (record, state) in proposal.intents().filter(|(_, state)| is_built_in(state)) {
         let path = record.path.route();
         let stored = proposal.repo.snapshot(proposal.tree).read(&path, CONFIGURATION)?;
-        if stored == Some(state.route.to_yaml()?.into_bytes()) {
+        if stored == Some(route::render(&state.route)?.into_bytes()) {
             routes.insert(path);
         }
     }
