@@ -6,11 +6,10 @@ use uuid::Uuid;
 
 use super::Intent;
 use super::recording::disclosure::Disclosed;
-use super::recording::extend;
 use super::recording::private::PrivateText;
 use crate::error::Result;
 use crate::format::audit::{AuditFile, ROLLOVER_BYTES};
-use crate::format::{Entry, Note, NoteKind, spec_json, trailers, view};
+use crate::format::{Entry, Note, NoteKind, fields, spec_json, trailers, view};
 use crate::git::{Commit, Edit, Repo};
 use crate::model::engine::{Action, Event, Prose};
 use crate::model::limits::AUDIT_FILE;
@@ -46,7 +45,7 @@ impl Prepared {
     /// Adds what follows from the state after the event: the views, and a gate's question.
     pub(crate) fn add_views(&mut self, repo: &Repo, before: &Intent) -> Result<()> {
         let mut after = before.clone();
-        extend(&mut after.state, &self.event)?;
+        after.state.extend_checked(fields::id(&self.event), &self.event);
         if let Action::Redact { .. } = self.event.action {
             after.state.description = crate::ops::redact::description_after(repo, self, &after)?;
         }

@@ -8,6 +8,7 @@ pub mod current;
 pub mod definitions;
 pub mod event_commit;
 pub mod journal;
+mod legal_draft;
 pub mod local_edits;
 pub mod lost_events;
 pub mod reader;
@@ -20,6 +21,7 @@ pub mod trunk;
 pub mod waiting_prompts;
 pub mod workspace;
 
+pub use self::legal_draft::LegalDraft;
 pub use self::reader::Intent;
 pub use self::recording::Draft;
 pub use self::workspace::Workspace;

@@ -168,9 +168,14 @@ impl State {
             self.pass_over(id, event);
             return Err(illegal);
         }
+        self.extend_checked(id, event);
+        Ok(())
+    }
+
+    /// As [`State::extend`], for a new event whose action this very state has allowed.
+    pub(crate) fn extend_checked(&mut self, id: EventId, event: &Event) {
         self.track_signatures(event);
         self.apply(id, event);
         self.link(id, event);
-        Ok(())
     }
 }

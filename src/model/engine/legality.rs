@@ -34,6 +34,11 @@ impl State {
         let is_start = matches!(action, Action::Start { .. });
         require(is_start == self.started.is_none(), || "an intent starts once, with its first event".into())?;
         self.check_action(action)?;
+        self.check_evidence(action, evidence)
+    }
+
+    /// Whether `evidence` is enough for an action that is legal in itself.
+    pub fn check_evidence(&self, action: &Action, evidence: Option<Evidence>) -> Result<(), Illegal> {
         match evidence {
             None => require(!action.is_decision(), || format!("nobody decided to {action}")),
             Some(Evidence::Auto) => require(self.needs_nobody(action), || format!("only a person may {action}")),

@@ -10,16 +10,14 @@ use self::private::PrivateTexts;
 use super::event_commit::Prepared;
 use super::journal::Journal;
 use super::waiting_prompts::{Inbox, Waiting};
-use super::{Intent, Workspace, cache, record_files};
-use crate::error::{Error, Result};
+use super::{Intent, LegalDraft, Workspace, cache, record_files};
+use crate::error::Result;
 use crate::format::{Entry, Note, fields};
 use crate::git::{Commit, Edit, disk};
 use crate::model::digest::Digest;
-use crate::model::engine::{Action, Event, EventId, Evidence, State};
-use crate::model::finding::Rule;
+use crate::model::engine::{Action, Event, EventId, Evidence};
 use crate::model::names::{FormatVersion, IntentId, ObjectId, RecordPath, Writer};
 use crate::model::policy::Prompts;
-use crate::model::remedy::Remedy;
 
 /// What a command wants recorded.
 #[derive(Clone)]
@@ -79,26 +77,6 @@ pub struct Destination<'a> {
 }
 
 impl Workspace {
-    /// Fails unless the intent is on this branch, sound, and allows the action.
-    pub fn require_legal(&self, intent: &Intent, action: &Action, evidence: Option<Evidence>) -> Result<()> {
-        self.require_writable(intent)?;
-        intent
-            .state
-            .check(action, evidence)
-            .map_err(|illegal| intent.refusal(format!("can't {action}: {}", illegal.0)).by_rule(Rule::Event))
-    }
-
-    pub fn require_writable(&self, intent: &Intent) -> Result<()> {
-        self.writable_branch()?;
-        if !self.holds(&intent.record)? {
-            let error = Error::refused(format!("{} is on another branch", intent.state.route.label));
-            return Err(error.help(self.way_to(&intent.record)?));
-        }
-        intent
-            .loss()
-            .map_or(Ok(()), |loss| Err(Error::refused(loss).by_rule(Rule::AuditAppendOnly).help(Remedy::Repair)))
-    }
-
     /// Differs per clone, working tree and branch, so that audit files never conflict.
     pub(crate) fn writer(&self, branch: &str) -> Result<Writer> {
         let file = self.repo.local_file("clone-id");
@@ -116,8 +94,8 @@ impl Workspace {
         Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
     }
 
-    pub fn prepare(&self, intent: &Intent, draft: Draft) -> Result<Prepared> {
-        self.require_legal(intent, &draft.action, draft.evidence)?;
+    pub fn prepare(&self, intent: &Intent, legal: LegalDraft) -> Result<Prepared> {
+        let draft = legal.for_recording(intent)?;
         let destination = Destination {
             record: &intent.record,
             intent: intent.state.route.intent,
@@ -205,7 +183,7 @@ impl Workspace {
             *intent = self.load(&self.head, &intent.record)?;
             return Ok(());
         }
-        extend(&mut intent.state, &prepared.event)?;
+        intent.state.extend_checked(fields::id(&prepared.event), &prepared.event);
         intent.commit = self.head.id;
         intent.remember(&self.repo);
         Ok(())
@@ -213,7 +191,7 @@ impl Workspace {
 
     /// Prepares and publishes an event that needs no signature.
     pub fn record(&mut self, intent: &mut Intent, draft: Draft) -> Result<()> {
-        let prepared = self.prepare(intent, draft)?;
+        let prepared = self.prepare(intent, self.check(intent, draft)?)?;
         self.advance(intent, &prepared)
     }
 
@@ -234,10 +212,4 @@ impl Workspace {
         let destination = Destination { record, intent, prev, parent: &self.head, writer, waiting: Vec::new() };
         Ok(self.prepare_at(destination, draft))
     }
-}
-
-pub(super) fn extend(state: &mut State, event: &Event) -> Result<()> {
-    state
-        .extend(fields::id(event), event)
-        .map_err(|illegal| Error::refused(format!("can't {}: {}", event.action, illegal.0)).by_rule(Rule::Event))
 }

@@ -8,7 +8,7 @@ use git_aidlc::model::names::RecordPath;
 use git_aidlc::model::text;
 use git_aidlc::store::recording::disclosure::Disclosed;
 use git_aidlc::store::waiting_prompts::Inbox;
-use git_aidlc::store::{Draft, Intent, Workspace};
+use git_aidlc::store::{Draft, Intent, LegalDraft, Workspace};
 
 use super::signing::{Confirmation, KeyChoice};
 use super::terminal::Terminal;
@@ -31,13 +31,14 @@ impl Decision {
 
     /// Puts `draft` on a signature still to be made, the person's latest turn, a grant or their answer at the
     /// terminal, in that order. Writes nothing.
-    pub fn obtain(&self, workspace: &Workspace, intent: &Intent, draft: Draft) -> Result<Draft> {
-        workspace.require_legal(intent, &draft.action, Some(Evidence::Terminal))?;
+    pub fn obtain(&self, workspace: &Workspace, intent: &Intent, draft: Draft) -> Result<LegalDraft> {
+        let legal = workspace.check(intent, draft)?;
+        let draft = legal.draft();
         if self.sign {
-            return Ok(draft.on(Evidence::Key));
+            return Ok(legal.on(Evidence::Key));
         }
         if !draft.action.is_decision() {
-            return Ok(draft);
+            return Ok(legal);
         }
         let (phrases, turn) = (phrases(workspace, intent, &draft.action), Inbox(&workspace.repo).turn(intent)?);
         let (evidence, said) =
@@ -50,9 +51,9 @@ impl Decision {
                     show_gate(intent, &draft.action);
                     (Evidence::Terminal, Some(terminal.confirm(&format!("{}?", text::capitalized(&draft.action)))?))
                 }
-                (None, None) => return Err(nobody_decided(&draft, turn.as_deref(), &phrases)),
+                (None, None) => return Err(nobody_decided(draft, turn.as_deref(), &phrases)),
             };
-        Ok(draft.on(evidence).decided_with(said.unwrap_or_default()))
+        Ok(legal.on(evidence).decided_with(said.unwrap_or_default()))
     }
 
     /// Records a decision in a waiver's record. There is no intent for a turn to belong to, so it
@@ -74,7 +75,7 @@ impl Decision {
     }
 
     /// Records what [`Decision::obtain`] gave.
-    pub fn commit(&self, workspace: &mut Workspace, intent: &mut Intent, draft: Draft) -> Result<()> {
+    pub fn commit(&self, workspace: &mut Workspace, intent: &mut Intent, draft: LegalDraft) -> Result<()> {
         let mut prepared = workspace.prepare(intent, draft)?;
         if self.sign {
             show_gate(intent, &prepared.event.action);

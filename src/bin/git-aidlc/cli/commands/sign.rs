@@ -26,7 +26,7 @@ impl Sign {
         match workspace.find_intent(self.which.intent.as_deref())? {
             Some(mut intent) => {
                 damage::clash_warning(&workspace, &intent)?.into_iter().for_each(out::warn);
-                let mut prepared = workspace.prepare(&intent, draft)?;
+                let mut prepared = workspace.prepare(&intent, workspace.check(&intent, draft)?)?;
                 self.key.seal(&workspace, &mut prepared, Some(&intent), self.yes.confirmation())?;
                 workspace.advance(&mut intent, &prepared)?;
             }

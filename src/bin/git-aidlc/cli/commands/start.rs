@@ -98,7 +98,8 @@ impl Start {
             workspace = Workspace::of(Repo::at(folder)?)?.lock()?;
         }
         if let Some(draft) = grant {
-            self.decision.commit(&mut workspace, &mut intent, draft)?;
+            let legal = workspace.check(&intent, draft)?;
+            self.decision.commit(&mut workspace, &mut intent, legal)?;
         }
         welcome(&workspace, &intent)?;
         out::next_command_in(folder.as_deref(), remedies::command(&intent.next_move()));
