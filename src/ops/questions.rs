@@ -13,57 +13,84 @@ use crate::store::recording::disclosure;
 use crate::store::recording::private::{Kind, PrivateText, PrivateTexts};
 use crate::store::{Intent, Workspace};
 
-/// Stands in the file for an answer whose words policy keeps in the clone.
+/// This stands in the file for an answer whose words policy keeps in the clone.
 const PRIVATE_ANSWER: &str = "Answered in private; the brief has it in the clone where it was given.";
 
+/// One of the questions that the current stage puts to the person.
 #[derive(Serialize)]
-pub struct Asked {
-    /// Counts on from file to file.
+pub struct StageQuestion {
+    /// The numbers begin at 1, and count on from file to file.
     pub number: usize,
+    /// The question is in this file.
     pub path: String,
+    /// This holds its text, its options and any answer.
     pub question: Question,
 }
 
-pub fn of_stage(workspace: &Workspace, intent: &Intent) -> Result<Vec<Asked>> {
+/// Says how the stage's questions stand once one has been answered.
+pub struct Answered {
+    /// This many still have no answer.
+    pub open_questions: usize,
+}
+
+/// Lists the questions in the working tree's files of the current stage, answered or not.
+pub fn of_stage(workspace: &Workspace, intent: &Intent) -> Result<Vec<StageQuestion>> {
     let state = &intent.state;
     let Some((stage, at)) = intent.cursor() else { return Ok(Vec::new()) };
+    let files = GateFiles::of(state, stage, &at, state.part(stage, &at));
     let mut all = Vec::new();
-    let files = GateFiles::of(state, stage, &at, state.part(stage, &at)).on_disk(&workspace.repo)?;
-    for path in files.into_iter().filter(|path| path.to_lowercase().ends_with(".md")) {
-        let found = (all.len() + 1..).zip(questions::parse(&workspace.read_text(&path)?.unwrap_or_default()));
-        all.extend(found.map(|(number, question)| Asked { number, path: path.clone(), question }));
+    for path in files.on_disk(&workspace.repo)? {
+        if !path.to_lowercase().ends_with(".md") {
+            continue;
+        }
+        let Some(content) = workspace.read_text(&path)? else { continue };
+        for question in questions::parse(&content) {
+            all.push(StageQuestion { number: all.len() + 1, path: path.clone(), question });
+        }
     }
     Ok(all)
 }
 
-pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &str) -> Result<()> {
-    let unknown = || Error::refused(format!("this stage has no question {number}")).help(Help::ListQuestions);
-    let Asked { path, question, .. } =
-        of_stage(workspace, intent)?.into_iter().find(|asked| asked.number == number).ok_or_else(unknown)?;
-    let before = workspace.read_text(&path)?.unwrap_or_default();
+/// Writes the answer to the question with this `number` into its file, in place of any earlier one.
+pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &str) -> Result<Answered> {
+    let Some(asked) = of_stage(workspace, intent)?.into_iter().find(|asked| asked.number == number) else {
+        return Err(Error::refused(format!("this stage has no question {number}")).help(Help::ListQuestions));
+    };
+    let Some(before) = workspace.read_text(&asked.path)? else {
+        return Err(Error::refused(format!("{} is gone", asked.path)).help(Help::ListQuestions));
+    };
     let body = disclosure::masked(answer);
-    if workspace.policy().prompts == Prompts::Digest && !is_only_letters(answer) {
-        let kind = Kind::Answer { question: question.text.clone() };
+    let after = if workspace.policy().prompts == Prompts::Digest && !is_only_letters(answer) {
+        let kind = Kind::Answer { question: asked.question.text.clone() };
         PrivateTexts(&workspace.repo).keep(&[PrivateText { record: intent.record.clone(), kind, body }])?;
-        return workspace.repo.write_file(&path, questions::answer(&before, &question, PRIVATE_ANSWER));
-    }
-    let after = questions::answer(&before, &question, &body.text);
-    let known = questions::problems(&before);
-    match questions::problems(&after).into_iter().find(|problem| known.iter().all(|old| old.message != problem.message))
-    {
-        Some(problem) => {
-            Err(Error::refused(problem.message).help("give one of the letters offered, or answer in words"))
-        }
-        None => workspace.repo.write_file(&path, after),
-    }
+        questions::answer(&before, &asked.question, PRIVATE_ANSWER)
+    } else {
+        let after = questions::answer(&before, &asked.question, &body.text);
+        require_no_new_problem(&before, &after)?;
+        after
+    };
+    workspace.repo.write_file(&asked.path, after)?;
+    let open_questions = of_stage(workspace, intent)?.iter().filter(|asked| asked.question.answer.is_none()).count();
+    Ok(Answered { open_questions })
 }
 
-/// Whether the answer just picks options, as "A, C" does.
+/// A problem that the file already had is not the answer's fault.
+fn require_no_new_problem(before: &str, after: &str) -> Result<()> {
+    let known = questions::problems(before);
+    for problem in questions::problems(after) {
+        if !known.iter().any(|old| old.message == problem.message) {
+            return Err(Error::refused(problem.message).help("give one of the letters offered, or answer in words"));
+        }
+    }
+    Ok(())
+}
+
+/// Tells whether the answer just picks options, as "A, C" does.
 fn is_only_letters(answer: &str) -> bool {
     answer.split([',', '、', ' ']).all(|word| word.len() <= 1)
 }
 
-/// The answers that policy has kept in this clone, by question. A later one replaces an earlier.
+/// Returns the answers that policy has kept in this clone, by question. A later one replaces an earlier.
 pub fn private_answers(workspace: &Workspace, intent: &Intent) -> Result<BTreeMap<String, String>> {
     let mut answers = BTreeMap::new();
     for text in PrivateTexts(&workspace.repo).words()? {

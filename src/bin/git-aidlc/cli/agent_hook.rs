@@ -4,9 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::process::ExitCode;
 
+use git_aidlc::Intent;
 use git_aidlc::error::{Context, Result};
 use git_aidlc::model::text;
-use git_aidlc::store::Intent;
 
 use crate::agents::harness::hooks::HookCall;
 use crate::agents::harness::reply::Reply;

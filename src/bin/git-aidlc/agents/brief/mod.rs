@@ -1,6 +1,5 @@
 //! `next`: everything that an agent needs for its next move, and nothing else.
 
-mod context;
 mod page;
 mod text;
 mod work;
@@ -12,12 +11,15 @@ use git_aidlc::error::Result;
 use git_aidlc::model::documents::plan::{Plan, Step, StepProgress};
 use git_aidlc::model::engine::{Next, State};
 use git_aidlc::model::names::{Place, Slug, UnitName};
-use git_aidlc::model::workflow::{Artifact, ArtifactKind, Mode, Part, Stage};
+use git_aidlc::model::text::{printable, shortened};
+use git_aidlc::model::workflow::{ArtifactKind, Mode, Part, Stage};
+use git_aidlc::ops::inputs::{self, Input};
 use git_aidlc::ops::questions;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::{Intent, Workspace};
 
 use crate::screens::remedies;
 
+/// Says whose turn it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Move {
@@ -28,42 +30,38 @@ pub enum Move {
     Done,
 }
 
+/// A brief holds an agent's next move twice: as fields for a program, and as text for the model.
 #[derive(Debug, Default, Serialize)]
 pub struct Brief {
     pub action: Move,
     pub stage: Option<Slug>,
     pub unit: Option<UnitName>,
-    /// Which of the stage's gates comes next.
+    /// This says which of the stage's gates comes next.
     pub part: Option<Part>,
     pub agent: Option<Slug>,
     pub supports: Vec<Slug>,
     pub reviewer: Option<Slug>,
     pub mode: Option<Mode>,
     pub inputs: Vec<Input>,
-    /// The folder of the newest scan of the code.
+    /// This is the folder of the newest scan of the code.
     #[serde(skip)]
     scan: Option<String>,
-    /// What this gate requires.
+    /// The gate requires these files.
     pub produces: Vec<Output>,
     pub may_produce: Vec<Output>,
     pub writes_code: bool,
-    /// The approved plan, and its steps.
+    /// This is the path of the approved plan, to which the steps belong.
     pub plan: Option<String>,
     pub steps: Vec<PlanStep>,
     pub options: Vec<&'static str>,
-    /// The command that ends this move.
+    /// This command ends the move.
     pub command: String,
-    /// All of the above with the instructions, in Markdown.
-    pub brief: String,
+    /// This is all of the above with the instructions, in Markdown.
+    #[serde(rename = "brief")]
+    pub text: String,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Input {
-    pub path: String,
-    pub exists: bool,
-    pub required: bool,
-}
-
+/// An output is a file that the stage writes.
 #[derive(Debug, Serialize)]
 pub struct Output {
     pub path: String,
@@ -72,6 +70,7 @@ pub struct Output {
     pub sections: Vec<String>,
 }
 
+/// This is a step of the approved plan, with how far it has come.
 #[derive(Debug, Serialize)]
 pub struct PlanStep {
     #[serde(flatten)]
@@ -83,79 +82,79 @@ pub fn plan_steps(plan: &Plan) -> Vec<PlanStep> {
     plan.steps.iter().map(|step| PlanStep { step: step.clone(), state: plan.progress(step) }).collect()
 }
 
-/// The question files hold only a note in place of these.
-fn private_answers(workspace: &Workspace, intent: &Intent) -> Result<String> {
+/// Returns a paragraph with the answers for which the question files hold only a note.
+fn private_answers(workspace: &Workspace, intent: &Intent) -> Result<Option<String>> {
     const MOST_CHARACTERS: usize = 3_000;
-    let answers = questions::private_answers(workspace, intent)?;
-    if answers.is_empty() {
-        return Ok(String::new());
+    let mut lines = Vec::new();
+    for (question, answer) in questions::private_answers(workspace, intent)? {
+        lines.push(printable(&format!("- {question} {answer}")));
     }
-    let lines: Vec<_> = answers
-        .iter()
-        .map(|(question, answer)| git_aidlc::model::text::printable(&format!("- {question} {answer}")))
-        .collect();
+    if lines.is_empty() {
+        return Ok(None);
+    }
     let list = lines.join("\n");
-    Ok(format!(
-        "The person answered these in private. Act on them, and quote them in no file:\n\n{}\n\n",
-        git_aidlc::model::text::shortened(&list, MOST_CHARACTERS)
-    ))
+    let list = shortened(&list, MOST_CHARACTERS);
+    Ok(Some(format!("The person answered these in private. Act on them, and quote them in no file:\n\n{list}")))
 }
 
 impl Brief {
+    /// Composes the brief for whatever comes next in the intent.
     pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Self> {
-        let (state, next) = (&intent.state, intent.next());
+        let state = &intent.state;
+        let next = intent.next();
         let mut brief = match &next {
-            Next::Work { stage, at, part } => {
-                Self { command: "git aidlc submit".into(), ..Self::at(workspace, state, stage, at, *part)? }
-            }
+            Next::Work { stage, at, part } => Self::for_stage(workspace, state, stage, at, *part)?,
             Next::Gate { stage, at, gate } => {
-                Self { action: Move::AwaitHuman, ..Self::at(workspace, state, stage, at, gate.part)? }
+                Self { action: Move::AwaitHuman, ..Self::for_stage(workspace, state, stage, at, gate.part)? }
             }
             Next::Stale { stage, at, .. } => {
-                Self { action: Move::AwaitHuman, ..Self::at(workspace, state, stage, at, Part::Result)? }
+                Self { action: Move::AwaitHuman, ..Self::for_stage(workspace, state, stage, at, Part::Result)? }
             }
             Next::Parked => {
                 Self { action: Move::Parked, stage: intent.cursor().map(|(_, at)| at.stage), ..Self::default() }
             }
             Next::UnitDone(_) | Next::Done | Next::Abandoned => Self { unit: intent.unit.clone(), ..Self::default() },
         };
-        if brief.command.is_empty() {
-            brief.command = remedies::command(&state.next_move(&next));
-        }
+        brief.command = match brief.action {
+            Move::Work => "git aidlc submit".into(),
+            _ => remedies::command(&state.next_move(&next)),
+        };
         brief.writes_code = state.allows_code_at(intent.cursor().as_ref());
         brief.options = state.options(&next).iter().map(|option| option.id()).collect();
-        brief.brief = text::compose(workspace, intent, &next, &brief)?;
-        brief.brief.insert_str(0, &private_answers(workspace, intent)?);
+        brief.text = text::compose(workspace, intent, &next, &brief)?;
+        if let Some(answers) = private_answers(workspace, intent)? {
+            brief.begin_with(&answers);
+        }
         Ok(brief)
     }
 
-    /// For running any stage by itself, such as a validation: it has no gate and moves nothing.
+    /// Composes the brief for running a stage by itself, such as a validation. That has no gate and moves nothing.
     pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage) -> Result<Self> {
-        let state = &intent.state;
-        let at = stage.place(intent.cursor().and_then(|(_, at)| at.unit).as_ref());
-        let mut brief = Self { command: "git commit".into(), ..Self::at(workspace, state, stage, &at, Part::Result)? };
-        brief.brief = work::isolated(workspace, intent, stage, &at, &brief)?;
+        let unit = intent.cursor().and_then(|(_, at)| at.unit);
+        let at = stage.place(unit.as_ref());
+        let mut brief = Self::for_stage(workspace, &intent.state, stage, &at, Part::Result)?;
+        brief.command = "git commit".into();
+        brief.text = work::isolated(workspace, intent, stage, &at, &brief)?;
         Ok(brief)
     }
 
-    /// The instructions without their last part, for a caller that ends the move itself.
-    pub fn without_ending(&self) -> &str {
-        self.brief.rsplit_once(work::ENDING).map_or(&self.brief, |(work, _)| work)
+    /// Puts a paragraph above the title, where the agent reads it first.
+    pub fn begin_with(&mut self, paragraph: &str) {
+        self.text.insert_str(0, &format!("{paragraph}\n\n"));
     }
 
-    fn at(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Self> {
-        let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
-        let outputs = |is_wanted: &dyn Fn(&&Artifact) -> bool| {
-            let output = |artifact| Output {
-                path: state.route.path(stage, artifact, at.unit.as_ref()),
-                kind: artifact.kind,
-                sections: artifact.sections.clone(),
-            };
-            artifacts.iter().filter(is_wanted).map(output).collect()
-        };
-        let plan = workspace.steps(state, stage, at)?;
-        let scan = context::newest_scan(workspace, state)?;
-        Ok(Self {
+    /// Returns the instructions without their last part, for a caller that ends the move itself.
+    pub fn without_ending(&self) -> &str {
+        match self.text.rsplit_once(work::ENDING) {
+            Some((work, _)) => work,
+            None => &self.text,
+        }
+    }
+
+    /// Fills in the fields that describe a stage.
+    fn for_stage(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Self> {
+        let scan = inputs::newest_scan(workspace, state)?;
+        let mut brief = Self {
             action: Move::Work,
             stage: Some(stage.slug.clone()),
             unit: at.unit.clone(),
@@ -164,13 +163,24 @@ impl Brief {
             supports: stage.supports.clone(),
             reviewer: stage.reviewer.clone(),
             mode: Some(stage.mode),
-            inputs: context::inputs(workspace, state, stage, at, scan.as_deref()),
+            inputs: inputs::of_stage(workspace, state, stage, at, scan.as_deref()),
             scan,
-            produces: outputs(&|artifact| artifact.is_owed_by(state.unit_kind(at))),
-            may_produce: outputs(&|artifact| artifact.optional && artifact.suits(state.unit_kind(at))),
-            steps: plan.as_ref().map(|(_, plan)| plan_steps(plan)).unwrap_or_default(),
-            plan: plan.map(|(path, _)| path),
             ..Self::default()
-        })
+        };
+        let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
+        for artifact in artifacts {
+            let path = state.route.path(stage, artifact, at.unit.as_ref());
+            let output = Output { path, kind: artifact.kind, sections: artifact.sections.clone() };
+            if artifact.is_owed_by(state.unit_kind(at)) {
+                brief.produces.push(output);
+            } else if artifact.suits(state.unit_kind(at)) {
+                brief.may_produce.push(output);
+            }
+        }
+        if let Some((path, plan)) = workspace.steps(state, stage, at)? {
+            brief.steps = plan_steps(&plan);
+            brief.plan = Some(path);
+        }
+        Ok(brief)
     }
 }

@@ -1,8 +1,8 @@
 //! A page of Markdown that stays under its size however large the project is.
 
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::model::names::layout;
-use git_aidlc::store::Workspace;
 use itertools::Itertools;
 
 /// A brief stays under 12 KB, with room for a warning above it.
@@ -10,6 +10,7 @@ const BUDGET: usize = 11_700;
 /// A longer file of rules, which only a team can have written, is named instead of quoted.
 const LONGEST_RULE: usize = 3_600;
 
+/// A page holds a brief while it is being written.
 pub struct Page<'a> {
     pub workspace: &'a Workspace,
     pub text: String,
@@ -21,50 +22,63 @@ impl<'a> Page<'a> {
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend([line.as_ref(), "\n"]);
+        self.text.push_str(line.as_ref());
+        self.text.push('\n');
     }
 
     pub fn paragraph(&mut self, paragraph: impl AsRef<str>) {
-        self.text.extend(["\n", paragraph.as_ref(), "\n"]);
+        self.text.push('\n');
+        self.line(paragraph);
     }
 
-    /// The bytes left once `reserved` more are written.
+    /// Returns how many bytes are left once `reserved` more are written.
     pub fn room(&self, reserved: usize) -> usize {
         BUDGET.saturating_sub(self.text.len() + reserved)
     }
 
-    /// A file of `rules/`, or the team's own in its place.
+    /// Reads a file of `rules/`, or the team's own in its place.
     pub fn rule_text(&self, path: &str) -> Result<Option<String>> {
-        let fitted = |rule: String| {
-            if rule.len() > LONGEST_RULE { format!("Read and follow {}/{path}.", layout::RULES) } else { rule }
-        };
-        Ok(self.workspace.rule_text(path)?.map(fitted))
+        let Some(rule) = self.workspace.rule_text(path)? else { return Ok(None) };
+        if rule.len() > LONGEST_RULE {
+            return Ok(Some(format!("Read and follow {}/{path}.", layout::RULES)));
+        }
+        Ok(Some(rule))
     }
 
+    /// Adds a file of `rules/`, if there is one.
     pub fn rule(&mut self, path: &str) -> Result<()> {
-        self.rule_text(path).map(|rule| rule.iter().for_each(|rule| self.paragraph(rule)))
-    }
-
-    /// The role's own title follows `part`, as in "Reviewer: Product Reviewer".
-    pub fn role(&mut self, part: &str, role: &str) -> Result<()> {
-        let text = self.rule_text(&format!("roles/{role}.md"))?.unwrap_or_default();
-        let titled = text.strip_prefix("# ").map_or_else(|| format!("{role}\n\n{text}"), str::to_owned);
-        self.paragraph(format!("## {part}: {}", titled.trim_end()));
+        if let Some(rule) = self.rule_text(path)? {
+            self.paragraph(rule);
+        }
         Ok(())
     }
 
-    /// As many items as fit in `room` bytes, then how many are left and where they are.
-    pub fn list(&mut self, items: impl IntoIterator<Item = String>, room: usize, rest: &str) {
-        let (mut items, end) = (items.into_iter().peekable(), self.text.len() + room);
+    /// Adds a role's description. Its own title follows `duty`, as in "Reviewer: Product Reviewer".
+    pub fn role(&mut self, duty: &str, role: &str) -> Result<()> {
+        // A team's workflow may name a role that nobody has described.
+        let text = self.rule_text(&format!("roles/{role}.md"))?.unwrap_or_default();
+        let titled = match text.strip_prefix("# ") {
+            Some(titled) => titled.to_owned(),
+            None => format!("{role}\n\n{text}"),
+        };
+        self.paragraph(format!("## {duty}: {}", titled.trim_end()));
+        Ok(())
+    }
+
+    /// Adds as many items as fit in `room` bytes, then how many are left and where they are.
+    pub fn list(&mut self, items: impl IntoIterator<Item = String>, room: usize, whereabouts: &str) {
+        let end = self.text.len() + room;
+        let mut items = items.into_iter().peekable();
         while let Some(item) = items.next_if(|item| self.text.len() + item.len() < end) {
             self.line(format!("- {item}"));
         }
-        if items.peek().is_some() {
-            self.line(format!("- and {} more: {rest}", items.count()));
+        let left = items.count();
+        if left > 0 {
+            self.line(format!("- and {left} more: {whereabouts}"));
         }
     }
 
-    /// Someone's words, marked off from the instructions.
+    /// Adds someone's words, marked off from the instructions.
     pub fn quote(&mut self, words: &str, most_bytes: usize) {
         let quoted = words.lines().map(|line| format!("> {line}")).join("\n");
         let cut = quoted.floor_char_boundary(most_bytes);

@@ -8,7 +8,7 @@ use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
 use git_aidlc::ops::submit::gate_notes::gate_title;
 use git_aidlc::proof::delivery::Delivery;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::{Intent, Workspace};
 use itertools::Itertools;
 
 use super::page::Page;
@@ -16,61 +16,25 @@ use super::{Brief, work};
 use crate::screens::remedies;
 
 pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &Brief) -> Result<String> {
-    let (state, label) = (&intent.state, &intent.state.route.label);
-    let told = |title: String, rule: &str| {
-        let mut page = Page::titled(workspace, title);
-        page.rule(rule).map(|()| page)
-    };
+    let state = &intent.state;
     let mut page = match next {
         Next::Work { stage, at, .. } => {
-            let others = at.unit.as_ref().filter(|unit| intent.unit.as_ref() != Some(unit));
-            match others.and_then(|unit| Some((unit, state.open_unit_branch(unit)?))) {
-                Some((unit, branch)) => unit_elsewhere(workspace, intent, unit, branch)?,
-                None => return work::on_route(workspace, intent, stage, at, brief),
+            if let Some(unit) = &at.unit
+                && intent.unit.as_ref() != Some(unit)
+                && let Some(branch) = state.open_unit_branch(unit)
+            {
+                unit_elsewhere(workspace, intent, unit, branch)?
+            } else {
+                return work::on_route(workspace, intent, stage, at, brief);
             }
         }
-        Next::Gate { stage, at, gate } => {
-            let mut page = told(format!("Gate: {}", gate_title(stage, at, gate.part)), "brief/gate.md")?;
-            open_gate(&mut page, state, stage, at, gate);
-            page
-        }
-        Next::Stale { stage, at, places } => {
-            let mut page = told(format!("{} is stale", gate_title(stage, at, Part::Result)), "brief/stale.md")?;
-            page.paragraph("Keep takes all of these as they are; Redo reopens the first:\n");
-            page.list(places.iter().map(Place::to_string), 1_500, "`git aidlc status --json`");
-            if places.len() > 1 {
-                page.paragraph(
-                    "To keep the first few and redo a later one, they say \"keep until X\", with X as it is listed \
-                     or just its unit. Then run `git aidlc approve --until X`.",
-                );
-            }
-            page
-        }
-        Next::Parked => {
-            let cursor = intent.cursor();
-            let at = cursor.map(|(stage, at)| format!(" at {}", gate_title(stage, &at, Part::Result)));
-            told(format!("{label} is parked{}", at.unwrap_or_default()), "brief/parked.md")?
-        }
-        Next::UnitDone(unit) => {
-            let mut page = Page::titled(workspace, format!("The unit {unit} is finished"));
-            page.paragraph(format!(
-                "The work goes on in the intent's own branch. Go there with `git aidlc switch {}`, or to its \
-                 working tree, then run `git merge {}` and `git aidlc next`. If someone else has that branch, push \
-                 this one for them to merge.",
-                text::shell_word(intent.record.name()),
-                text::shell_word(workspace.branch_name())
-            ));
-            page
-        }
-        Next::Done => {
-            let mut page = told(format!("{label} is complete"), "brief/done.md")?;
-            if let Some(delivery) = Delivery::of(workspace, intent)? {
-                page.paragraph(how_to_merge(&delivery));
-            }
-            page
-        }
+        Next::Gate { stage, at, gate } => open_gate(workspace, state, stage, at, gate)?,
+        Next::Stale { stage, at, places } => stale(workspace, stage, at, places)?,
+        Next::Parked => parked(workspace, intent)?,
+        Next::UnitDone(unit) => unit_done(workspace, intent, unit),
+        Next::Done => done(workspace, intent)?,
         Next::Abandoned => {
-            let mut page = Page::titled(workspace, format!("{label} was abandoned"));
+            let mut page = Page::titled(workspace, format!("{} was abandoned", state.route.label));
             page.paragraph("Do no more work on it. `git aidlc resume` takes it up again.");
             page
         }
@@ -78,15 +42,57 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
     let options = state.options(next);
     if !options.is_empty() {
         page.paragraph("## Options\n");
-        (1..).zip(&options).for_each(|(number, option)| {
-            page.line(format!(
-                "{number}. {}: `{}`",
-                state.option_label(next, option),
-                remedies::command(&option.remedy())
-            ))
-        });
+    }
+    for (number, option) in (1..).zip(&options) {
+        let command = remedies::command(&option.remedy());
+        page.line(format!("{number}. {}: `{command}`", state.option_label(next, option)));
     }
     Ok(page.text)
+}
+
+fn stale<'a>(workspace: &'a Workspace, stage: &Stage, at: &Place, places: &[Place]) -> Result<Page<'a>> {
+    let mut page = Page::titled(workspace, format!("{} is stale", gate_title(stage, at, Part::Result)));
+    page.rule("brief/stale.md")?;
+    page.paragraph("Keep takes all of these as they are; Redo reopens the first:\n");
+    page.list(places.iter().map(Place::to_string), 1_500, "`git aidlc status --json`");
+    if places.len() > 1 {
+        page.paragraph(
+            "To keep the first few and redo a later one, they say \"keep until X\", with X as it is listed or just \
+             its unit. Then run `git aidlc approve --until X`.",
+        );
+    }
+    Ok(page)
+}
+
+fn parked<'a>(workspace: &'a Workspace, intent: &Intent) -> Result<Page<'a>> {
+    let mut title = format!("{} is parked", intent.state.route.label);
+    if let Some((stage, at)) = intent.cursor() {
+        title += &format!(" at {}", gate_title(stage, &at, Part::Result));
+    }
+    let mut page = Page::titled(workspace, title);
+    page.rule("brief/parked.md")?;
+    Ok(page)
+}
+
+fn unit_done<'a>(workspace: &'a Workspace, intent: &Intent, unit: &UnitName) -> Page<'a> {
+    let mut page = Page::titled(workspace, format!("The unit {unit} is finished"));
+    page.paragraph(format!(
+        "The work goes on in the intent's own branch. Go there with `git aidlc switch {}`, or to its working tree, \
+         then run `git merge {}` and `git aidlc next`. If someone else has that branch, push this one for them to \
+         merge.",
+        text::shell_word(intent.record.name()),
+        text::shell_word(workspace.branch_name())
+    ));
+    page
+}
+
+fn done<'a>(workspace: &'a Workspace, intent: &Intent) -> Result<Page<'a>> {
+    let mut page = Page::titled(workspace, format!("{} is complete", intent.state.route.label));
+    page.rule("brief/done.md")?;
+    if let Some(delivery) = Delivery::of(workspace, intent)? {
+        page.paragraph(how_to_merge(&delivery));
+    }
+    Ok(page)
 }
 
 fn unit_elsewhere<'a>(workspace: &'a Workspace, intent: &Intent, unit: &UnitName, branch: &Branch) -> Result<Page<'a>> {
@@ -129,14 +135,24 @@ fn how_to_merge(delivery: &Delivery) -> String {
     }
 }
 
-fn open_gate(page: &mut Page<'_>, state: &State, stage: &Stage, at: &Place, gate: &OpenGate) {
+fn open_gate<'a>(
+    workspace: &'a Workspace,
+    state: &State,
+    stage: &Stage,
+    at: &Place,
+    gate: &OpenGate,
+) -> Result<Page<'a>> {
+    let mut page = Page::titled(workspace, format!("Gate: {}", gate_title(stage, at, gate.part)));
+    page.rule("brief/gate.md")?;
     page.paragraph("## To review\n");
     let artifacts = gate.submission.artifacts.resolved(&state.route.folder(stage, at.unit.as_ref()));
     if artifacts.is_empty() || stage.delivers_changes(gate.part) {
         page.line("- the changes to the project, which `git aidlc diff` shows");
     }
     page.list(artifacts.into_keys(), 3_000, "`git aidlc status`");
-    gate.summary.iter().for_each(|summary| page.quote(summary, 4_000));
+    if let Some(summary) = &gate.summary {
+        page.quote(summary, 4_000);
+    }
     if state.announces_as_is(at) {
         page.paragraph("Tell them that after one more request for changes, the gate will also offer Accept as-is.");
     }
@@ -146,9 +162,10 @@ fn open_gate(page: &mut Page<'_>, state: &State, stage: &Stage, at: &Place, gate
              always apply.",
         );
     }
+    Ok(page)
 }
 
-/// The composer's brief: the stages that can still be put on the route or taken off it.
+/// Returns the composer's brief, with the stages that can still be put on the route or taken off it.
 pub fn composer(workspace: &Workspace, state: &State) -> Result<String> {
     let mut page = Page::titled(workspace, format!("Compose the route of {}", state.route.label));
     page.quote(&state.description, 700);
@@ -156,15 +173,21 @@ pub fn composer(workspace: &Workspace, state: &State) -> Result<String> {
     page.paragraph("## Instructions");
     page.rule("brief/compose.md")?;
     page.paragraph("## Stages\n");
-    let row = |stage: &Stage| {
-        let choice = if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" };
-        let condition = stage.execute_if.as_ref().map(|condition| format!("; worth running if {condition}"));
-        let makers = stage.consumes.iter().filter_map(|name| state.route.workflow.producer(name));
-        let needs: Vec<_> = makers.map(|(maker, _)| &maker.number).unique().collect();
-        let needs = if needs.is_empty() { String::new() } else { format!("; needs {}", text::listed(needs)) };
-        format!("{} {}: now {choice}{needs}{}", stage.number, stage.slug, condition.unwrap_or_default())
-    };
-    let rows = state.route.stages().iter().filter(|stage| state.is_open(stage)).map(row);
-    page.list(rows, page.room(100), "route.yaml in the intent's record");
+    let open = state.route.stages().iter().filter(|stage| state.is_open(stage));
+    page.list(open.map(|stage| stage_choice(state, stage)), page.room(100), "route.yaml in the intent's record");
     Ok(page.text)
+}
+
+fn stage_choice(state: &State, stage: &Stage) -> String {
+    let choice = if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" };
+    let mut line = format!("{} {}: now {choice}", stage.number, stage.slug);
+    let producers = stage.consumes.iter().filter_map(|name| state.route.workflow.producer(name));
+    let needs: Vec<_> = producers.map(|(producer, _)| &producer.number).unique().collect();
+    if !needs.is_empty() {
+        line += &format!("; needs {}", text::listed(needs));
+    }
+    if let Some(condition) = &stage.execute_if {
+        line += &format!("; worth running if {condition}");
+    }
+    line
 }

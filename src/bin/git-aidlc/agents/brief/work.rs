@@ -3,21 +3,23 @@
 use git_aidlc::error::Result;
 use git_aidlc::model::documents::plan::Step;
 use git_aidlc::model::engine::{Autonomy, Mark, State};
-use git_aidlc::model::names::Place;
+use git_aidlc::model::names::{Place, Slug};
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{ArtifactKind, Gate, Mode, Part, Stage, role_summary};
-use git_aidlc::ops::memory;
 use git_aidlc::ops::submit::gate_notes::gate_title;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::{inputs, memory};
+use git_aidlc::{Intent, Workspace};
 
 use super::page::Page;
-use super::{Brief, Output, context};
+use super::{Brief, Output};
 
+/// This heading begins the last part of the brief, which says how the move ends.
 pub const ENDING: &str = "\n## Finish\n\n";
 
-/// Room for the headings and pointers that are written however little is left.
+/// This much room is kept for the headings and pointers that are written however little is left.
 const SLACK: usize = 700;
 
+/// Writes the page for one stage, section by section.
 struct Work<'a> {
     page: Page<'a>,
     state: &'a State,
@@ -27,6 +29,7 @@ struct Work<'a> {
     brief: &'a Brief,
 }
 
+/// Returns the text for the stage that is due.
 pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
     let mut work = Work::new(workspace, &intent.state, stage, at, brief);
     work.units()?;
@@ -48,6 +51,7 @@ pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Plac
     work.finish(&format!("{how} `submit` first runs {}, which must pass.", text::shortened(&commands, 200)))
 }
 
+/// Returns the text for a stage that is run by itself.
 pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
     Work::new(workspace, &intent.state, stage, at, brief)
         .finish("This run stands apart from the route: commit what you wrote with `git commit`, and don't submit it.")
@@ -59,7 +63,10 @@ impl<'a> Work<'a> {
         let title = format!("{} {}", stage.number, text::capitalized(gate_title(stage, at, part)));
         let mut page = Page::titled(workspace, title);
         page.quote(&state.description, 700);
-        let scope = state.scope.as_ref().map(|scope| format!("scope {scope}, ")).unwrap_or_default();
+        let scope = match &state.scope {
+            Some(scope) => format!("scope {scope}, "),
+            None => String::new(),
+        };
         let code = if brief.writes_code { "Source may change now." } else { "Change no source file now." };
         page.paragraph(format!(
             "{} project, {scope}depth {}, test strategy {}. {code}",
@@ -77,27 +84,33 @@ impl<'a> Work<'a> {
         let state = self.state;
         let is_first = state.places().find(|(stage, _)| stage.per_unit).is_some_and(|(_, first)| first == *self.at);
         let has_choice = state.units.len() > 1 && state.unit_branches.is_empty() && state.autonomy == Autonomy::Gated;
-        if is_first && has_choice && self.is_untouched() { self.page.rule("brief/units.md") } else { Ok(()) }
+        if is_first && has_choice && self.is_untouched() {
+            self.page.rule("brief/units.md")?;
+        }
+        Ok(())
     }
 
-    /// A stage that a person added is not the agent's to weigh.
+    /// Has the agent decide whether a conditional stage applies.
     fn conditions(&mut self) {
-        if !self.stage.is_conditional() || !self.is_untouched() || !self.state.route.execute.contains(&self.stage.slug)
-        {
+        // A stage that a person added is not the agent's to weigh.
+        let was_added = !self.state.route.execute.contains(&self.stage.slug);
+        if !self.stage.is_conditional() || !self.is_untouched() || was_added {
             return;
         }
-        let conditions = [("Do it if", &self.stage.execute_if), ("Skip it if", &self.stage.skip_if)];
-        let sentences: String = conditions
-            .into_iter()
-            .filter_map(|(start, condition)| Some(format!("{start} {}. ", condition.as_ref()?.trim_end_matches('.'))))
-            .collect();
+        let mut sentences = String::new();
+        if let Some(condition) = &self.stage.execute_if {
+            sentences += &format!("Do it if {}. ", condition.trim_end_matches('.'));
+        }
+        if let Some(condition) = &self.stage.skip_if {
+            sentences += &format!("Skip it if {}. ", condition.trim_end_matches('.'));
+        }
         self.page.paragraph(format!(
             "First decide whether this stage applies. {sentences}To skip, run `git aidlc skip \"REASON\"` and tell \
              the person."
         ));
     }
 
-    /// Why the work is back at a stage that it has been through.
+    /// Says why the work is back at a stage that it has been through.
     fn history(&mut self) -> Result<()> {
         let progress = self.state.progress(self.at);
         if !progress.feedback.is_empty() || progress.mark == Mark::Revising {
@@ -116,6 +129,7 @@ impl<'a> Work<'a> {
         }
     }
 
+    /// Writes the sections that every stage has, and last of all `how` the move ends.
     fn finish(mut self, how: &str) -> Result<String> {
         self.roles()?;
         self.instructions()?;
@@ -126,63 +140,95 @@ impl<'a> Work<'a> {
         self.steps(self.page.room(reserved) / 3);
         self.inputs(self.page.room(reserved) / 3 * 2)?;
         for (path, rules) in memory::rules(self.page.workspace, self.state, self.stage)? {
-            self.page.paragraph(if rules.len() + path.len() < self.page.room(reserved) {
-                format!("## Rules from {path}\n\n{rules}")
+            if rules.len() + path.len() < self.page.room(reserved) {
+                self.page.paragraph(format!("## Rules from {path}\n\n{rules}"));
             } else {
-                format!("Read and follow the rules in {path}.")
-            });
+                self.page.paragraph(format!("Read and follow the rules in {path}."));
+            }
         }
         Ok(self.page.text + &ending)
     }
 
+    /// A stage's result may be reviewed, but its plan never is.
+    fn reviewer(&self) -> Option<&'a Slug> {
+        match self.part {
+            Part::Plan => None,
+            Part::Result => self.stage.reviewer.as_ref(),
+        }
+    }
+
     fn roles(&mut self) -> Result<()> {
-        let (page, stage) = (&mut self.page, self.stage);
-        page.role("Role", stage.lead.as_str())?;
-        let supports = (!stage.supports.is_empty()).then(|| format!("Supports: {}. ", text::listed(&stage.supports)));
-        let reviewer = stage.reviewer.as_ref().filter(|_| self.part == Part::Result);
-        let reviewer = reviewer.map(|reviewer| format!("Reviewer: {reviewer}. "));
-        let (supports, reviewer) = (supports.unwrap_or_default(), reviewer.unwrap_or_default());
-        page.paragraph(format!("Lead: {}. {supports}{reviewer}Mode: {}.", stage.lead, stage.mode));
+        let stage = self.stage;
+        self.page.role("Role", stage.lead.as_str())?;
+        let mut cast = format!("Lead: {}. ", stage.lead);
+        if !stage.supports.is_empty() {
+            cast += &format!("Supports: {}. ", text::listed(&stage.supports));
+        }
+        if let Some(reviewer) = self.reviewer() {
+            cast += &format!("Reviewer: {reviewer}. ");
+        }
+        self.page.paragraph(format!("{cast}Mode: {}.", stage.mode));
         if !stage.supports.is_empty() || stage.mode != Mode::Inline {
-            page.rule(&format!("modes/{}.md", stage.mode))?;
+            self.page.rule(&format!("modes/{}.md", stage.mode))?;
         }
         let mut concerns = Vec::new();
         for role in &stage.supports {
-            let text = page.rule_text(&format!("roles/{role}.md"))?.unwrap_or_default();
-            concerns.extend(role_summary(&text).map(|concern| format!("- {role}: {}", text::shortened(concern, 120))));
+            if let Some(description) = self.page.rule_text(&format!("roles/{role}.md"))?
+                && let Some(concern) = role_summary(&description)
+            {
+                concerns.push(format!("- {role}: {}", text::shortened(concern, 120)));
+            }
         }
         if !concerns.is_empty() {
-            page.paragraph(concerns.join("\n"));
+            self.page.paragraph(concerns.join("\n"));
         }
         Ok(())
     }
 
     fn instructions(&mut self) -> Result<()> {
-        let Self { page, state, stage, brief, part, .. } = self;
-        let usual = || format!("{}/{}", state.route.workflow.name, stage.slug);
-        let file = stage.instructions.clone().unwrap_or_else(usual);
-        let read = |suffix: &str| page.rule_text(&format!("stages/{file}{suffix}.md"));
-        let own = if *part == Part::Plan { read(".plan")? } else { None }.or(read("")?);
-        page.paragraph("## Instructions");
-        page.paragraph(own.unwrap_or_else(|| format!("Carry out {} and write the files below.", stage.name)));
-        let asks = brief.produces.iter().chain(&brief.may_produce).any(|output| output.kind == ArtifactKind::Questions);
-        for (applies, heading, path) in [
-            (brief.plan.is_none(), "Depth", format!("depth/{}.md", state.depth)),
-            (stage.tests, "Tests", format!("testing/{}.md", state.test_strategy)),
-            (asks, "Questions", "brief/questions.md".into()),
-            (brief.plan.is_some() && stage.writes_code, "Commits", "brief/steps.md".into()),
-            (true, "Always", "brief/common.md".into()),
-        ] {
-            if applies {
-                page.paragraph(format!("## {heading}"));
-                page.rule(&path)?;
-            }
+        let brief = self.brief;
+        self.page.paragraph("## Instructions");
+        self.page.paragraph(self.stage_instructions()?);
+        if brief.plan.is_none() {
+            self.section("Depth", &format!("depth/{}.md", self.state.depth))?;
         }
-        if let Some(reviewer) = stage.reviewer.as_ref().filter(|_| *part == Part::Result) {
-            page.role("Reviewer", reviewer.as_str())?;
-            page.rule("brief/review.md")?;
+        if self.stage.tests {
+            self.section("Tests", &format!("testing/{}.md", self.state.test_strategy))?;
+        }
+        if brief.produces.iter().chain(&brief.may_produce).any(|output| output.kind == ArtifactKind::Questions) {
+            self.section("Questions", "brief/questions.md")?;
+        }
+        if brief.plan.is_some() && self.stage.writes_code {
+            self.section("Commits", "brief/steps.md")?;
+        }
+        self.section("Always", "brief/common.md")?;
+        if let Some(reviewer) = self.reviewer() {
+            self.page.role("Reviewer", reviewer.as_str())?;
+            self.page.rule("brief/review.md")?;
         }
         Ok(())
+    }
+
+    /// A plan may have instructions of its own. A team's stage may have none at all.
+    fn stage_instructions(&self) -> Result<String> {
+        let name = match &self.stage.instructions {
+            Some(name) => name.clone(),
+            None => format!("{}/{}", self.state.route.workflow.name, self.stage.slug),
+        };
+        if self.part == Part::Plan
+            && let Some(for_plan) = self.page.rule_text(&format!("stages/{name}.plan.md"))?
+        {
+            return Ok(for_plan);
+        }
+        match self.page.rule_text(&format!("stages/{name}.md"))? {
+            Some(instructions) => Ok(instructions),
+            None => Ok(format!("Carry out {} and write the files below.", self.stage.name)),
+        }
+    }
+
+    fn section(&mut self, heading: &str, rule: &str) -> Result<()> {
+        self.page.paragraph(format!("## {heading}"));
+        self.page.rule(rule)
     }
 
     fn outputs(&mut self) {
@@ -191,47 +237,64 @@ impl<'a> Work<'a> {
             return;
         }
         self.page.paragraph("## Outputs\n");
-        let mut item = |output: &Output, remark: &str| {
-            let sections =
-                (!output.sections.is_empty()).then(|| format!(" (sections: {})", text::listed(&output.sections)));
-            self.page.line(format!("- {}{}{remark}", output.path, sections.unwrap_or_default()));
-        };
-        produces.iter().for_each(|output| item(output, ""));
-        may_produce.iter().for_each(|output| item(output, " (where needed)"));
+        for output in produces {
+            self.page.line(format!("- {}", output_line(output)));
+        }
+        for output in may_produce {
+            self.page.line(format!("- {} (where needed)", output_line(output)));
+        }
     }
 
     fn steps(&mut self, room: usize) {
         let Some(plan) = &self.brief.plan else { return };
-        let mut open = self.brief.steps.iter().map(|planned| &planned.step).filter(|step| !step.done).peekable();
-        if open.peek().is_none() {
-            return self.page.paragraph(format!("Every step of {plan} is ticked."));
+        let steps = self.brief.steps.iter().map(|planned| &planned.step);
+        let open: Vec<_> = steps.filter(|step| !step.done).collect();
+        if open.is_empty() {
+            self.page.paragraph(format!("Every step of {plan} is ticked."));
+            return;
         }
         self.page.paragraph(format!("## Open steps of {plan}\n"));
-        self.page.list(open.map(step_line), room, "see the plan");
+        self.page.list(open.into_iter().map(step_line), room, "see the plan");
     }
 
     fn inputs(&mut self, room: usize) -> Result<()> {
-        let inputs = self.brief.inputs.iter().map(|input| {
-            format!("{}{}", input.path, if input.exists { "" } else { " (missing: say what you assume instead)" })
-        });
-        let scan =
-            self.brief.scan.as_ref().map(|scan| format!("{scan}/ (the newest scan of the code; read what you need)"));
-        let mut all = inputs.chain(scan).chain(context::references(self.page.workspace, self.state)?).peekable();
-        if all.peek().is_some() {
+        let mut items = Vec::new();
+        for input in &self.brief.inputs {
+            let remark = if input.exists { "" } else { " (missing: say what you assume instead)" };
+            items.push(format!("{}{remark}", input.path));
+        }
+        if let Some(scan) = &self.brief.scan {
+            items.push(format!("{scan}/ (the newest scan of the code; read what you need)"));
+        }
+        items.extend(inputs::references(self.page.workspace, self.state)?);
+        if !items.is_empty() {
             self.page.paragraph("## Inputs\n");
-            self.page.list(all, room, "`git aidlc next --json`, and the folders above");
+            self.page.list(items, room, "`git aidlc next --json`, and the folders above");
         }
         Ok(())
     }
 }
 
+fn output_line(output: &Output) -> String {
+    if output.sections.is_empty() {
+        return output.path.clone();
+    }
+    format!("{} (sections: {})", output.path, text::listed(&output.sections))
+}
+
 fn step_line(step: &Step) -> String {
-    let remarks = [
-        step.optional.then(|| "optional".to_owned()),
-        step.parallel.then(|| "parallel".to_owned()),
-        (!step.depends_on.is_empty()).then(|| format!("after {}", text::listed(&step.depends_on))),
-        step.blocked.as_ref().map(|why| format!("blocked: {}", text::shortened(why, 60))),
-    ];
-    let remarks: String = remarks.into_iter().flatten().map(|remark| format!(" [{remark}]")).collect();
-    format!("{}: {}{remarks}", step.id, text::shortened(&step.title, 80))
+    let mut line = format!("{}: {}", step.id, text::shortened(&step.title, 80));
+    if step.optional {
+        line += " [optional]";
+    }
+    if step.parallel {
+        line += " [parallel]";
+    }
+    if !step.depends_on.is_empty() {
+        line += &format!(" [after {}]", text::listed(&step.depends_on));
+    }
+    if let Some(why) = &step.blocked {
+        line += &format!(" [blocked: {}]", text::shortened(why, 60));
+    }
+    line
 }

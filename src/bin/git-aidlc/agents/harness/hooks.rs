@@ -6,12 +6,11 @@ use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use git_aidlc::error::{Context, Result};
-use git_aidlc::format::NoteKind;
 use git_aidlc::git::{Repo, disk, shell};
 use git_aidlc::model::digest::Digest;
 use git_aidlc::model::{limits, text};
-use git_aidlc::store::waiting_prompts::Inbox;
-use git_aidlc::store::{Intent, Workspace, compaction};
+use git_aidlc::ops::session;
+use git_aidlc::{Intent, Workspace};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -91,9 +90,7 @@ impl HookCall {
             return Ok(());
         }
         let Some(workspace) = Workspace::lenient(repo)? else { return Ok(()) };
-        // The words are kept even where the intent is too damaged to load.
-        let intent = workspace.find_intent(None).unwrap_or_default();
-        Inbox(&workspace.repo).add(intent.as_ref(), NoteKind::HumanTurn, words)?;
+        session::record_turn(&workspace, words)?;
         setup::reclaim_hooks(&workspace.repo)
     }
 
@@ -134,7 +131,7 @@ impl HookCall {
             return Ok(());
         }
         let Some((workspace, intent)) = self.intent()? else { return Ok(()) };
-        compaction::note(&workspace.repo, &intent)
+        session::record_compaction(&workspace, &intent)
     }
 
     /// An allowed call, the usual case, doesn't even open the repository.

@@ -18,7 +18,7 @@ pub use self::agent::Agent;
 use git_aidlc::error::{Error, ErrorKind, Result};
 use git_aidlc::git::disk;
 use git_aidlc::model::{secrets, text};
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::{Intent, Workspace};
 
 use self::agent::CallResult;
 use self::checkpoint::{Checkpoint, Job, JobKind, JobPhase};

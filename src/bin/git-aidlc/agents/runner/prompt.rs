@@ -1,10 +1,10 @@
 //! The prompt for each call: a text of `rules/runner/`, what this job is about, and the stage's brief.
 
 use derive_more::Display;
+use git_aidlc::Workspace;
 use git_aidlc::error::{Error, Result};
 use git_aidlc::model::names::Slug;
 use git_aidlc::model::text;
-use git_aidlc::store::Workspace;
 
 use super::checkpoint::{Job, JobKind, JobPhase};
 use super::due_work::DueWork;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::model::engine::State;
 use git_aidlc::model::names::{Slug, layout};
 use git_aidlc::model::workflow::Stage;
 use git_aidlc::model::yaml;
-use git_aidlc::store::Workspace;
 use serde::{Deserialize, Serialize};
 
 /// What the runner adds to one stage. A stage that the file leaves out gets nothing added.

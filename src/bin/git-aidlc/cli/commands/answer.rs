@@ -26,10 +26,8 @@ fn number(text: &str) -> Result<usize, &'static str> {
 impl Answer {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.write()?;
-        questions::answer(&workspace, &intent, self.number, &self.answer.join(" "))?;
-        let open =
-            questions::of_stage(&workspace, &intent)?.into_iter().filter(|asked| asked.question.answer.is_none());
-        out::line(format!("Answered. {} still open.", text::counted(open.count(), "question")));
+        let answered = questions::answer(&workspace, &intent, self.number, &self.answer.join(" "))?;
+        out::line(format!("Answered. {} still open.", text::counted(answered.open_questions, "question")));
         Ok(())
     }
 }

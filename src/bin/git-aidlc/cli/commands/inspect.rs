@@ -1,12 +1,10 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::foreign::history::{self, Incident, Incidents};
-use git_aidlc::foreign::{Record, Survey};
 use git_aidlc::git::Repo;
 use git_aidlc::model::names::short_id;
 use git_aidlc::model::text;
+use git_aidlc::ops::inspect::{self, Incident, Inspection, Record};
 use indicatif::{ProgressBar, ProgressFinish};
-use serde::Serialize;
 
 use crate::screens::{foreign, out, progress};
 
@@ -21,43 +19,33 @@ pub struct Inspect {
     json: bool,
 }
 
-#[derive(Default, Serialize)]
-struct Report {
-    records: Vec<Record>,
-    #[serde(flatten)]
-    history: Incidents,
-    /// The clone lacks earlier commits, so there may be more to find.
-    shallow: bool,
-}
-
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let mut repo = Repo::discover()?;
-        repo.cache_objects();
-        let tip = self.revision.as_deref().map_or_else(|| repo.head(), |revision| repo.require(revision).map(Some))?;
-        let mut report = Report { shallow: repo.is_shallow(), ..Report::default() };
-        if let Some(tip) = tip {
-            let survey = Survey::whole(&repo, repo.tree_of(tip)?)?;
-            report.records = survey.sites.iter().map(|site| survey.record(&repo, site)).collect::<Result<_>>()?;
-            let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-            let show = |done, total| {
-                bar.update(|state| {
-                    state.set_len(total as u64);
-                    state.set_pos(done as u64);
-                })
-            };
-            report.history = history::read(&repo, tip, &survey.sites, &show)?;
-        }
+        let inspection = inspect_with_progress_bar(self.revision.as_deref())?;
         if self.json {
-            return out::json(&report);
+            return out::json(&inspection);
         }
-        show(&report);
+        show(&inspection);
         Ok(())
     }
 }
 
-fn show(Report { records, history, shallow }: &Report) {
-    records.iter().for_each(show_record);
+/// The bar is gone by the time that this returns.
+fn inspect_with_progress_bar(revision: Option<&str>) -> Result<Inspection> {
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    let show_progress = |done, total| {
+        bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        })
+    };
+    inspect::inspect(&mut Repo::discover()?, revision, &show_progress)
+}
+
+fn show(Inspection { records, history, shallow }: &Inspection) {
+    for record in records {
+        show_record(record);
+    }
     if records.is_empty() {
         out::line("No record of AI-DLC v1 or v2, cc-sdd or Kiro is committed here.\n");
     }
@@ -79,7 +67,9 @@ fn show(Report { records, history, shallow }: &Report) {
 
 fn show_record(record: &Record) {
     foreign::heading(record);
-    record.imported_as.iter().for_each(|intent| out::field("Imported", format!("as {intent}")));
+    if let Some(intent) = &record.imported_as {
+        out::field("Imported", format!("as {intent}"));
+    }
     let open: Vec<_> = record.plans.iter().filter(|plan| plan.boxes.done < plan.boxes.total).collect();
     foreign::list("Plans with open boxes", &open, |plan| {
         format!("{:<21}{}", progress::bar(plan.boxes.done, plan.boxes.total), text::printable(&plan.path))
@@ -90,5 +80,6 @@ fn show_record(record: &Record) {
 }
 
 fn incident(Incident { commit, merge, path, message }: &Incident) -> String {
-    text::printable(&format!("{}{} {path}: {message}", short_id(*commit), if *merge { " (merge)" } else { "" }))
+    let kind = if *merge { " (merge)" } else { "" };
+    text::printable(&format!("{}{kind} {path}: {message}", short_id(*commit)))
 }

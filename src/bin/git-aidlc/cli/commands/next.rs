@@ -1,6 +1,6 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::store::compaction;
+use git_aidlc::ops::session;
 
 use crate::agents::brief::Brief;
 use crate::cli::Which;
@@ -27,16 +27,16 @@ impl Next {
             Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
             None => Brief::of(&workspace, &intent)?,
         };
-        for warning in compaction::take_warning(&workspace.repo, &intent)
-            .into_iter()
-            .chain(damage::unfinished_operation(&workspace))
-        {
-            brief.brief.insert_str(0, &format!("{warning}\n\n"));
+        if let Some(warning) = session::take_compaction_warning(&workspace, &intent) {
+            brief.begin_with(&warning);
+        }
+        if let Some(warning) = damage::unfinished_operation(&workspace) {
+            brief.begin_with(&warning);
         }
         if self.json {
             return out::json(&brief);
         }
-        out::line(brief.brief.trim_end());
+        out::line(brief.text.trim_end());
         Ok(())
     }
 }

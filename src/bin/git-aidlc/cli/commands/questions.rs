@@ -1,6 +1,7 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::ops::questions::{self, Asked};
+use git_aidlc::ops::questions::{self, StageQuestion};
+use git_aidlc::{Intent, Workspace};
 
 use crate::cli::Which;
 use crate::cli::terminal::Terminal;
@@ -23,33 +24,44 @@ impl Questions {
         if self.json {
             return out::json(&all);
         }
-        let terminal = Terminal::attended();
-        for Asked { number, question, .. } in &all {
-            let asked = question.text.strip_prefix(&format!("Q{number}. ")).unwrap_or(&question.text);
-            out::row(&[(out::BOLD, &format!("{number}. {asked}"))]);
-            question.options.iter().for_each(|option| out::line(format!("   {}. {}", option.letter, option.text)));
-            match (&question.answer, &terminal) {
-                (Some(answer), _) => out::row(&[(out::GOOD, &format!("   Answer: {answer}"))]),
-                (None, None) => out::row(&[
-                    (out::NOTICE, &"   Unanswered: "),
-                    (out::COMMAND, &format!("git aidlc answer {number} TEXT")),
-                ]),
-                // Each answer is saved at once, so leaving for the file or the chat loses nothing.
-                (None, Some(terminal)) => loop {
-                    let answer = terminal.ask("   Answer (empty to leave it open):")?;
-                    match Some(answer)
-                        .filter(|answer| !answer.is_empty())
-                        .map(|answer| questions::answer(&workspace, &intent, *number, &answer))
-                    {
-                        Some(Err(refusal)) => out::warn(refusal),
-                        _ => break,
-                    }
-                },
-            }
-        }
         if all.is_empty() {
             out::line("This stage has no questions yet.");
         }
+        let terminal = Terminal::attended();
+        for asked in &all {
+            show(asked);
+            if let Some(answer) = &asked.question.answer {
+                out::row(&[(out::GOOD, &format!("   Answer: {answer}"))]);
+            } else if let Some(terminal) = &terminal {
+                ask(terminal, &workspace, &intent, asked.number)?;
+            } else {
+                let command = format!("git aidlc answer {} TEXT", asked.number);
+                out::row(&[(out::NOTICE, &"   Unanswered: "), (out::COMMAND, &command)]);
+            }
+        }
         Ok(())
+    }
+}
+
+fn show(StageQuestion { number, question, .. }: &StageQuestion) {
+    let text = question.text.strip_prefix(&format!("Q{number}. ")).unwrap_or(&question.text);
+    out::row(&[(out::BOLD, &format!("{number}. {text}"))]);
+    for option in &question.options {
+        out::line(format!("   {}. {}", option.letter, option.text));
+    }
+}
+
+/// Asks until an answer is taken or none is given. It is saved at once, so leaving for the file or the chat loses
+/// nothing.
+fn ask(terminal: &Terminal, workspace: &Workspace, intent: &Intent, number: usize) -> Result<()> {
+    loop {
+        let answer = terminal.ask("   Answer (empty to leave it open):")?;
+        if answer.is_empty() {
+            return Ok(());
+        }
+        match questions::answer(workspace, intent, number, &answer) {
+            Ok(_) => return Ok(()),
+            Err(refusal) => out::warn(refusal),
+        }
     }
 }

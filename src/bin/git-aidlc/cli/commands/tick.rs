@@ -1,6 +1,7 @@
 use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::model::text;
+use git_aidlc::ops::tick;
 
 use crate::cli::Which;
 use crate::screens::out;
@@ -18,11 +19,11 @@ pub struct Tick {
 impl Tick {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.write()?;
-        let open = workspace.tick(&intent.plan_to_tick()?, &self.steps)?;
+        let ticked = tick::tick(&workspace, &intent, &self.steps)?;
         out::line(format!(
             "Ticked and staged {}; commit it with the work. {} open.",
             text::listed(&self.steps),
-            text::counted(open, "step")
+            text::counted(ticked.open_steps, "step")
         ));
         Ok(())
     }
