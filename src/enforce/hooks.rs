@@ -10,13 +10,13 @@ use super::rules::{audit_own_file, code_before_gate, code_in_record};
 use crate::error::Result;
 use crate::format::trailers::{self, Trailer};
 use crate::git::Change;
+use crate::model::approvers::Approvers;
 use crate::model::engine::State;
 use crate::model::finding::{Finding, Rule};
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::layout::{APPROVERS, CONFIG};
 use crate::model::policy::Policy;
 use crate::model::remedy::Remedy;
-use crate::proof::approvers::Approvers;
 use crate::store::Workspace;
 
 #[derive(Default)]

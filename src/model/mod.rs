@@ -1,5 +1,6 @@
 //! Names, workflows, documents, policy and the engine. Pure: no git, disk, clock or terminal.
 
+pub mod approvers;
 pub mod digest;
 pub mod documents;
 pub mod engine;

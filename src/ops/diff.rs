@@ -10,7 +10,7 @@ use crate::git::{Change, Commit, Edit, Repo};
 use crate::model::engine::{Action, Event, EventId, Evidence, Next, State};
 use crate::model::names::ObjectId;
 use crate::model::workflow::Stage;
-use crate::proof::work;
+use crate::store::work_digest;
 use crate::store::{Intent, Workspace, artifacts};
 
 pub struct Changes {
@@ -113,7 +113,7 @@ fn folded_in_unseen(
         let Some(Ok((id, event))) = trailers::event(&commit.message) else { continue };
         if let Action::Submit { source, .. } = &event.action
             && Some(id) == gate
-            && *source == work::digest(&source_between(repo.tree_of(fork)?, seen.tree)?)
+            && *source == work_digest::of(&source_between(repo.tree_of(fork)?, seen.tree)?)
         {
             return Ok(Vec::new());
         }

@@ -6,6 +6,7 @@ pub mod diff;
 pub mod import;
 pub mod inputs;
 pub mod inspect;
+pub mod keys;
 pub mod log;
 pub mod memory;
 pub mod questions;

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use crate::enforce::per_tree;
 use crate::error::Result;
 use crate::git::BranchRef;
+use crate::model::approvers::Person;
 use crate::model::engine::{History, State, Status};
 use crate::model::finding::Rule;
 use crate::model::names::{Place, RecordPath};
 use crate::model::remedy::Remedy;
-use crate::proof::approvers::Person;
-use crate::proof::verify::{Request, Trust};
+use crate::proof::verify::{Trust, VerifyRequest};
 use crate::store::registry::{self, Sighting, Summary};
 use crate::store::{Intent, Workspace, record_files};
 
@@ -112,7 +112,8 @@ impl<'a> Desk<'a> {
         let target = self.workspace.target(Some(&intent)).ok()?;
         let base = repo.newest_tip(&target).ok()??;
         let report =
-            crate::proof::verify::verify(repo, &self.trust, &Request::new(base, seen.commit, Some(target))).ok()?;
+            crate::proof::verify::verify(repo, &self.trust, &VerifyRequest::new(base, seen.commit, Some(target)))
+                .ok()?;
         let is_wanted =
             report.findings.iter().any(|finding| matches!(finding.rule, Rule::Unproven | Rule::WorkChanged));
         let is_given = report.proofs.iter().any(|proof| self.me.is_called(&proof.who));

@@ -1,20 +1,29 @@
 //! An approval key on this machine. Its secret half is only ever touched by `ssh-keygen`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use fs_err as fs;
 use ssh_key::{PrivateKey, PublicKey};
 
-use super::signature::{self, NAMESPACE};
+use super::signature;
 use crate::error::{Context, Error, Result};
 use crate::git::{Repo, disk};
+use crate::model::approvers::NAMESPACE;
 use crate::model::remedy::Help;
 use crate::model::text;
 
 /// The git setting that holds this clone's default key.
 pub const DEFAULT_KEY: &str = "aidlc.key";
+
+/// Whether `ssh-keygen` may talk to the person, as it must to ask for a touch. Only a front end knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeyPrompts {
+    /// It shares this process's standard input and standard error.
+    Shown,
+    /// It gets no input, and what it says is only read for the cause of a failure.
+    Hidden,
+}
 
 pub struct Key {
     /// The private key, or a public one whose secret half is in an agent.
@@ -53,10 +62,10 @@ impl Key {
     }
 
     /// Makes a key at `path`; `ssh-keygen` asks for its passphrase.
-    pub fn generate(path: &Path, comment: &str) -> Result<Self> {
+    pub fn generate(path: &Path, comment: &str, prompts: KeyPrompts) -> Result<Self> {
         disk::make_parent(path)?;
         let mut keygen = Command::new("ssh-keygen");
-        run(keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path))
+        run(keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path), prompts)
             .map_err(|why| Error::refused(format!("no key was made: {why}")))?;
         let key = Self::load(path)?;
         if key.unprotected_copy().is_some() {
@@ -106,7 +115,7 @@ impl Key {
     }
 
     /// The signature in the form that an event stores.
-    pub fn sign(&self, repo: &Repo, message: &str) -> Result<String> {
+    pub fn sign(&self, repo: &Repo, message: &str, prompts: KeyPrompts) -> Result<String> {
         // The repository's own setting is the agent's to write.
         let program = repo.global_path("gpg.ssh.program")?;
         let folder = tempfile::tempdir().could_not("make a temporary folder")?;
@@ -120,7 +129,7 @@ impl Key {
             let error = Error::refused(format!("nothing was signed with {}: {why}", self.path.display()));
             error.help("the key's owner runs this in their own terminal and gives the passphrase")
         };
-        run(signer.args(["-Y", "sign", "-n", NAMESPACE, "-f"]).arg(&self.path).arg(&file)).map_err(failed)?;
+        run(signer.args(["-Y", "sign", "-n", NAMESPACE, "-f"]).arg(&self.path).arg(&file), prompts).map_err(failed)?;
         let armor = fs::read(file.with_extension("sig")).ok();
         armor
             .and_then(|armor| signature::from_armor(&armor))
@@ -128,9 +137,8 @@ impl Key {
     }
 }
 
-/// At a terminal the program speaks for itself, as it must to ask for a touch.
-fn run(command: &mut Command) -> Result<(), String> {
-    let is_attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+fn run(command: &mut Command, prompts: KeyPrompts) -> Result<(), String> {
+    let is_attended = prompts == KeyPrompts::Shown;
     let stream = |otherwise: fn() -> Stdio| if is_attended { Stdio::inherit() } else { otherwise() };
     let output = command.stdin(stream(Stdio::null)).stderr(stream(Stdio::piped)).output();
     let output = output

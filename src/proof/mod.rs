@@ -1,6 +1,5 @@
 //! What proves that a person decided: approvers, signatures, the work digest and forge reviews.
 
-pub mod approvers;
 pub mod delivery;
 pub mod forge;
 pub mod identity;

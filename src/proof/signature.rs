@@ -7,10 +7,9 @@ use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey, SshSig};
 
 use crate::format::fields;
+use crate::model::approvers::NAMESPACE;
 use crate::model::engine::Event;
 use crate::model::policy::Strength;
-
-pub const NAMESPACE: &str = "git-aidlc";
 
 /// A signature that matches its event. Whose key made it is for the approvers to say.
 #[derive(Debug, Clone)]

@@ -10,16 +10,7 @@ use crate::git::{Change, Repo};
 use crate::model::digest::Digest;
 use crate::model::engine::{EventId, Seal};
 use crate::model::names::ObjectId;
-
-/// Of each changed path with its new mode and blob id.
-pub fn digest<'a>(work: impl IntoIterator<Item = &'a Change>) -> Digest {
-    let parts = work.into_iter().flat_map(|change| {
-        let content =
-            change.new.map_or_else(|| "removed".to_owned(), |file| format!("{} {}", file.mode.as_octal_str(), file.id));
-        [change.raw_path.to_vec(), content.into_bytes()]
-    });
-    Digest::of_parts(parts)
-}
+use crate::store::work_digest;
 
 pub fn events_digest(ids: impl IntoIterator<Item = EventId>) -> Digest {
     let mut ids: Vec<_> = ids.into_iter().map(|id| id.0).collect();
@@ -36,7 +27,7 @@ pub fn is_signed(repo: &Repo, seal: &Seal, base: ObjectId, result: ObjectId) -> 
     let signed_base = repo.tree_of(seal.base)?;
     let Some(carried_back) = repo.carry_back(base, result, signed_base)? else { return Ok(false) };
     let work = repo.diff(signed_base, carried_back)?;
-    if digest(&work) != seal.work || repo.merge_trees(signed_base, base, carried_back)? != Some(result) {
+    if work_digest::of(&work) != seal.work || repo.merge_trees(signed_base, base, carried_back)? != Some(result) {
         return Ok(false);
     }
     Ok(!has_strayed(&work, &repo.diff(signed_base, base)?, &repo.diff(base, result)?))

@@ -7,6 +7,7 @@ pub mod compaction;
 pub mod current;
 pub mod definitions;
 pub mod event_commit;
+pub mod folder_clash;
 pub mod journal;
 mod legal_draft;
 pub mod local_edits;
@@ -19,6 +20,7 @@ pub mod spaces;
 pub mod submission;
 pub mod trunk;
 pub mod waiting_prompts;
+pub mod work_digest;
 pub mod workspace;
 
 pub use self::legal_draft::LegalDraft;

@@ -12,7 +12,7 @@ use crate::model::engine::{RouteChange, State, Submission};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::{Place, paths};
 use crate::model::workflow::{ArtifactKind, ArtifactUse, Part, Stage};
-use crate::proof::work;
+use crate::store::work_digest;
 
 /// What `snapshot` hands in at a gate.
 pub fn of(snapshot: Snapshot<'_>, state: &State, stage: &Stage, at: &Place, part: Part) -> Result<Submission> {
@@ -57,5 +57,5 @@ fn route_choices(state: &State, stage: &Stage, content: &str) -> RouteChange {
 
 /// What a gate remembers of the source, to tell whether it changes.
 pub fn source_digest(workspace: &Workspace, state: &State) -> Result<Digest> {
-    Ok(work::digest(&workspace.source_changes(&state.route)?))
+    Ok(work_digest::of(&workspace.source_changes(&state.route)?))
 }

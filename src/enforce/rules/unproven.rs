@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::model::approvers::Person;
 use crate::model::engine::Time;
 use crate::model::finding::{Finding, Rule};
 use crate::model::policy::{Policy, Signers, Strength};
 use crate::model::remedy::Remedy;
-use crate::proof::approvers::Person;
 
 /// Someone's word for the whole pull request as it stands, or for one gate of it.
 #[derive(Debug, Clone)]

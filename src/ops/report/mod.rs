@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::engine::State;
 use crate::model::names::{Branch, ObjectId};
 use crate::proof::verify::report::Report;
-use crate::proof::verify::{self, Request, Trust, merged};
+use crate::proof::verify::{self, Trust, VerifyRequest, merged};
 use crate::store::{Intent, Workspace};
 
 /// Everything that the page shows, gathered before any of it is rendered.
@@ -57,5 +57,5 @@ fn verify_unmerged(workspace: &Workspace, intent: &Intent, base: ObjectId, targe
     let repo = &workspace.repo;
     let policy_commit = repo.newest_tip(&workspace.trunk)?.unwrap_or(base);
     let trust = Trust::at(repo, policy_commit, &workspace.trunk)?;
-    verify::verify(repo, &trust, &Request::new(base, intent.commit, Some(target.clone())))
+    verify::verify(repo, &trust, &VerifyRequest::new(base, intent.commit, Some(target.clone())))
 }

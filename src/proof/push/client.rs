@@ -3,7 +3,7 @@
 use super::{Outcome, Update, dropped, updates};
 use crate::error::Result;
 use crate::model::finding::Finding;
-use crate::proof::verify::{self, Request, Trust};
+use crate::proof::verify::{self, Trust, VerifyRequest};
 use crate::store::Workspace;
 
 pub fn before_push(workspace: &Workspace, remote: &str, input: &str) -> Result<Outcome> {
@@ -35,5 +35,5 @@ fn forecast(workspace: &Workspace, remote: &str, update: &Update) -> Result<Vec<
     let (Some(base), Some(head)) = (base, update.new) else { return Ok(Vec::new()) };
     let policy = if target == workspace.trunk { None } else { repo.newest_tip(&workspace.trunk)? };
     let trust = Trust::at(repo, policy.unwrap_or(base), &workspace.trunk)?;
-    Ok(verify::verify(repo, &trust, &Request::new(base, head, Some(target)))?.findings)
+    Ok(verify::verify(repo, &trust, &VerifyRequest::new(base, head, Some(target)))?.findings)
 }

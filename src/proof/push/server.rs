@@ -11,7 +11,7 @@ use crate::model::names::{Branch, ObjectId};
 use crate::model::remedy::Help;
 use crate::model::{policy, text};
 use crate::proof::verify::merged::Line;
-use crate::proof::verify::{self, Request, Trust};
+use crate::proof::verify::{self, Trust, VerifyRequest};
 
 /// Globs of further branches to guard, in the server's own git configuration.
 const GUARD: &str = "aidlc.guard";
@@ -57,7 +57,7 @@ impl Guarded {
         if base == new {
             return Ok(Vec::new());
         }
-        Ok(verify::verify(repo, &self.trust, &Request::new(base, new, Some(branch.clone())))?.findings)
+        Ok(verify::verify(repo, &self.trust, &VerifyRequest::new(base, new, Some(branch.clone())))?.findings)
     }
 
     /// A new branch is judged by what it adds to the latest approved state of a guarded one. Being in

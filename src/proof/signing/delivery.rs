@@ -8,7 +8,7 @@ use crate::model::digest::Digest;
 use crate::model::engine::Status;
 use crate::model::finding::Rule;
 use crate::proof::delivery::Delivery;
-use crate::proof::verify::{Request, Trust, verify};
+use crate::proof::verify::{Trust, VerifyRequest, verify};
 use crate::store::{Intent, Workspace, cache};
 
 const VERDICT: &str = "delivery";
@@ -52,7 +52,7 @@ fn judged(workspace: &Workspace, intent: &Intent) -> Result<Delivery> {
         return Ok(known.delivery);
     }
     let trust = Trust::at(repo, trunk, &workspace.trunk)?;
-    let report = verify(repo, &trust, &Request::new(base, intent.commit, Some(target)))?;
+    let report = verify(repo, &trust, &VerifyRequest::new(base, intent.commit, Some(target)))?;
     let about_proof = report.findings.iter().find(|finding| matches!(finding.rule, Rule::Unproven | Rule::WorkChanged));
     let delivery = match about_proof.or(report.findings.first()) {
         None => Delivery::Signed,

@@ -6,9 +6,9 @@ use chrono::Utc;
 
 use super::Earlier;
 use crate::format::{Entry, Note};
+use crate::model::approvers::{Approvers, Person};
 use crate::model::digest::Digest;
 use crate::model::engine::Event;
-use crate::proof::approvers::{Approvers, Person};
 use crate::proof::signature;
 use crate::proof::verify::Proposal;
 use crate::proof::verify::record_change::RecordChange;

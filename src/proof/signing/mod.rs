@@ -10,13 +10,13 @@ use std::collections::HashSet;
 
 pub use self::earlier::Earlier;
 pub use self::entries::{Signer, Unseen};
-use super::approvers::{Approvers, Person};
-use super::keys::Key;
-use super::verify::{Proposal, Request, Trust, authors};
+use super::keys::{Key, KeyPrompts};
+use super::verify::{Proposal, Trust, VerifyRequest, authors};
 use super::{signature, work};
 use crate::error::{Error, Result};
 use crate::format::fields;
 use crate::git::{Change, Repo};
+use crate::model::approvers::{Approvers, Person};
 use crate::model::engine::{EventId, Evidence, Seal};
 use crate::model::finding::Finding;
 use crate::model::limits::CONFIGURATION;
@@ -105,7 +105,7 @@ impl<'a> Signing<'a> {
         let unseen = entries::unseen(&proposal, &earlier, &approvers);
         // On the target itself, what is judged is what a push would add.
         let judged_base = if tip == prepared.parent.id { fork } else { tip };
-        let request = Request::new(judged_base, prepared.parent.id, Some(target.clone()));
+        let request = VerifyRequest::new(judged_base, prepared.parent.id, Some(target.clone()));
         let report = trust.and_then(|trust| rehearsal::verdict(repo, prepared, &seal, key, fork, &trust, request));
         let slips = match &report {
             Ok(report) => report.notes.clone(),
@@ -116,14 +116,14 @@ impl<'a> Signing<'a> {
     }
 
     /// Has the key sign the event, together with everything that was shown.
-    pub fn seal(self, prepared: &mut Prepared, key: &Key) -> Result<()> {
+    pub fn seal(self, prepared: &mut Prepared, key: &Key, prompts: KeyPrompts) -> Result<()> {
         let event = &mut prepared.event;
         let expects_touch = signature::is_security_key(key.public.key_data());
         let attempts: &[Evidence] = if expects_touch { &[Evidence::Touch, Evidence::Key] } else { &[Evidence::Key] };
         for evidence in attempts {
             event.evidence = Some(*evidence);
             event.seal = Some(self.seal.clone());
-            let signature = key.sign(self.proposal.repo, &signature::message(event))?;
+            let signature = key.sign(self.proposal.repo, &signature::message(event), prompts)?;
             event.seal = Some(Seal { signature, ..self.seal.clone() });
             let signed = signature::check(event).filter(|signed| signed.key == *key.public.key_data());
             let signed = signed.ok_or_else(|| {
@@ -192,7 +192,7 @@ fn subject<'a>(
         let seal = Seal {
             target: target.clone(),
             base,
-            work: work::digest(proposal.work()),
+            work: crate::store::work_digest::of(proposal.work()),
             events,
             signatures: proposal.signatures_digest(fields::id(&prepared.event)),
             is_by_author: false,

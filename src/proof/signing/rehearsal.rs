@@ -11,7 +11,7 @@ use crate::model::policy::Strength;
 use crate::model::remedy::Help;
 use crate::proof::signature::{self, Signed};
 use crate::proof::verify::report::Report;
-use crate::proof::verify::{Proposal, Request, Trust, judge_with};
+use crate::proof::verify::{Proposal, Trust, VerifyRequest, judge_with};
 use crate::store::event_commit::Prepared;
 
 /// Takes the place of the signature that is still to be made. It is never committed.
@@ -25,7 +25,7 @@ pub(super) fn verdict(
     key: &KeyData,
     fork: ObjectId,
     trust: &Trust,
-    request: Request,
+    request: VerifyRequest,
 ) -> Result<Report> {
     prepared.event.seal = Some(Seal { signature: STAND_IN.into(), ..seal.clone() });
     let pending = fields::id(&prepared.event);

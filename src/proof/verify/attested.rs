@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Request, Trust, merged_tree};
+use super::{Trust, VerifyRequest, merged_tree};
 use crate::enforce::rules::unproven::Proof;
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -23,7 +23,7 @@ pub struct Attested {
 
 impl Attested {
     /// Uses the network only where the policy names reviewers or bots. Any failure is an error.
-    pub fn ask(repo: &Repo, trust: &Trust, request: &Request, address: &Address) -> Result<Self> {
+    pub fn ask(repo: &Repo, trust: &Trust, request: &VerifyRequest, address: &Address) -> Result<Self> {
         let policy = &trust.policy;
         if policy.reviewers.is_empty() && policy.bots.is_empty() {
             return Ok(Self::default());

@@ -9,9 +9,9 @@ use crate::enforce::branch_commits::BranchCommit;
 use crate::error::Result;
 use crate::format::spec_json;
 use crate::git::Change;
+use crate::model::approvers::Person;
 use crate::model::names::{FormatVersion, RecordPath};
 use crate::model::policy::{Edition, Policy};
-use crate::proof::approvers::Person;
 use crate::proof::identity::Identity;
 
 /// How the subject of an event's own commit begins.

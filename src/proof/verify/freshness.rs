@@ -65,7 +65,7 @@ impl<'a> Assessor<'a> {
         }
         let proposal = self.proposal;
         let answer = match seal.base == proposal.base {
-            true => work::digest(proposal.work()) == seal.work,
+            true => crate::store::work_digest::of(proposal.work()) == seal.work,
             false => work::is_signed(proposal.repo, seal, proposal.base_tree, proposal.work_tree()?)?,
         };
         Ok(*self.is_same_work.entry((seal.base, seal.work)).or_insert(answer))

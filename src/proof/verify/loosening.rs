@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::{Proposal, Trust};
 use crate::enforce::rules::unproven::{Proof, Standard};
 use crate::error::Result;
+use crate::model::approvers::{Approvers, Person};
 use crate::model::finding::Finding;
 use crate::model::names::{Slug, layout};
 use crate::model::policy::{Globs, PathRule, Policy, Signers};
-use crate::proof::approvers::{Approvers, Person};
 
 /// A rule that the pull request loosens.
 struct Loosened<'a> {

@@ -35,9 +35,9 @@ use crate::model::engine::Event;
 use crate::model::names::{Branch, ObjectId, layout};
 use crate::model::policy::{Edition, Policy};
 use crate::model::remedy::Help;
-use crate::ops::rename;
+use crate::store::folder_clash;
 
-pub struct Request {
+pub struct VerifyRequest {
     pub base: ObjectId,
     pub head: ObjectId,
     /// The name of the branch that is merged into, where it is known.
@@ -49,7 +49,7 @@ pub struct Request {
     pub edition: Edition,
 }
 
-impl Request {
+impl VerifyRequest {
     /// As of now, and with nothing from a forge.
     pub fn new(base: ObjectId, head: ObjectId, target: Option<Branch>) -> Self {
         Self { base, head, target, now: Utc::now(), forge: Attested::default(), edition: Edition::Current }
@@ -57,7 +57,7 @@ impl Request {
 }
 
 /// Findings are data. An error means that no verdict could be reached.
-pub fn verify(repo: &Repo, trust: &Trust, request: &Request) -> Result<Report> {
+pub fn verify(repo: &Repo, trust: &Trust, request: &VerifyRequest) -> Result<Report> {
     let merged = merged_tree(repo, request.base, request.head)?;
     let proposal = Proposal::new(repo, request.base, request.head, merged)?;
     judge(&proposal, trust, request)
@@ -74,7 +74,7 @@ fn merged_tree(repo: &Repo, base: ObjectId, head: ObjectId) -> Result<ObjectId> 
         [common] if common == base => repo.tree_of(head),
         _ => match repo.merge_commits(base, head)? {
             Some(merged) => Ok(merged),
-            None => Err(rename::clash_between(repo, base, head)?.unwrap_or_else(|| {
+            None => Err(folder_clash::between(repo, base, head)?.unwrap_or_else(|| {
                 Error::cannot_run("the head conflicts with the base").help(Help::MergeThenSign(base))
             })),
         },
@@ -96,7 +96,7 @@ fn only_changes_settings(proposal: &Proposal<'_>) -> bool {
     work.peek().is_some() && work.all(|change| layout::is_setting(&change.path))
 }
 
-fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Report> {
+fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &VerifyRequest) -> Result<Report> {
     judge_with(proposal, trust, request, signature::check_all)
 }
 
@@ -104,7 +104,7 @@ fn judge(proposal: &Proposal<'_>, trust: &Trust, request: &Request) -> Result<Re
 pub(crate) fn judge_with(
     proposal: &Proposal<'_>,
     trust: &Trust,
-    request: &Request,
+    request: &VerifyRequest,
     check_signatures: impl Fn(&[&Event]) -> Vec<Option<Signed>> + Sync,
 ) -> Result<Report> {
     let policy = &Policy { edition: request.edition, ..trust.policy.clone() };

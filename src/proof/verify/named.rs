@@ -2,7 +2,7 @@
 
 use super::merged::{self, Line};
 use super::report::Report;
-use super::{Attested, Request, Trust, ci};
+use super::{Attested, Trust, VerifyRequest, ci};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::model::names::layout::{SETTINGS, SPACES};
@@ -34,7 +34,7 @@ impl Named {
         fetch_documents(repo, policy, &[base], head)?;
         let trust = Trust::at(repo, policy, &policy_name)?;
         let target = self.target.or(target).or(job.as_ref().map(|job| job.target.clone()));
-        let mut request = Request::new(base, head, target);
+        let mut request = VerifyRequest::new(base, head, target);
         if let Some(address) = job.and_then(|job| job.address) {
             request.forge = Attested::ask(repo, &trust, &request, &address)?;
         }

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::freshness::{Assessor, Signature};
 use super::proposal::Proposal;
-use super::{Request, Trust};
+use super::{Trust, VerifyRequest};
 use crate::enforce::rules::bad_signature;
 use crate::enforce::rules::unproven::{self, Proof};
 use crate::error::Result;
+use crate::model::approvers::Person;
 use crate::model::engine::{Action, EventId, Seal};
 use crate::model::finding::Finding;
 use crate::model::remedy::Remedy;
-use crate::proof::approvers::Person;
 use crate::proof::signature::Signed;
 
 /// What the signatures and reviews of a pull request come to.
@@ -35,15 +35,18 @@ pub fn assess(
     proposal: &Proposal<'_>,
     checked: Vec<Option<Signed>>,
     trust: &Trust,
-    request: &Request,
+    request: &VerifyRequest,
 ) -> Result<Proofs> {
     let mut assessor = Assessor::new(proposal);
     let mut proofs = Proofs { fresh: request.forge.proofs.clone(), ..Proofs::default() };
     let mut signatures = Vec::new();
     let mut by_approvers = HashSet::new();
     for ((record, id, event), signed) in proposal.events().zip(checked) {
-        let mismatch = bad_signature::check(event, signed.as_ref());
-        proofs.bad_signatures.extend(mismatch.map(|finding| finding.in_file(record.path.audit_folder())));
+        if signed.is_none()
+            && let Some(finding) = bad_signature::check(event)
+        {
+            proofs.bad_signatures.push(finding.in_file(record.path.audit_folder()));
+        }
         let (Some(signed), Some(seal)) = (signed, &event.seal) else { continue };
         let Some(person) = trust.approvers.owner(&signed.key, request.now) else {
             if event.action.is_yes() {
@@ -81,7 +84,7 @@ pub fn assess(
 fn check_destination(
     signer: &Person,
     seal: &Seal,
-    request: &Request,
+    request: &VerifyRequest,
     assessor: &mut Assessor<'_>,
 ) -> Result<Option<Finding>> {
     let name = signer.name();

@@ -3,7 +3,7 @@
 use super::proofs::Proofs;
 use super::proposal::Proposal;
 use super::stage_signers::{self, NamedStage};
-use super::{Attested, Request};
+use super::{Attested, VerifyRequest};
 use crate::enforce::rules::incomplete;
 use crate::enforce::rules::unproven::{self, Standard};
 use crate::model::engine::Status;
@@ -18,7 +18,7 @@ pub fn check(
     guarded: &[&str],
     standard: &Standard<'_>,
     proofs: &Proofs,
-    request: &Request,
+    request: &VerifyRequest,
 ) -> Vec<Finding> {
     let policy = standard.policy;
     let mut findings = proofs.uncovered.clone();

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::git::{Repo, Snapshot};
+use crate::model::approvers::{Approvers, Person};
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::ObjectId;
 use crate::model::names::layout::{APPROVERS, CONFIG, SETTINGS};
 use crate::model::policy::{Edition, Flaw, Policy, Routes, Signers};
 use crate::model::remedy::Help;
 use crate::model::workflow::Catalog;
-use crate::proof::approvers::{Approvers, Person};
 
 pub struct Trust {
     pub policy: Policy,

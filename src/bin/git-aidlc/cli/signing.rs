@@ -10,7 +10,7 @@ use git_aidlc::proof::signing::{self, Enrolment, Extent, Signing, Terms};
 use git_aidlc::store::event_commit::Prepared;
 use git_aidlc::store::{Intent, Workspace};
 
-use super::terminal::Terminal;
+use super::terminal::{self, Terminal};
 use crate::screens::out;
 use crate::screens::signing::Screen;
 
@@ -80,7 +80,7 @@ impl KeyChoice {
         if let Some(terminal) = terminal {
             ask(&terminal, &screen, &format!("Sign this for {}, as {}?", signing.target, person.name()))?;
         }
-        signing.seal(prepared, &key)
+        signing.seal(prepared, &key, terminal::key_prompts())
     }
 
     fn target(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<Branch> {

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use git_aidlc::error::{Context, Error, Result};
 use git_aidlc::model::engine::words;
+use git_aidlc::ops::keys::KeyPrompts;
 
 use crate::screens::out;
 
@@ -19,6 +20,15 @@ const AGENT_MARKS: [&str; 9] = [
     "KIRO_SESSION_ID",
     "OPENCODE",
 ];
+
+/// Whether `ssh-keygen` has a terminal at which to ask for a passphrase or a touch.
+pub fn key_prompts() -> KeyPrompts {
+    if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+        KeyPrompts::Shown
+    } else {
+        KeyPrompts::Hidden
+    }
+}
 
 /// Having one means that someone can be asked.
 pub struct Terminal(());

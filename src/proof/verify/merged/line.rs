@@ -11,7 +11,7 @@ use crate::model::names::{Branch, ObjectId, short_id};
 use crate::model::policy::Edition;
 use crate::proof::verify::landings::{self, Landing};
 use crate::proof::verify::report::Report;
-use crate::proof::verify::{self, Request, Trust};
+use crate::proof::verify::{self, Trust, VerifyRequest};
 
 pub struct Line<'a> {
     pub(super) repo: &'a Repo,
@@ -156,8 +156,11 @@ impl<'a> Line<'a> {
     }
 
     fn judge_by(&self, landing: &Landing, trust: &Trust, target: Option<&Branch>, edition: Edition) -> Result<Report> {
-        let request =
-            Request { now: landing.time(), edition, ..Request::new(landing.base.id, landing.tip.id, target.cloned()) };
+        let request = VerifyRequest {
+            now: landing.time(),
+            edition,
+            ..VerifyRequest::new(landing.base.id, landing.tip.id, target.cloned())
+        };
         verify::verify(self.repo, trust, &request)
     }
 

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use git_aidlc::error::{Error, Result};
+use git_aidlc::model::approvers::{self, Approver, Approvers};
 use git_aidlc::model::limits::CONFIGURATION;
 use git_aidlc::model::names::layout::{APPROVERS, CONFIG};
 use git_aidlc::model::text;
-use git_aidlc::proof::approvers::{self, Approver, Approvers};
 use git_aidlc::proof::keys::{DEFAULT_KEY, Key};
 use git_aidlc::store::Workspace;
 use serde_json::json;
@@ -125,7 +125,7 @@ fn dedicated_key(name: &str) -> Result<Key> {
         "Making the approval key {}.\nIts passphrase is what an agent doesn't have: keep the key out of ssh-agent.",
         path.display()
     ));
-    Key::generate(&path, &format!("git-aidlc {name}"))
+    Key::generate(&path, &format!("git-aidlc {name}"), crate::cli::terminal::key_prompts())
 }
 
 fn remove(mut workspace: Workspace, who: &str) -> Result<()> {

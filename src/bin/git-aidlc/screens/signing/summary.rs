@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use git_aidlc::error::Result;
 use git_aidlc::git::{Change, ChangeTag, File, Patch, Repo};
+use git_aidlc::model::approvers::Approvers;
 use git_aidlc::model::limits::CONFIGURATION;
 use git_aidlc::model::names::layout::{APPROVERS, CONFIG};
 use git_aidlc::model::text;
-use git_aidlc::proof::approvers::Approvers;
 use git_aidlc::proof::signing::{Earlier, FileKind, SignedFile, Signing};
 use git_aidlc::store::Workspace;
 use itertools::Itertools;

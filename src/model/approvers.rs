@@ -6,12 +6,14 @@ use chrono::{DateTime, NaiveDateTime, Utc};
 use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, PublicKey};
 
-use super::signature::NAMESPACE;
 use crate::error::{Error, Result};
 use crate::model::documents::markdown;
 use crate::model::names::layout::APPROVERS;
 use crate::model::remedy::Help;
 use crate::model::{limits, policy, text};
+
+/// The SSH signature namespace of an approval, so that a signature made for anything else can't pass as one.
+pub const NAMESPACE: &str = "git-aidlc";
 
 #[derive(Debug, Clone, Default)]
 pub struct Approvers(pub Vec<Approver>);

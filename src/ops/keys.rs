@@ -1,0 +1,3 @@
+//! Enrolling, listing and removing the approvers' keys.
+
+pub use crate::proof::keys::KeyPrompts;
