@@ -24,6 +24,7 @@ pub enum Remedy {
     },
     AddStage(Slug),
     Jump(Place),
+    Redo,
     SetScope(Slug),
     Resume,
     Abandon,
@@ -171,6 +172,19 @@ pub enum Help {
     FetchOrRemoveRecord(RecordPath),
     RenameThenSign,
     ChooseAnotherLabel(Label),
+
+    // Decisions.
+    AskThePerson {
+        /// A reply in chat that would decide it, if any would.
+        phrase: Option<String>,
+        /// Whether what they have said may be a request for changes at a gate.
+        may_be_feedback: bool,
+    },
+    PutGateOrRevise,
+    ConfirmOrSign,
+    GiveSkipReason,
+    GiveWaiverReason,
+    GiveRuleItself,
 
     // Keys and proof.
     NameOrMakeKey,

@@ -4,46 +4,68 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::decide::{self, Grounds, PendingEvent, Presence, Response};
 use crate::enforce::rules;
 use crate::enforce::rules::approved_changed::Approved;
 use crate::error::{Error, Result};
 use crate::git::{Change, Edit, File};
 use crate::model::digest::Digest;
 use crate::model::documents::plan::{self, StepId};
-use crate::model::engine::{Action, Mark};
+use crate::model::engine::{Action, Mark, words};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::RecordPath;
 use crate::model::remedy::Help;
 use crate::model::workflow::{ArtifactKind, Part};
 use crate::store::artifacts::{self, GateFiles};
+use crate::store::waiting_prompts::Inbox;
 use crate::store::{Draft, Intent, Workspace, registry, submission};
 
+/// A correction that is yet to be approved. The person should see its changes first.
 pub struct Amendment {
-    pub draft: Draft,
-    /// From the approved version, where history still has it, to the corrected one.
+    /// Each file from its approved version, where history still has that, to the corrected one.
     pub changes: Vec<Change>,
-    pub held_back: HeldTicks,
+    draft: Draft,
+    held_ticks: Vec<HeldTicks>,
 }
 
-/// Each plan with the steps to tick again, once the amendment is recorded.
-pub struct HeldTicks(Vec<(String, Vec<StepId>)>);
+/// The steps of a plan that are ticked again once the amendment is recorded.
+struct HeldTicks {
+    plan: String,
+    steps: Vec<StepId>,
+}
 
-impl HeldTicks {
-    pub fn restore(self, workspace: &Workspace) -> Result<()> {
-        self.0
-            .iter()
-            .filter(|(_, steps)| !steps.is_empty())
-            .try_for_each(|(path, steps)| workspace.tick(path, steps).map(drop))
+impl Amendment {
+    /// Approves the correction.
+    pub fn decide<'a>(
+        self,
+        workspace: &'a mut Workspace,
+        intent: &'a mut Intent,
+        presence: &Presence,
+    ) -> Result<Response<'a, ()>> {
+        let legal = workspace.check(intent, self.draft)?;
+        // The artifact may be an old intent's, so the person's words may have come while none was current.
+        let phrases = decide::phrases(workspace, intent, &legal.draft().action);
+        Inbox(&workspace.repo).adopt_turn(intent, |turn| words::asks_for(turn, &phrases))?;
+        let grounds = Grounds::find(workspace, intent, &legal, presence)?;
+        let event = PendingEvent::in_intent(workspace, intent, legal, ());
+        event.followed_by(|workspace, _| restore_ticks(workspace, self.held_ticks)).proceed(grounds)
     }
 }
 
+fn restore_ticks(workspace: &Workspace, held: Vec<HeldTicks>) -> Result<()> {
+    for HeldTicks { plan, steps } in held {
+        workspace.tick(&plan, &steps)?;
+    }
+    Ok(())
+}
+
 /// The record whose artifact `path` is, where that isn't the current intent: one merged long ago, say.
-pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> {
+pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<RecordPath>> {
     if workspace.find_intent(None)?.is_some_and(|current| Approved::of(&current.state).place_of(path).is_some()) {
         return Ok(None);
     }
     if let Some((record, _)) = RecordPath::containing(path) {
-        return Ok(Some(record.to_string()));
+        return Ok(Some(record));
     }
 
     let mut owners = HashMap::new();
@@ -52,26 +74,33 @@ pub fn other_owner(workspace: &Workspace, path: &str) -> Result<Option<String>> 
         owners.insert(registry::root_now(&workspace.repo, &record, tree, route.root)?, record.clone());
         owners.insert(route.codekb, record);
     }
-    // The innermost folder first, since a later v1 intent lies inside the first one's.
-    Ok(path.rmatch_indices('/').find_map(|(end, _)| owners.get(&path[..end])).map(RecordPath::to_string))
+    // The innermost folder is tried first, since a later v1 intent lies inside the first one's.
+    Ok(path.rmatch_indices('/').find_map(|(end, _)| owners.get(&path[..end])).cloned())
 }
 
-/// Takes all that has changed among the artifacts of the stage that `path` belongs to, committed or not.
-pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Amendment> {
-    let (repo, state) = (&workspace.repo, &intent.state);
+/// Works out the amendment of `path`. It takes all that has changed among the artifacts of that stage, committed or
+/// not, and refuses what `submit` would refuse.
+pub fn amend(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Amendment> {
+    let repo = &workspace.repo;
+    let state = &intent.state;
+    let not_approved = || intent.refusal(format!("{path} is not an approved artifact of this intent"));
     let approved = Approved::of(state);
-    let found = approved.place_of(path).and_then(|at| Some((state.route.stage(&at.stage)?, at)));
-    let (stage, at) =
-        found.ok_or_else(|| intent.refusal(format!("{path} is not an approved artifact of this intent")))?;
+    let at = approved.place_of(path).ok_or_else(not_approved)?;
+    let stage = state.route.stage(&at.stage).ok_or_else(not_approved)?;
     let part = if matches!(state.progress(at).mark, Mark::Done | Mark::Stale) { Part::Result } else { Part::Plan };
     let files = GateFiles::of(state, stage, at, part);
     let mut carried_files = repo.snapshot_files(&files.uncommitted(workspace)?)?;
-    let plans = carried_files.iter_mut().filter(|(path, _)| state.route.kind_of(path) == ArtifactKind::Plan);
-    let held_back = plans.map(|plan| Ok((plan.0.clone(), hold_back_ticks(workspace, plan)?))).collect::<Result<_>>()?;
+    let mut held_ticks = Vec::new();
+    for edit in &mut carried_files {
+        if state.route.kind_of(&edit.0) == ArtifactKind::Plan {
+            held_ticks.extend(hold_back_ticks(workspace, edit)?);
+        }
+    }
+
     let corrected = repo.snapshot(repo.imagine_tree(workspace.head.tree, &carried_files)?);
     let submission = submission::of(corrected, state, stage, at, part)?;
-    let (before, after) =
-        (state.progress(at).approved.resolved(&files.folder), submission.artifacts.resolved(&files.folder));
+    let before = state.progress(at).approved.resolved(&files.folder);
+    let after = submission.artifacts.resolved(&files.folder);
     let mut changes = Vec::new();
     for path in before.keys().merge(after.keys()).dedup().filter(|path| before.get(*path) != after.get(*path)) {
         let content = corrected.read_text(path, TEXT_ARTIFACT)?.unwrap_or_default();
@@ -95,11 +124,13 @@ pub fn prepare(workspace: &Workspace, intent: &Intent, path: &str) -> Result<Ame
         return Err(intent.refusal(format!("{path} is as it was approved; edit it first")));
     }
     let draft = Draft { carried_files, ..Draft::new(Action::Amend { at: at.clone(), submission }) };
-    Ok(Amendment { draft, changes, held_back: HeldTicks(held_back) })
+    Ok(Amendment { changes, draft, held_ticks })
 }
 
+/// The latest committed version of `path` that has the approved `content`.
 pub(super) fn approved_version(workspace: &Workspace, path: &str, content: Option<&Digest>) -> Result<Option<File>> {
-    let (repo, Some(content)) = (&workspace.repo, content) else { return Ok(None) };
+    let repo = &workspace.repo;
+    let Some(content) = content else { return Ok(None) };
     let latest_approved = |versions: Vec<Option<File>>| -> Result<_> {
         for file in versions.into_iter().rev().flatten() {
             if artifacts::digest_of(repo, file)? == *content {
@@ -116,14 +147,17 @@ pub(super) fn approved_version(workspace: &Workspace, path: &str, content: Optio
 }
 
 /// A tick belongs to the commit that does the step's work, so one that is still waiting for it is left out.
-/// Returns the steps concerned.
-fn hold_back_ticks(workspace: &Workspace, (path, file): &mut Edit) -> Result<Vec<StepId>> {
-    let Some(file) = file.as_mut().filter(|file| file.is_regular()) else { return Ok(Vec::new()) };
+fn hold_back_ticks(workspace: &Workspace, (path, file): &mut Edit) -> Result<Option<HeldTicks>> {
+    let Some(file) = file.as_mut().filter(|file| file.is_regular()) else { return Ok(None) };
     let before = workspace.committed().read_text(path, TEXT_ARTIFACT)?.unwrap_or_default();
+    // A plan in another encoding can't be rewritten without damage, so it goes in as it is.
     let Ok(after) = String::from_utf8(workspace.repo.read_limited(path, file.id, TEXT_ARTIFACT)?) else {
-        return Ok(Vec::new());
+        return Ok(None);
     };
     let (unticked, steps) = plan::untick_since(&before, &after);
+    if steps.is_empty() {
+        return Ok(None);
+    }
     file.id = workspace.repo.store(unticked)?.id;
-    Ok(steps)
+    Ok(Some(HeldTicks { plan: path.clone(), steps }))
 }

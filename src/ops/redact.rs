@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
+use super::decide::{self, Grounds, PendingEvent, Presence, Response};
 use super::{log, memory};
 use crate::error::{Error, Result};
 use crate::format::Entry;
@@ -11,6 +12,7 @@ use crate::format::ledger::{self, Ledger};
 use crate::git::Repo;
 use crate::model::digest::Digest;
 use crate::model::engine::{self, Action, Body, Content, Prose, words};
+use crate::model::finding::Rule;
 use crate::model::names::RecordPath;
 use crate::model::remedy::Help;
 use crate::store::event_commit::Prepared;
@@ -19,54 +21,79 @@ use crate::store::waiting_prompts::Inbox;
 use crate::store::{Draft, Intent, Workspace, record_files, registry};
 
 /// Which texts go.
-pub enum Target {
-    /// Those of these entries, by the start of their ids as `log` shows them.
+pub enum Selection {
+    /// Those of these entries, by the start of their ids as the log shows them.
     Entries(Vec<String>),
+    /// Every text that holds this one.
     Containing(String),
 }
 
-/// All that has to be done to be rid of a text.
+/// All that is left to do to be rid of a text: decide each of the records, and then [`Redaction::finish`].
 pub struct Redaction {
-    /// The texts that only this clone has. Nothing that is committed changes, so they take no decision.
-    pub private: HashSet<Digest>,
-    /// One decision for each record that holds any of the texts.
+    /// Each record that holds any of the texts takes a decision of its own.
     pub records: Vec<RecordRedaction>,
+    /// The texts that only this clone has. Nothing that is committed changes, so they take no decision.
+    private: HashSet<Digest>,
 }
 
-#[derive(Clone)]
+/// The redaction of one intent's or waiver's audit.
 pub struct RecordRedaction {
-    pub record: RecordPath,
-    pub draft: Draft,
     /// The ids of the entries that lose a text.
     pub entries: Vec<Digest>,
+    record: RecordPath,
+    draft: Draft,
+}
+
+/// Finds the texts in `intent`, in every waiver that the branch holds, and in this clone. The prompts that wait lose
+/// theirs at once, since the commit of a decision would otherwise take them along.
+pub fn redact(workspace: &Workspace, intent: Option<&Intent>, selection: &Selection) -> Result<Redaction> {
+    let sources = Sources::read(workspace, intent)?;
+    let texts = sources.with_repeats(sources.choose(selection)?);
+    let private: HashSet<_> = sources.local.iter().map(Body::digest).filter(|digest| texts.contains(digest)).collect();
+    let mut records = Vec::new();
+    for (record, ledger) in &sources.ledgers {
+        records.extend(in_record(workspace, record, ledger, &texts)?);
+    }
+    if private.is_empty() && records.is_empty() {
+        return Err(Error::refused("no entry with such text is in the audit").help(Help::ListEntriesOfAnyIntent));
+    }
+    Inbox(&workspace.repo).redact(&private)?;
+    Ok(Redaction { records, private })
 }
 
 impl Redaction {
-    /// Looks in `intent`, in every waiver that the branch holds, and in this clone. Changes nothing.
-    pub fn find(workspace: &Workspace, intent: Option<&Intent>, target: &Target) -> Result<Self> {
-        let sources = Sources::read(workspace, intent)?;
-        let texts = sources.with_repeats(sources.choose(target)?);
-        let private: HashSet<_> =
-            sources.local.iter().map(Body::digest).filter(|digest| texts.contains(digest)).collect();
-        let mut records = Vec::new();
-        for (record, ledger) in &sources.ledgers {
-            records.extend(in_record(workspace, record, ledger, &texts)?);
-        }
-        if private.is_empty() && records.is_empty() {
-            let error = Error::refused("no entry with such text is in the audit");
-            return Err(error.help(Help::ListEntriesOfAnyIntent));
-        }
-        Ok(Self { private, records })
+    /// Removes the texts that only this clone has, and says how many there were. It comes last, so that a redaction
+    /// which was refused finds the same texts when it is tried again.
+    pub fn finish(&self, workspace: &Workspace) -> Result<usize> {
+        PrivateTexts(&workspace.repo).forget(&self.private)?;
+        Ok(self.private.len())
     }
+}
 
-    /// Comes before the decisions, whose commits would otherwise take the waiting prompts along.
-    pub fn clear_waiting(&self, repo: &Repo) -> Result<()> {
-        Inbox(repo).redact(&self.private)
-    }
-
-    /// Comes last, so that a redaction which was refused finds the same texts when it is run again.
-    pub fn forget_private(&self, repo: &Repo) -> Result<()> {
-        PrivateTexts(repo).forget(&self.private)
+impl RecordRedaction {
+    /// Takes the texts out of this record. `intent` is the one that [`redact`] was given.
+    pub fn decide<'a>(
+        &self,
+        workspace: &'a mut Workspace,
+        intent: Option<&'a mut Intent>,
+        presence: &Presence,
+    ) -> Result<Response<'a, ()>> {
+        let draft = self.draft.clone();
+        if let Some(intent) = intent
+            && intent.record == self.record
+        {
+            return decide::decide(workspace, intent, draft, presence, ());
+        }
+        // The record is a waiver's. A turn in chat belongs to an intent, so none can decide this.
+        let grounds = match presence {
+            Presence::Signer(options) => Grounds::Signature(options.clone()),
+            Presence::Person => Grounds::Confirmation,
+            Presence::Nobody => {
+                let error = Error::refused(format!("only a person can {} in a waiver", draft.action));
+                return Err(error.by_rule(Rule::Unproven).help(Help::ConfirmOrSign));
+            }
+        };
+        PendingEvent::in_waiver(workspace, Some(self.record.clone()), draft, ()).proceed(grounds)
     }
 }
 
@@ -107,13 +134,13 @@ impl Sources {
     }
 
     /// The digests of the texts. An entry that is gone altogether is named by its own id.
-    fn choose(&self, target: &Target) -> Result<HashSet<Digest>> {
-        let names = match target {
-            Target::Containing(secret) if secret.is_empty() => return Ok(HashSet::new()),
-            Target::Containing(secret) => {
+    fn choose(&self, selection: &Selection) -> Result<HashSet<Digest>> {
+        let names = match selection {
+            Selection::Containing(secret) if secret.is_empty() => return Ok(HashSet::new()),
+            Selection::Containing(secret) => {
                 return Ok(self.bodies().filter(|body| body.text.contains(secret)).map(Body::digest).collect());
             }
-            Target::Entries(names) => names,
+            Selection::Entries(names) => names,
         };
         let named = self.ledgers.iter().flat_map(|(_, ledger)| named_notes(ledger));
         let known: BTreeSet<_> = self.entries().map(Entry::id).chain(named).collect();
@@ -125,7 +152,9 @@ impl Sources {
             };
             match self.entries().find(|entry| entry.id() == *id) {
                 Some(entry) => chosen.extend(entry.texts().iter().map(|prose| prose.digest)),
-                None => chosen.extend([*id]),
+                None => {
+                    chosen.insert(*id);
+                }
             }
         }
         Ok(chosen)
@@ -154,19 +183,19 @@ fn named_notes(ledger: &Ledger) -> impl Iterator<Item = Digest> {
     ledger.events().flat_map(|(_, event)| event.notes.iter().copied())
 }
 
-/// None where the record has committed none of the `texts`.
+/// There is nothing to decide if the record has committed none of the `texts`.
 fn in_record(
     workspace: &Workspace,
     record: &RecordPath,
     ledger: &Ledger,
     texts: &HashSet<Digest>,
 ) -> Result<Option<RecordRedaction>> {
-    let goes = |prose: &&Prose| prose.content != Content::Private && texts.contains(&prose.digest);
+    let is_removed = |prose: &&Prose| prose.content != Content::Private && texts.contains(&prose.digest);
     let mut entries: Vec<_> = named_notes(ledger).filter(|id| texts.contains(id)).collect();
     let mut removed: HashSet<_> = entries.iter().copied().collect();
-    for entry in ledger.entries().filter(|entry| entry.texts().iter().any(goes)) {
+    for entry in ledger.entries().filter(|entry| entry.texts().iter().any(is_removed)) {
         entries.push(entry.id());
-        removed.extend(entry.texts().into_iter().filter(goes).map(|prose| prose.digest));
+        removed.extend(entry.texts().into_iter().filter(is_removed).map(|prose| prose.digest));
     }
     if removed.is_empty() {
         return Ok(None);
@@ -177,7 +206,7 @@ fn in_record(
         draft.own_files.push((path.clone(), Some(rewritten)));
     }
     let lessons = ledger.events().filter(|(_, event)| event.action == Action::Learn);
-    let rules: Vec<_> = lessons.flat_map(|(_, event)| event.texts()).filter(goes).map(Prose::text).collect();
+    let rules: Vec<_> = lessons.flat_map(|(_, event)| event.texts()).filter(is_removed).map(Prose::text).collect();
     draft.own_files.extend(memory::without_rules(workspace, record, &rules)?);
     Ok(Some(RecordRedaction { record: record.clone(), draft, entries }))
 }

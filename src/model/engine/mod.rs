@@ -24,4 +24,4 @@ pub use self::history::History;
 pub use self::legality::Illegal;
 pub use self::next::{GateOption, Next};
 pub use self::state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};
-pub use self::steering::{Subject, Wish};
+pub use self::steering::{Inclusion, LostInput, RoutePart, Wish};

@@ -9,21 +9,38 @@ use crate::error::{Error, Result};
 use crate::model::names::{Place, Slug};
 use crate::model::workflow::{ProjectFact, ProjectType, Scope, Stage};
 
-/// A stage, an input that it requires, and the stage that would have made it.
-pub type LostInput<'a> = (&'a Stage, &'a Slug, &'a Stage);
+/// An input that a stage requires, and that a change of route would leave unmade.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LostInput {
+    /// The stage that requires it.
+    pub stage: Slug,
+    pub input: Slug,
+    /// The stage that would have made it.
+    pub producer: Slug,
+}
 
+/// The part of a route that a wish is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Display)]
-pub enum Subject<'a> {
+pub enum RoutePart<'a> {
     Stage(&'a Slug),
     Phase(&'a Slug),
 }
 
-/// To run something, or to leave it out.
+/// Whether a part of the route is to run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+pub enum Inclusion {
+    #[display("EXECUTE")]
+    Execute,
+    #[display("SKIP")]
+    Skip,
+}
+
+/// A wish to run a part of the route, or to leave it out.
 #[derive(Display)]
-#[display("{} {subject}: {reason}", if *runs { "EXECUTE" } else { "SKIP" })]
+#[display("{inclusion} {part}: {reason}")]
 pub struct Wish<'a> {
-    pub runs: bool,
-    pub subject: Subject<'a>,
+    pub inclusion: Inclusion,
+    pub part: RoutePart<'a>,
     pub reason: &'a str,
 }
 
@@ -35,18 +52,22 @@ impl State {
 
     /// A phase stands for those of its stages that are still open, less any that a wish names by itself.
     pub fn compose(&self, wishes: &[Wish<'_>]) -> Result<RouteChange> {
-        let mut runs = HashMap::new();
+        let mut inclusions = HashMap::new();
         for wish in wishes {
-            if runs.insert(wish.subject, wish.runs) == Some(!wish.runs) {
-                return Err(Error::refused(format!("{} is both run and skipped", wish.subject)).help("name it once"));
+            let earlier = inclusions.insert(wish.part, wish.inclusion);
+            if earlier.is_some_and(|earlier| earlier != wish.inclusion) {
+                return Err(Error::refused(format!("{} is both run and skipped", wish.part)).help("name it once"));
             }
         }
         let mut change = RouteChange::default();
         for stage in self.route.stages() {
-            let of_phase = runs.get(&Subject::Phase(&stage.phase)).filter(|_| self.is_open(stage));
-            match (runs.get(&Subject::Stage(&stage.slug)).or(of_phase), self.is_on_route(stage)) {
-                (Some(true), false) => change.add.push(stage.slug.clone()),
-                (Some(false), true) => change.drop.push(stage.slug.clone()),
+            let mut inclusion = inclusions.get(&RoutePart::Stage(&stage.slug));
+            if inclusion.is_none() && self.is_open(stage) {
+                inclusion = inclusions.get(&RoutePart::Phase(&stage.phase));
+            }
+            match inclusion {
+                Some(Inclusion::Execute) if !self.is_on_route(stage) => change.add.push(stage.slug.clone()),
+                Some(Inclusion::Skip) if self.is_on_route(stage) => change.drop.push(stage.slug.clone()),
                 _ => {}
             }
         }
@@ -79,7 +100,7 @@ impl State {
         change.add.contains(&stage.slug) || (self.is_on_route(stage) && !change.drop.contains(&stage.slug))
     }
 
-    /// Back where the place has been reached, and otherwise forward.
+    /// The jump goes back if the place has been reached, and otherwise forward.
     pub fn jump_to(&self, to: Place) -> Action {
         let back = Action::JumpBack { to: to.clone() };
         if self.passed_by_jump(&to).is_empty() || self.check(&back, None).is_ok() {
@@ -89,23 +110,31 @@ impl State {
         }
     }
 
-    pub fn inputs_lost_by(&self, change: &RouteChange) -> Vec<LostInput<'_>> {
+    pub fn inputs_lost_by(&self, change: &RouteChange) -> Vec<LostInput> {
         self.lost_inputs(|stage| self.runs_after(change, stage), |stage| change.drop.contains(&stage.slug))
     }
 
     /// A stale stage that is `passed` has made its artifacts all the same.
-    pub fn inputs_lost_by_passing(&self, passed: &[Place]) -> Vec<LostInput<'_>> {
+    pub fn inputs_lost_by_passing(&self, passed: &[Place]) -> Vec<LostInput> {
         let is_gone = |stage: &Stage| {
             passed.iter().any(|place| place.stage == stage.slug && self.progress(place).mark != Mark::Stale)
         };
         self.lost_inputs(|stage| self.is_on_route(stage) && !is_gone(stage), is_gone)
     }
 
-    fn lost_inputs(&self, runs: impl Fn(&Stage) -> bool, is_gone: impl Fn(&Stage) -> bool) -> Vec<LostInput<'_>> {
-        let running = self.route.stages().iter().filter(|stage| runs(stage));
-        let needs = running.flat_map(|stage| stage.consumes.iter().map(move |name| (stage, name)));
-        let produced = needs.filter_map(|(stage, name)| Some((stage, name, self.route.workflow.producer(name)?.0)));
-        produced.filter(|(.., producer)| is_gone(producer)).collect()
+    fn lost_inputs(&self, runs: impl Fn(&Stage) -> bool, is_gone: impl Fn(&Stage) -> bool) -> Vec<LostInput> {
+        let mut lost = Vec::new();
+        for stage in self.route.stages().iter().filter(|stage| runs(stage)) {
+            for input in &stage.consumes {
+                if let Some((producer, _)) = self.route.workflow.producer(input)
+                    && is_gone(producer)
+                {
+                    let producer = producer.slug.clone();
+                    lost.push(LostInput { stage: stage.slug.clone(), input: input.clone(), producer });
+                }
+            }
+        }
+        lost
     }
 
     /// This state as `resume` will leave it.

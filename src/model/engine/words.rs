@@ -132,6 +132,20 @@ pub fn phrases(state: &State, next: &Next<'_>, action: &Action, approving: &[Str
     }
 }
 
+/// The phrase to ask for. Someone whose latest `turn` is in Japanese is offered the Japanese one.
+pub fn phrase_to_suggest<'a>(phrases: &'a [String], turn: Option<&str>) -> Option<&'a str> {
+    if turn.is_some_and(is_japanese)
+        && let Some(phrase) = phrases.iter().find(|phrase| is_japanese(phrase))
+    {
+        return Some(phrase);
+    }
+    phrases.first().map(String::as_str)
+}
+
+fn is_japanese(text: &str) -> bool {
+    text.contains(|c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}'))
+}
+
 fn route_phrases() -> Vec<String> {
     ["approve the route", "approve route", "ルートを承認"].map(String::from).into()
 }

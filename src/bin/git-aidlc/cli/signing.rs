@@ -1,18 +1,15 @@
-//! Shows a person what they are about to sign, and has their key sign exactly that.
+//! Shows a person what they are about to sign, and asks them.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use git_aidlc::error::{Error, Result};
-use git_aidlc::model::names::Branch;
-use git_aidlc::proof::keys::{DEFAULT_KEY, Key};
-use git_aidlc::proof::signing::{self, Enrolment, Extent, Signing, Terms};
-use git_aidlc::store::event_commit::Prepared;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::decide::require_agreement;
+use git_aidlc::ops::sign::{Enrolment, Extent, Preview, SigningOptions, SigningRequest};
 
 use super::terminal::{self, Terminal};
-use crate::screens::out;
 use crate::screens::signing::Screen;
+use crate::screens::{out, progress};
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -30,11 +27,24 @@ pub struct KeyChoice {
     full: bool,
 }
 
+impl KeyChoice {
+    pub fn options(&self) -> SigningOptions {
+        SigningOptions {
+            key: self.key.clone(),
+            target: self.target.clone(),
+            base: self.base.clone(),
+            extent: if self.full { Extent::Full } else { Extent::New },
+            prompts: terminal::key_prompts(),
+        }
+    }
+}
+
+/// Whether the person is asked before their key signs. The key asks for its passphrase in any case.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Confirmation {
-    Required,
-    IfAttended,
-    Given,
+pub enum Consent {
+    MustAsk,
+    AskIfAttended,
+    AlreadyGiven,
 }
 
 #[derive(Args)]
@@ -45,62 +55,41 @@ pub struct Yes {
 }
 
 impl Yes {
-    pub fn confirmation(&self) -> Confirmation {
-        if self.yes { Confirmation::Given } else { Confirmation::Required }
+    pub fn consent(&self) -> Consent {
+        if self.yes { Consent::AlreadyGiven } else { Consent::MustAsk }
     }
 }
 
-impl KeyChoice {
-    pub fn has_key(&self, workspace: &Workspace) -> bool {
-        self.key.is_some() || workspace.repo.config(DEFAULT_KEY).is_some()
+pub fn answer<T>(request: SigningRequest<'_, T>, consent: Consent) -> Result<T> {
+    if let Some(intent) = request.gate_to_show() {
+        progress::gate(intent);
     }
-
-    pub fn seal(
-        &self,
-        workspace: &Workspace,
-        prepared: &mut Prepared,
-        intent: Option<&Intent>,
-        confirmation: Confirmation,
-    ) -> Result<()> {
-        let key = Key::choose(&workspace.repo, self.key.as_deref())?;
-        let (person, enrolment) = signing::owner(workspace, &key)?;
-        let terminal = if confirmation == Confirmation::Given { None } else { Terminal::attended() };
-        if terminal.is_none() && confirmation == Confirmation::Required {
-            return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
-                .help("they run this in their own terminal; a script of theirs can pass --yes"));
-        }
-        let base = self.base.as_ref().map(|base| workspace.repo.require(base)).transpose()?;
-        let extent = if self.full { Extent::Full } else { Extent::New };
-        let terms = Terms { target: self.target(workspace, intent)?, base, extent };
-        let signing = Signing::new(workspace, prepared, &key, terms)?;
-        let screen = Screen::show(workspace, &signing)?;
-        if enrolment == Enrolment::OnlyHere {
-            out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {}", workspace.trunk));
-        }
-        if let Some(terminal) = terminal {
-            ask(&terminal, &screen, &format!("Sign this for {}, as {}?", signing.target, person.name()))?;
-        }
-        signing.seal(prepared, &key, terminal::key_prompts())
+    let request = request.with_key()?;
+    let terminal = if consent == Consent::AlreadyGiven { None } else { Terminal::attended() };
+    if terminal.is_none() && consent == Consent::MustAsk {
+        return Err(Error::refused("signing is for a person, and there is no terminal to ask at")
+            .help("they run this in their own terminal; a script of theirs can pass --yes"));
     }
-
-    fn target(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<Branch> {
-        match &self.target {
-            Some(named) => Ok(workspace.repo.branch_named_by(named)?.unwrap_or_else(|| Branch::new(named))),
-            None => workspace.target(intent),
-        }
-    }
+    request.answer(|preview| show_and_ask(preview, terminal.as_ref()))
 }
 
-/// Opens documents for as long as the person asks for them. Fails unless they then agree.
-fn ask(terminal: &Terminal, screen: &Screen<'_>, question: &str) -> Result<()> {
+fn show_and_ask(preview: &Preview<'_>, terminal: Option<&Terminal>) -> Result<()> {
+    let screen = Screen::show(preview.workspace, preview.signing)?;
+    if preview.enrolment == Enrolment::OnlyHere {
+        let trunk = &preview.workspace.trunk;
+        out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {trunk}"));
+    }
+    let Some(terminal) = terminal else { return Ok(()) };
+    let question = format!("Sign this for {}, as {}?", preview.signing.target, preview.signer);
+    // The person may open documents for as long as they like before they answer.
     loop {
         if screen.has_documents_to_open() {
             out::line("To read the named documents first, answer `show`, or `show NAME` for some.");
         }
-        let answer = terminal.ask(&format!("{question} [y/N]"))?;
-        match answer.strip_prefix("show") {
+        let reply = terminal.ask_yes_or_no(&question)?;
+        match reply.strip_prefix("show") {
             Some(part) => screen.open_documents(part.trim())?,
-            None => return Terminal::require_agreement(&answer),
+            None => return require_agreement(&reply),
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::io::IsTerminal;
 
 use git_aidlc::error::{Context, Error, Result};
-use git_aidlc::model::engine::words;
+use git_aidlc::ops::decide::require_agreement;
 use git_aidlc::ops::keys::KeyPrompts;
 
 use crate::screens::out;
 
-/// Set in the shells that coding agents run, some of which have a terminal too.
+/// These variables are set in the shells that coding agents run, some of which have a terminal too.
 const AGENT_MARKS: [&str; 9] = [
     "AI_AGENT",
     "CLAUDECODE",
@@ -30,14 +30,15 @@ pub fn key_prompts() -> KeyPrompts {
     }
 }
 
-/// Having one means that someone can be asked.
+/// A terminal with a person at it, who can be asked.
 pub struct Terminal(());
 
 impl Terminal {
     pub fn attended() -> Option<Self> {
-        let is_agents = AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some())
+        let is_an_agents_shell = AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some())
             || std::env::var("AWS_EXECUTION_ENV").is_ok_and(|name| name.contains("AmazonQ"));
-        (std::io::stdin().is_terminal() && std::io::stderr().is_terminal() && !is_agents).then_some(Self(()))
+        let is_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+        if is_terminal && !is_an_agents_shell { Some(Self(())) } else { None }
     }
 
     pub fn ask(&self, question: &str) -> Result<String> {
@@ -49,18 +50,13 @@ impl Terminal {
         }
     }
 
-    /// The words with which they agreed.
-    pub fn confirm(&self, question: &str) -> Result<String> {
-        let answer = self.ask(&format!("{question} [y/N]"))?;
-        Self::require_agreement(&answer)?;
-        Ok(answer)
+    pub fn ask_yes_or_no(&self, question: &str) -> Result<String> {
+        self.ask(&format!("{question} [y/N]"))
     }
 
-    pub fn require_agreement(answer: &str) -> Result<()> {
-        if words::says(answer, ["y", "yes", "はい"].into_iter().chain(words::APPROVING)) {
-            return Ok(());
-        }
-        Err(Error::refused("not confirmed, so nothing was changed"))
+    /// Refuses unless they agree.
+    pub fn confirm(&self, question: &str) -> Result<()> {
+        require_agreement(&self.ask_yes_or_no(question)?)
     }
 
     /// Asks until the answer parses. An empty one keeps `default`.

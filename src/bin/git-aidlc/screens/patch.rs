@@ -39,8 +39,10 @@ pub fn print(repo: &Repo, change: &Change, patch: &Patch) -> Result<()> {
 
 /// The path on one line, and unlike any other path.
 pub fn name(change: &Change) -> String {
-    let chunks = change.raw_path.as_bytes().utf8_chunks();
-    let name: String = chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect();
+    let mut name = String::new();
+    for chunk in change.raw_path.as_bytes().utf8_chunks() {
+        name += &format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
+    }
     text::spelled_out(&name)
 }
 
@@ -70,7 +72,8 @@ pub fn remarks(change: &Change, patch: &Patch) -> Vec<String> {
 }
 
 pub fn why_unshown(repo: &Repo, change: &Change, patch: &Patch) -> Result<Option<String>> {
-    let (Some(why), Some(file)) = (patch.unshown, change.new) else { return Ok(None) };
+    let Some(why) = patch.unshown else { return Ok(None) };
+    let Some(file) = change.new else { return Ok(None) };
     if !patch.hunks.is_empty() {
         return Ok(Some(why.to_string()));
     }

@@ -1,10 +1,12 @@
 //! Tells a person where an intent stands.
 
-use git_aidlc::model::engine::{Next, State};
+use git_aidlc::Intent;
+use git_aidlc::model::engine::{LostInput, Next, OpenGate, State};
+use git_aidlc::model::names::Place;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
+use git_aidlc::ops::steer::{Direction, Jump};
 use git_aidlc::ops::submit::gate_notes::gate_title;
-use git_aidlc::store::Intent;
 
 use super::out;
 use crate::screens::remedies;
@@ -15,12 +17,10 @@ pub fn bar(done: usize, total: usize) -> String {
 }
 
 pub fn phase_name(state: &State, stage: &Stage) -> String {
-    state
-        .route
-        .workflow
-        .phase_of(stage)
-        .map_or_else(|| stage.phase.to_string(), |phase| phase.name.clone())
-        .to_uppercase()
+    match state.route.workflow.phase_of(stage) {
+        Some(phase) => phase.name.to_uppercase(),
+        None => stage.phase.as_str().to_uppercase(),
+    }
 }
 
 /// One line for a status bar.
@@ -41,26 +41,10 @@ pub fn line(intent: &Intent) -> String {
 
 /// An open gate's artifacts and options.
 pub fn gate(intent: &Intent) {
-    let (state, next) = (&intent.state, intent.next());
+    let state = &intent.state;
+    let next = intent.next();
     match &next {
-        Next::Gate { stage, at, gate } => {
-            out::row(&[(out::BOLD, &format!("Gate open: {}", gate_title(stage, at, gate.part)))]);
-            if stage.delivers_changes(gate.part) {
-                out::line("  the changes to the project, which `git aidlc diff` shows");
-            }
-            gate.submission
-                .artifacts
-                .resolved(&state.route.folder(stage, at.unit.as_ref()))
-                .keys()
-                .for_each(|path| out::line(format!("  {path}")));
-            gate.summary
-                .iter()
-                .flat_map(|summary| summary.lines())
-                .for_each(|line| out::row(&[(out::DIM, &"  | "), (out::PLAIN, &line)]));
-            if state.announces_as_is(at) {
-                out::line("After one more request for changes, this gate will also offer Accept as-is.");
-            }
-        }
+        Next::Gate { stage, at, gate } => submission(state, stage, at, gate),
         Next::Stale { places, .. } => {
             out::row(&[(out::BOLD, &"Stale, as their inputs changed: "), (out::PLAIN, &text::listed(places))])
         }
@@ -77,9 +61,50 @@ pub fn gate(intent: &Intent) {
     }
 }
 
+fn submission(state: &State, stage: &Stage, at: &Place, gate: &OpenGate) {
+    out::row(&[(out::BOLD, &format!("Gate open: {}", gate_title(stage, at, gate.part)))]);
+    if stage.delivers_changes(gate.part) {
+        out::line("  the changes to the project, which `git aidlc diff` shows");
+    }
+    let folder = state.route.folder(stage, at.unit.as_ref());
+    for path in gate.submission.artifacts.resolved(&folder).keys() {
+        out::line(format!("  {path}"));
+    }
+    if let Some(summary) = &gate.summary {
+        for line in summary.lines() {
+            out::row(&[(out::DIM, &"  | "), (out::PLAIN, &line)]);
+        }
+    }
+    if state.announces_as_is(at) {
+        out::line("After one more request for changes, this gate will also offer Accept as-is.");
+    }
+}
+
+/// Says what a jump will do.
+pub fn jump(jump: &Jump) {
+    match &jump.direction {
+        Direction::Back => out::line(format!(
+            "Going back to {}. Later stages keep their artifacts, and turn stale if their inputs change.",
+            jump.stage.name
+        )),
+        Direction::Forward { skipped, lost_inputs: lost } => {
+            out::line(format!("This jump skips: {}", text::listed(skipped)));
+            lost_inputs(lost);
+        }
+    }
+}
+
+pub fn lost_inputs(lost: &[LostInput]) {
+    for of_one_stage in lost.chunk_by(|one, other| one.stage == other.stage) {
+        let inputs = text::listed(of_one_stage.iter().map(|lost| &lost.input));
+        out::line(format!("  {} will lack {inputs}", of_one_stage[0].stage));
+    }
+}
+
 /// After an event: how far the intent has come, counting the phase of `passed`, and what is next.
 pub fn after(intent: &Intent, passed: Option<&Stage>) {
-    let (state, next) = (&intent.state, intent.next());
+    let state = &intent.state;
+    let next = intent.next();
     let (done, total) = state.stages_passed();
     let phase = passed.or(intent.cursor().map(|(stage, _)| stage)).map(|stage| {
         let (done, total) = state.tally(|other| other.phase == stage.phase);

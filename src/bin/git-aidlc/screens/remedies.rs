@@ -23,6 +23,7 @@ pub fn command(remedy: &Remedy) -> String {
             Some(unit) => format!("git aidlc jump {} --unit {unit}", place.stage),
             None => format!("git aidlc jump {}", place.stage),
         },
+        Remedy::Redo => "git aidlc redo".into(),
         Remedy::SetScope(scope) => format!("git aidlc set --scope {scope}"),
         Remedy::Resume => "git aidlc resume".into(),
         Remedy::Abandon => "git aidlc abandon".into(),
@@ -216,6 +217,24 @@ pub fn help(help: &Help) -> String {
         }
         Help::ChooseAnotherLabel(label) => format!("pick another name, as in `git aidlc rename {label}`"),
         Help::RenameThenSign => "run `git aidlc rename`, then `git aidlc sign`".into(),
+
+        Help::AskThePerson { phrase, may_be_feedback } => {
+            let mut help = String::new();
+            if *may_be_feedback {
+                help += "if they want a change, run `git aidlc reject`. Otherwise ";
+            }
+            if let Some(phrase) = phrase {
+                help += &format!("ask them, and once their whole answer is \"{phrase}\", run this again; or ");
+            }
+            help + "they can run it in their own terminal"
+        }
+        Help::PutGateOrRevise => {
+            "put the gate to them; to revise the work yourself, edit it and run `git aidlc submit` again".into()
+        }
+        Help::ConfirmOrSign => "they run this in their own terminal, or with --sign".into(),
+        Help::GiveSkipReason => "give one, as in `git aidlc skip \"there is no user interface\"`".into(),
+        Help::GiveWaiverReason => "give one, as in `git aidlc waive \"only a typo\"`".into(),
+        Help::GiveRuleItself => "give the rule itself, as in `git aidlc learn \"Prefer integers\"`".into(),
 
         Help::NameOrMakeKey => "name a key with --key, or make one with `git aidlc keys add`".into(),
         Help::MakeOrNameKey => "run `git aidlc keys add`, or pass --key FILE".into(),

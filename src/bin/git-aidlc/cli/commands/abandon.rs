@@ -1,10 +1,9 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::Action;
-use git_aidlc::store::Draft;
+use git_aidlc::ops::pause;
 
 use crate::cli::Which;
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::screens::out;
 
 /// Give the intent up; its record stays, and its source can't merge
@@ -22,8 +21,8 @@ pub struct Abandon {
 impl Abandon {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let draft = Draft::new(Action::Abandon).saying(Some(self.reason.join(" ")));
-        self.decision.record(&mut workspace, &mut intent, draft)?;
+        let reason = self.reason.join(" ");
+        decide::settle(pause::abandon(&mut workspace, &mut intent, reason, &self.decision.presence())?)?;
         out::line(format!("Abandoned {}. `git aidlc resume` would take it up again.", intent.state.route.label));
         Ok(())
     }

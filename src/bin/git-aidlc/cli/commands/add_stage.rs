@@ -1,10 +1,9 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::{Action, RouteChange};
-use git_aidlc::store::Draft;
+use git_aidlc::ops::steer;
 
 use crate::cli::Which;
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::screens::{out, progress};
 
 /// Put a stage that was left out or skipped on the route
@@ -21,13 +20,8 @@ pub struct AddStage {
 impl AddStage {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let state = &intent.state;
-        let stage = state.route.workflow.find(&self.stage, |stage| !state.is_on_route(stage))?.clone();
-        if !state.can_add(&stage) {
-            return Err(intent.refusal(format!("{} is already on the route", stage.name)));
-        }
-        let change = RouteChange { add: vec![stage.slug.clone()], drop: Vec::new() };
-        self.decision.record(&mut workspace, &mut intent, Draft::new(Action::Recompose { change }))?;
+        let presence = self.decision.presence();
+        let stage = decide::settle(steer::add_stage(&mut workspace, &mut intent, &self.stage, &presence)?)?;
         out::line(format!("Added {}.", stage.name));
         progress::after(&intent, None);
         Ok(())

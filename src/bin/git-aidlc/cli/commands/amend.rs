@@ -1,11 +1,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::words;
 use git_aidlc::ops::amend;
-use git_aidlc::store::Workspace;
-use git_aidlc::store::waiting_prompts::Inbox;
 
 use crate::cli::Which;
 use crate::cli::decide::{self, Decision};
@@ -26,15 +24,16 @@ impl Amend {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open_for_writing()?;
         let path = workspace.repo.relative_path(&self.path)?;
-        let named = self.which.intent.map_or_else(|| amend::other_owner(&workspace, &path), |name| Ok(Some(name)))?;
-        let (mut workspace, mut intent) = Which { intent: named }.load(workspace)?;
-        let amendment = amend::prepare(&workspace, &intent, &path)?;
-        amendment.changes.iter().try_for_each(|change| patch::show(&workspace.repo, change))?;
-        // The artifact may be an old intent's, so the person's words may have come with none current.
-        let phrases = decide::phrases(&workspace, &intent, &amendment.draft.action);
-        Inbox(&workspace.repo).adopt_turn(&intent, |turn| words::asks_for(turn, &phrases))?;
-        self.decision.record(&mut workspace, &mut intent, amendment.draft)?;
-        amendment.held_back.restore(&workspace)?;
+        let owner = match self.which.intent {
+            Some(name) => Some(name),
+            None => amend::other_owner(&workspace, &path)?.map(|record| record.to_string()),
+        };
+        let (mut workspace, mut intent) = Which { intent: owner }.load(workspace)?;
+        let amendment = amend::amend(&workspace, &intent, &path)?;
+        for change in &amendment.changes {
+            patch::show(&workspace.repo, change)?;
+        }
+        decide::settle(amendment.decide(&mut workspace, &mut intent, &self.decision.presence())?)?;
         out::line(format!("\nAmended {path}."));
         out::next_move(&intent.next_move());
         Ok(())

@@ -1,8 +1,7 @@
 use clap::Args;
-use git_aidlc::error::{Error, Result};
-use git_aidlc::model::engine::Prose;
+use git_aidlc::error::Result;
 use git_aidlc::model::text;
-use git_aidlc::ops::memory::{self, Reach};
+use git_aidlc::ops::memory::{self, Lesson, Reach, RuleHome};
 
 use crate::cli::Which;
 use crate::screens::out;
@@ -27,42 +26,40 @@ impl Learn {
     pub fn run(self) -> Result<()> {
         let given = self.rule.join(" ");
         if given.trim().is_empty() {
-            let (workspace, intent) = self.which.read()?;
-            let corrections = workspace.with_private_words(&intent)?.state.corrections;
-            return if self.json { out::json(&corrections) } else { list(&corrections) };
+            return self.list();
         }
-        let (mut workspace, mut intent) = self.which.write()?;
-        let rule = match given.parse::<usize>() {
-            Ok(number) => {
-                let corrections = workspace.with_private_words(&intent)?.state.corrections;
-                let correction = corrections.get(number.wrapping_sub(1));
-                correction.ok_or_else(|| intent.refusal(format!("there is no correction {number}")))?.clone()
-            }
-            Err(_) => given,
+        let lesson = match given.parse() {
+            Ok(number) => Lesson::Correction(number),
+            Err(_) => Lesson::Rule(given),
         };
-        if rule.starts_with(Prose::PRIVATE) || rule == Prose::REDACTED {
-            let error = Error::refused("this clone doesn't have the words of that correction");
-            return Err(error.help("give the rule itself, as in `git aidlc learn \"Prefer integers\"`"));
-        }
         let reach = if self.team { Reach::Team } else { Reach::Project };
-        match memory::learn(&mut workspace, &mut intent, reach, rule)? {
-            Some(path) => out::line(format!("Kept in {path}; every brief now carries it.")),
-            None => out::line(
+        let (mut workspace, mut intent) = self.which.write()?;
+        match memory::learn(&mut workspace, &mut intent, lesson, reach)? {
+            RuleHome::File(path) => out::line(format!("Kept in {path}; every brief now carries it.")),
+            RuleHome::ThisClone => out::line(
                 "Kept in this clone alone, since policy says `prompts: digest`; every brief here now carries it. \
                  To share a rule, write it into the space's memory/project.md and commit that.",
             ),
         }
         Ok(())
     }
-}
 
-fn list(corrections: &[String]) -> Result<()> {
-    for (number, correction) in (1..).zip(corrections) {
-        out::line(format!("{number}. {}", text::printable(correction)));
+    fn list(&self) -> Result<()> {
+        let (workspace, intent) = self.which.read()?;
+        let corrections = memory::corrections(&workspace, &intent)?;
+        if self.json {
+            return out::json(&corrections);
+        }
+        for (number, correction) in (1..).zip(&corrections) {
+            out::line(format!("{number}. {}", text::printable(correction)));
+        }
+        if corrections.is_empty() {
+            out::line("No correction is waiting.");
+        } else {
+            out::line(
+                "If the person wants one kept: `git aidlc learn NUMBER`, or reword it as `git aidlc learn TEXT`.",
+            );
+        }
+        Ok(())
     }
-    out::line(match corrections {
-        [] => "No correction is waiting.",
-        _ => "If the person wants one kept: `git aidlc learn NUMBER`, or reword it as `git aidlc learn TEXT`.",
-    });
-    Ok(())
 }

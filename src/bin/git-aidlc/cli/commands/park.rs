@@ -1,8 +1,7 @@
 use clap::Args;
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::Action;
 use git_aidlc::model::text;
-use git_aidlc::store::Draft;
+use git_aidlc::ops::pause;
 
 use crate::cli::Which;
 use crate::screens::out;
@@ -20,15 +19,14 @@ pub struct Park {
 impl Park {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        workspace.record(&mut intent, Draft::new(Action::Park).saying(Some(self.reason.join(" "))))?;
+        let parked = pause::park(&mut workspace, &mut intent, self.reason.join(" "))?;
         out::line(format!("Parked {}. Push the branch to resume from another clone.", intent.state.route.label));
-        let uncommitted = workspace.repo.uncommitted(&[])?;
-        if let Some(first) = uncommitted.first() {
+        if let Some(first) = parked.uncommitted.first() {
             out::warn(format!(
                 "work on {} is uncommitted, such as {first}, and a push leaves that behind. To take it along: \
                  `git aidlc resume`, commit it (an unfinished step with `--trailer \"AIDLC-Step: ID wip\"`), and park \
                  again",
-                text::counted(uncommitted.len(), "file")
+                text::counted(parked.uncommitted.len(), "file")
             ));
         }
         out::next_move(&intent.next_move());

@@ -2,9 +2,9 @@ use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::model::digest::Digest;
 use git_aidlc::model::text;
-use git_aidlc::ops::redact::{RecordRedaction, Redaction, Target};
+use git_aidlc::ops::redact::{self, Selection};
 
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::cli::{Which, open_for_work};
 use crate::screens::{damage, out};
 
@@ -30,30 +30,25 @@ impl Redact {
         if let Some(intent) = &intent {
             damage::show(&workspace, intent);
         }
-        let target = match self.containing {
-            Some(secret) => Target::Containing(secret),
-            None => Target::Entries(self.entries),
+        let selection = match self.containing {
+            Some(secret) => Selection::Containing(secret),
+            None => Selection::Entries(self.entries),
         };
-        let redaction = Redaction::find(&workspace, intent.as_ref(), &target)?;
-        redaction.clear_waiting(&workspace.repo)?;
-        for RecordRedaction { record, draft, entries } in redaction.records.iter().cloned() {
-            out::line(format!("This removes the text of: {}", text::listed(entries.iter().map(Digest::short))));
-            match &mut intent {
-                Some(intent) if intent.record == record => self.decision.record(&mut workspace, intent, draft)?,
-                _ => self.decision.record_in_waiver(&mut workspace, &record, draft)?,
-            }
+        let redaction = redact::redact(&workspace, intent.as_ref(), &selection)?;
+        for record in &redaction.records {
+            out::line(format!("This removes the text of: {}", text::listed(record.entries.iter().map(Digest::short))));
+            decide::settle(record.decide(&mut workspace, intent.as_mut(), &self.decision.presence())?)?;
         }
-        redaction.forget_private(&workspace.repo)?;
-        if !redaction.private.is_empty() {
-            out::line(format!("Removed {} that only this clone had.", text::counted(redaction.private.len(), "text")));
+        let forgotten = redaction.finish(&workspace)?;
+        if forgotten > 0 {
+            out::line(format!("Removed {} that only this clone had.", text::counted(forgotten, "text")));
         }
-        if redaction.records.is_empty() {
-            return Ok(());
+        if !redaction.records.is_empty() {
+            out::line(
+                "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before \
+                 you push or merge it.",
+            );
         }
-        out::line(
-            "Redacted. Earlier commits still hold the text: revoke the secret, and squash this branch before \
-             you push or merge it.",
-        );
         Ok(())
     }
 }

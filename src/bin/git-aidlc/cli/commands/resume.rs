@@ -1,11 +1,10 @@
 use clap::Args;
+use git_aidlc::Intent;
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::Action;
-use git_aidlc::store::{Draft, Intent, Workspace, compaction, registry};
+use git_aidlc::ops::pause::{self, Arrival, ResumePoint};
 
 use super::start::Start;
-use super::{jump, redo};
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Which, open_for_work};
 use crate::screens::{out, progress};
@@ -28,71 +27,68 @@ pub struct Resume {
     which: Which,
 }
 
+enum Choice {
+    GoOn(ResumePoint),
+    /// Another intent, with this description, starts beside it.
+    StartFresh(String),
+}
+
 impl Resume {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let mut workspace = open_for_work()?;
-        let mut intent = self.arrive(&mut workspace)?;
-        compaction::take_warning(&workspace.repo, &intent).into_iter().for_each(out::warn);
-        if let (false, None, None, Some(terminal)) = (self.redo, &self.jump, &self.fresh, Terminal::attended()) {
-            self.ask(&terminal, &intent)?;
+        let Arrival { mut intent, compaction_warning } = pause::arrive(&mut workspace, self.which.intent.as_deref())?;
+        if let Some(warning) = compaction_warning {
+            out::warn(warning);
         }
-        if let Some(description) = self.fresh {
-            return Start::like(&intent, description).run_in(workspace);
+        let point = match self.choice(&intent)? {
+            Choice::GoOn(point) => point,
+            Choice::StartFresh(description) => return Start::like(&intent, description).run_in(workspace),
+        };
+        let resumption = pause::resume(&mut workspace, &mut intent, point)?;
+        if resumption.is_on_new_branch {
+            let branch = workspace.branch_name();
+            out::line(format!("Part of this intent is on {}, so it goes on in {branch}.", workspace.trunk));
         }
-        if workspace.leave_merged_part(&mut intent)? {
-            out::line(format!(
-                "Part of this intent is on {}, so it goes on in {}.",
-                workspace.trunk,
-                workspace.branch_name()
-            ));
+        let jump = resumption.jump()?;
+        if let Some(jump) = &jump {
+            progress::jump(jump);
         }
-        // Asked for before anything is recorded, so that a refusal leaves the intent as it was.
-        let resumed = Intent { state: intent.state.clone().resumed(), ..intent.clone() };
-        let stage = self.jump.or(self.redo.then(|| redo::latest_stage(&resumed)));
-        let obtain =
-            |stage: &String| self.decision.obtain(&workspace, &resumed, jump::announce(&resumed, stage, None)?);
-        let jump = stage.as_ref().map(obtain).transpose()?;
-        if intent.state.status().is_paused() {
-            workspace.record(&mut intent, Draft::new(Action::Resume))?;
-        }
-        if let Some(jump) = jump {
-            self.decision.commit(&mut workspace, &mut intent, jump)?;
-        }
+        decide::settle(resumption.decide(&mut workspace, &mut intent, &self.decision.presence())?)?;
         progress::after(&intent, None);
-        if stage.is_none() {
+        if jump.is_none() {
             out::line("Instead of going on: `git aidlc resume --redo`, `--jump STAGE` or `--fresh TEXT`.");
         }
         Ok(())
     }
 
-    /// Gets onto the intent's branch, unless this is it.
-    fn arrive(&self, workspace: &mut Workspace) -> Result<Intent> {
-        let current = workspace.current_record()?;
-        let wanted = match (&self.which.intent, &current) {
-            (Some(name), _) => registry::find(workspace, name)?.record,
-            (None, Some(record)) => record.clone(),
-            (None, None) => workspace.only_unfinished()?,
-        };
-        if current.as_ref() == Some(&wanted) {
-            workspace.load(&workspace.head, &wanted)
-        } else {
-            workspace.go_to(&wanted)
+    fn choice(&self, intent: &Intent) -> Result<Choice> {
+        if self.redo {
+            return Ok(Choice::GoOn(ResumePoint::TopOfStage));
+        }
+        if let Some(stage) = &self.jump {
+            return Ok(Choice::GoOn(ResumePoint::Stage(stage.clone())));
+        }
+        if let Some(description) = &self.fresh {
+            return Ok(Choice::StartFresh(description.clone()));
+        }
+        match Terminal::attended() {
+            Some(terminal) => ask(&terminal, intent),
+            None => Ok(Choice::GoOn(ResumePoint::WhereItStood)),
         }
     }
+}
 
-    fn ask(&mut self, terminal: &Terminal, intent: &Intent) -> Result<()> {
-        out::line(format!(
-            "{}\n  1. Resume\n  2. Redo this stage\n  3. Jump to another\n  4. Start fresh, beside this one",
-            progress::line(intent)
-        ));
-        match terminal.choose("Choice", 1, |answer| {
-            answer.parse().ok().filter(|choice| (1..=4).contains(choice)).ok_or("type 1, 2, 3 or 4".into())
-        })? {
-            2 => self.redo = true,
-            3 => self.jump = Some(terminal.ask("To which stage or phase?")?),
-            4 => self.fresh = Some(terminal.ask("What is to be done?")?),
-            _ => {}
-        }
-        Ok(())
-    }
+fn ask(terminal: &Terminal, intent: &Intent) -> Result<Choice> {
+    out::line(progress::line(intent));
+    out::line("  1. Resume\n  2. Redo this stage\n  3. Jump to another\n  4. Start fresh, beside this one");
+    let parse = |answer: &str| match answer.parse() {
+        Ok(number @ 1..=4) => Ok(number),
+        _ => Err("type 1, 2, 3 or 4".into()),
+    };
+    Ok(match terminal.choose("Choice", 1, parse)? {
+        2 => Choice::GoOn(ResumePoint::TopOfStage),
+        3 => Choice::GoOn(ResumePoint::Stage(terminal.ask("To which stage or phase?")?)),
+        4 => Choice::StartFresh(terminal.ask("What is to be done?")?),
+        _ => Choice::GoOn(ResumePoint::WhereItStood),
+    })
 }

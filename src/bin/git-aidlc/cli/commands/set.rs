@@ -1,13 +1,13 @@
 use clap::{ArgGroup, Args};
 use git_aidlc::error::Result;
-use git_aidlc::model::engine::{Action, Autonomy};
+use git_aidlc::model::engine::Autonomy;
 use git_aidlc::model::names::Slug;
 use git_aidlc::model::workflow::Level;
-use git_aidlc::store::Draft;
+use git_aidlc::ops::steer::{self, Settings};
 
 use crate::cli::Which;
 use crate::cli::choices;
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::screens::{out, progress};
 
 /// Change the scope, depth, test strategy or autonomy; scope and autonomy take a person
@@ -35,29 +35,20 @@ pub struct Set {
 impl Set {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let scope =
-            self.scope.map(|name| workspace.catalog()?.scope(&intent.state.route.workflow, &name)).transpose()?;
-        if let Some(scope) = &scope {
-            workspace.policy().require_route(&scope.name)?;
-        }
-        let scope = scope.map(|scope| Action::SetScope { change: intent.state.change_to(&scope), scope: scope.name });
-        // The decision comes first, since any event uses up the person's turn.
-        let actions = [
-            scope,
-            self.autonomy.map(Action::SetAutonomy),
-            self.depth.map(Action::SetDepth),
-            self.test_strategy.map(Action::SetTestStrategy),
-        ];
-        let mut actions = actions.into_iter().flatten().peekable();
-        while let Some(action) = actions.next() {
-            if let Action::SetScope { change, .. } = &action {
-                let change = if change.is_empty() { "stay as it is".into() } else { change.to_string() };
-                out::line(format!("The route would {change}."));
+        let settings = Settings {
+            scope: self.scope,
+            autonomy: self.autonomy,
+            depth: self.depth,
+            test_strategy: self.test_strategy,
+        };
+        for change in steer::set(&workspace, &intent, settings)? {
+            match change.action().route_change() {
+                Some(route_change) if route_change.is_empty() => out::line("The route would stay as it is."),
+                Some(route_change) => out::line(format!("The route would {route_change}.")),
+                None => {}
             }
-            let sign = self.decision.sign && (action.is_decision() || actions.peek().is_none());
-            let done = format!("Done: {action}.");
-            Decision { sign, ..self.decision.clone() }.record(&mut workspace, &mut intent, Draft::new(action))?;
-            out::line(done);
+            decide::settle(change.decide(&mut workspace, &mut intent, &self.decision.presence())?)?;
+            out::line(format!("Done: {}.", change.action()));
         }
         progress::after(&intent, None);
         Ok(())

@@ -1,11 +1,9 @@
 use clap::Args;
-use git_aidlc::error::{Error, Result};
-use git_aidlc::model::engine::Action;
-use git_aidlc::store::Draft;
+use git_aidlc::error::Result;
+use git_aidlc::ops::steer;
 
-use super::jump;
 use crate::cli::Which;
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::screens::{out, progress};
 
 /// Skip the current stage; unless it is conditional, that takes a person
@@ -23,17 +21,11 @@ pub struct Skip {
 impl Skip {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let (stage, at) = intent.cursor().ok_or_else(|| intent.refusal("no stage is left to skip"))?;
-        let (stage, draft) =
-            (stage.clone(), Draft::new(Action::Skip { at: at.clone() }).saying(Some(self.reason.join(" "))));
-        if draft.words.is_none() {
-            return Err(Error::refused("a skip needs a reason")
-                .help("give one, as in `git aidlc skip \"there is no user interface\"`"));
-        }
-        self.decision.record(&mut workspace, &mut intent, draft)?;
-        out::line(format!("Skipped {at}."));
-        jump::show_lost_inputs(&intent.state, &[at]);
-        progress::after(&intent, Some(&stage));
+        let reason = self.reason.join(" ");
+        let skipped = decide::settle(steer::skip(&mut workspace, &mut intent, reason, &self.decision.presence())?)?;
+        out::line(format!("Skipped {}.", skipped.at));
+        progress::lost_inputs(&skipped.lost_inputs);
+        progress::after(&intent, Some(&skipped.stage));
         Ok(())
     }
 }

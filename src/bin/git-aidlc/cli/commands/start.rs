@@ -6,12 +6,13 @@ use git_aidlc::model::finding::Rule;
 use git_aidlc::model::names::{Label, Slug};
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Gate, ProjectType, Stage, Workflow};
+use git_aidlc::ops::decide::record_as_drafted;
 use git_aidlc::ops::start::{self, Branching, Request};
 use git_aidlc::store::waiting_prompts::Inbox;
 use git_aidlc::store::{Draft, Intent, Workspace};
 
 use crate::cli::axes::{Axes, AxisChoice};
-use crate::cli::decide::Decision;
+use crate::cli::decide::{self, Decision};
 use crate::cli::open_for_work;
 use crate::cli::terminal::Terminal;
 use crate::screens::remedies;
@@ -98,8 +99,7 @@ impl Start {
             workspace = Workspace::of(Repo::at(folder)?)?.lock()?;
         }
         if let Some(draft) = grant {
-            let legal = workspace.check(&intent, draft)?;
-            self.decision.commit(&mut workspace, &mut intent, legal)?;
+            decide::settle(record_as_drafted(&mut workspace, &mut intent, draft, &self.decision.presence())?)?;
         }
         welcome(&workspace, &intent)?;
         out::next_command_in(folder.as_deref(), remedies::command(&intent.next_move()));

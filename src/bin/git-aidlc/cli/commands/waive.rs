@@ -1,11 +1,10 @@
 use clap::Args;
-use git_aidlc::error::{Error, Result};
-use git_aidlc::model::engine::{Action, Evidence};
+use git_aidlc::Workspace;
+use git_aidlc::error::Result;
 use git_aidlc::model::names::RecordPath;
-use git_aidlc::model::policy::Strength;
-use git_aidlc::model::text;
-use git_aidlc::store::{Draft, Workspace};
+use git_aidlc::ops::sign::{self, WaiverProof};
 
+use crate::cli::decide;
 use crate::cli::signing::{KeyChoice, Yes};
 use crate::screens::out;
 
@@ -27,27 +26,16 @@ pub struct Waive {
 impl Waive {
     pub fn run(self) -> Result<()> {
         let mut workspace = Workspace::open_for_writing()?;
-        let removes = self.remove;
-        let reason = match self.reason.join(" ") {
-            reason if !reason.trim().is_empty() => reason,
-            _ if !removes.is_empty() => format!("Remove {}", text::listed(&removes)),
-            _ => {
-                let error = Error::refused("a waiver needs a reason");
-                return Err(error.help("give one, as in `git aidlc waive \"only a typo\"`"));
+        let response = sign::waive(&mut workspace, &self.reason.join(" "), self.remove, self.key.options())?;
+        match decide::settle_with(response, self.yes.consent())? {
+            WaiverProof::AwaitedReview => {
+                out::line("Recorded the waiver, unsigned. It counts once a reviewer approves the pull request.");
             }
-        };
-        let carried_files = removes.iter().map(|record| (record.to_string(), None)).collect();
-        let draft = Draft { carried_files, ..Draft::new(Action::Waive { removes }) };
-        if workspace.policy().least_proof() == Strength::Review && !self.key.has_key(&workspace) {
-            workspace.publish(&workspace.prepare_waiver(draft.on(Evidence::Auto).saying(Some(reason)))?)?;
-            out::line("Recorded the waiver, unsigned. It counts once a reviewer approves the pull request.");
-            return Ok(());
+            WaiverProof::Signature => {
+                out::row(&[(out::GOOD, &"Waived and signed.")]);
+                out::next_command("git aidlc verify");
+            }
         }
-        let mut prepared = workspace.prepare_waiver(draft.on(Evidence::Key).saying(Some(reason)))?;
-        self.key.seal(&workspace, &mut prepared, None, self.yes.confirmation())?;
-        workspace.publish(&prepared)?;
-        out::row(&[(out::GOOD, &"Waived and signed.")]);
-        out::next_command("git aidlc verify");
         Ok(())
     }
 }
