@@ -155,6 +155,16 @@ pub enum Help {
     ResumeByName(RecordPath),
     ListIntents,
     ListQuestions,
+    DescribeIntent,
+    AskForNoAutonomy,
+    PersonGrantsAutonomy,
+    SwitchBranchToo,
+    CommitRecordOrStart,
+    CommitRecordFirst {
+        root: String,
+    },
+    /// These are the folders of the records.
+    ImportOneOf(Vec<String>),
     ListEntries,
     ListEntriesOfAnyIntent,
     NameStageToImportAt(Vec<Slug>),

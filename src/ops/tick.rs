@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
+pub use crate::format::trailers::STEP as STEP_TRAILER;
 use crate::model::documents::plan::{self, Plan};
 use crate::model::engine::State;
 use crate::model::finding::Rule;

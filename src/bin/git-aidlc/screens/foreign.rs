@@ -28,8 +28,8 @@ pub fn heading(record: &Record) {
         out::field("Done", text::listed(&record.reading.stages_done));
     }
     if !record.plans.is_empty() {
-        let (done, total) =
-            record.plans.iter().fold((0, 0), |sum, plan| (sum.0 + plan.boxes.done, sum.1 + plan.boxes.total));
+        let done: usize = record.plans.iter().map(|plan| plan.boxes.done).sum();
+        let total: usize = record.plans.iter().map(|plan| plan.boxes.total).sum();
         out::field("Plans", format!("{done}/{total} boxes ticked in {}", text::counted(record.plans.len(), "plan")));
     }
     if record.unanswered > 0 {
@@ -38,25 +38,33 @@ pub fn heading(record: &Record) {
     quotes("Ambiguous", &record.reading.ambiguities);
 }
 
-/// A title, and the first few of the items.
-pub fn list<T>(title: &str, items: &[T], show: impl Fn(&T) -> String) {
+/// Shows a title, and the first few of the items.
+pub fn list<T>(title: &str, items: &[T], word: impl Fn(&T) -> String) {
     if items.is_empty() {
         return;
     }
     out::row(&[(out::NOTICE, &format!("{title} ({})", items.len()))]);
-    items.iter().take(MOST_SHOWN).for_each(|item| out::line(format!("  {}", show(item))));
+    for item in items.iter().take(MOST_SHOWN) {
+        out::line(format!("  {}", word(item)));
+    }
     if items.len() > MOST_SHOWN {
-        out::row(&[(
-            out::DIM,
-            &format!("  and {} more; `git aidlc inspect --json` has them all", items.len() - MOST_SHOWN),
-        )]);
+        let left = items.len() - MOST_SHOWN;
+        out::row(&[(out::DIM, &format!("  and {left} more; `git aidlc inspect --json` has them all"))]);
     }
 }
 
 pub fn quotes(title: &str, quotes: &[Quote]) {
-    list(title, quotes, |Quote { path, line, text, message }| {
-        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        let quoted = text.as_ref().map(|text| format!("\n    | {}", text::printable(text))).unwrap_or_default();
-        text::printable(&format!("{path}{line}: {message}")) + &quoted
-    });
+    list(title, quotes, word_quote);
+}
+
+fn word_quote(quote: &Quote) -> String {
+    let place = match quote.line {
+        Some(line) => format!("{}:{line}", quote.path),
+        None => quote.path.clone(),
+    };
+    let remark = text::printable(&format!("{place}: {}", quote.message));
+    match &quote.text {
+        Some(quoted) => format!("{remark}\n    | {}", text::printable(quoted)),
+        None => remark,
+    }
 }

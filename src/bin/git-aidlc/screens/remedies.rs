@@ -190,6 +190,19 @@ pub fn help(help: &Help) -> String {
         Help::ResumeByName(record) => format!("name one, as in `git aidlc resume --intent {}`", record.name()),
         Help::ListIntents => "`git aidlc intents` lists them".into(),
         Help::ListQuestions => "`git aidlc questions` lists them".into(),
+        Help::DescribeIntent => "say what is to be done, as in `git aidlc start \"fix the rounding bug\"`".into(),
+        Help::AskForNoAutonomy => "leave out -y".into(),
+        Help::PersonGrantsAutonomy => {
+            "they type `/aidlc TEXT -y` or \"grant autonomy\", or run this in their own terminal".into()
+        }
+        Help::SwitchBranchToo => "leave out --here".into(),
+        Help::CommitRecordOrStart => "commit the record first, or begin afresh with `git aidlc start \"TEXT\"`".into(),
+        Help::CommitRecordFirst { root } => {
+            format!("commit them first: `git add -- {} && git commit -m \"Update the record\"`", shell_word(root))
+        }
+        Help::ImportOneOf(roots) => {
+            format!("run one of these:\n{}", roots.iter().map(|root| super::foreign::import_command(root)).join("\n"))
+        }
         Help::ListEntries => "`git aidlc log` shows the ids".into(),
         Help::ListEntriesOfAnyIntent => {
             "`git aidlc log` shows the entries and their ids; --intent names another intent".into()

@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use git_aidlc::error::{Error, Result};
-use git_aidlc::format::trailers;
 use git_aidlc::model::documents::plan::{Plan, StepId};
 use git_aidlc::model::engine::Next;
 use git_aidlc::model::names::Place;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
 use git_aidlc::ops::submit::gate_notes::gate_title;
-use git_aidlc::ops::{questions, submit};
-use git_aidlc::store::artifacts::GateFiles;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::submit::{self, GateFiles, SubmitOptions};
+use git_aidlc::ops::{questions, tick};
+use git_aidlc::{Intent, Workspace};
 
 use super::checkpoint::{Checkpoint, Job, JobKind, JobPhase, RoundId};
 use super::groups;
@@ -150,7 +149,13 @@ impl DueWork {
             JobKind::Stage => {
                 let artifacts = self.files().uncommitted(&self.workspace)?;
                 self.commit(job, &artifacts, &format!("chore(aidlc): finish {}", self.stage.slug))?;
-                submit::submit(&mut self.workspace, &mut self.intent, job.summary.clone(), remedies::with_command)
+                let options = SubmitOptions {
+                    summary: job.summary.clone(),
+                    command_output: &|| std::io::stderr().into(),
+                    word_slip: remedies::with_command,
+                };
+                submit::submit(&mut self.workspace, &mut self.intent, options)?;
+                Ok(())
             }
         }
     }
@@ -162,7 +167,7 @@ impl DueWork {
         let (path, plan) = plan.ok_or_else(|| self.intent.refusal("the plan is no longer approved"))?;
         self.workspace.tick(&path, steps)?;
         let subject = text::shortened(&uncapitalized(&title_of(&plan, steps)), 60).to_string();
-        let trailers: String = steps.iter().map(|id| format!("\n{}: {id}", trailers::STEP)).collect();
+        let trailers: String = steps.iter().map(|id| format!("\n{}: {id}", tick::STEP_TRAILER)).collect();
         Ok(format!("feat({}): {subject}\n{trailers}", self.intent.state.route.label))
     }
 

@@ -2,11 +2,12 @@ use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::model::engine::Next;
 use git_aidlc::model::secrets;
-use git_aidlc::ops::submit;
+use git_aidlc::ops::submit::{self, SubmitOptions};
 
 use crate::cli::Which;
-use crate::screens::remedies;
-use crate::screens::{out, progress};
+use crate::screens::{out, progress, remedies};
+
+const MOST_WARNINGS: usize = 5;
 
 /// Commit the stage's artifacts and open its gate
 #[derive(Args)]
@@ -21,20 +22,23 @@ pub struct Submit {
 impl Submit {
     pub fn run(self) -> Result<()> {
         let (mut workspace, mut intent) = self.which.write()?;
-        let stage = intent.cursor().map(|(stage, _)| stage.clone());
-        submit::submit(&mut workspace, &mut intent, self.summary.clone(), remedies::with_command)?;
-        match intent.next() {
-            Next::Gate { .. } => progress::gate(&intent),
-            _ => {
-                // With no gate to show it, the summary would be committed unseen.
-                if let Some(summary) = &self.summary {
-                    out::field("Recorded", secrets::mask(summary));
-                }
-                progress::after(&intent, stage.as_ref());
+        let options = SubmitOptions {
+            summary: self.summary.clone(),
+            // Our own output may be parsed, so theirs goes beside it.
+            command_output: &|| std::io::stderr().into(),
+            word_slip: remedies::with_command,
+        };
+        let submitted = submit::submit(&mut workspace, &mut intent, options)?;
+        if let Next::Gate { .. } = intent.next() {
+            progress::gate(&intent);
+        } else {
+            // With no gate to show it, the summary would be committed unseen.
+            if let Some(summary) = &self.summary {
+                out::field("Recorded", secrets::mask(summary));
             }
+            progress::after(&intent, Some(&submitted.stage));
         }
-        let left_out = stage.map(|stage| submit::left_out(&workspace, &intent.state, &stage)).transpose()?;
-        for path in left_out.iter().flatten().take(5) {
+        for path in submitted.left_out.iter().take(MOST_WARNINGS) {
             out::warn(format!("{path} has uncommitted changes; to include them, commit them and submit again"));
         }
         Ok(())

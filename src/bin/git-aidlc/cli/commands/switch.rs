@@ -1,6 +1,6 @@
 use clap::Args;
-use git_aidlc::error::{Error, Result};
-use git_aidlc::store::registry;
+use git_aidlc::error::Result;
+use git_aidlc::ops::switch;
 
 use crate::cli::open_for_work;
 use crate::screens::{out, progress};
@@ -18,13 +18,10 @@ pub struct Switch {
 impl Switch {
     pub fn run(self) -> Result<()> {
         let mut workspace = open_for_work()?;
-        let record = registry::find(&workspace, &self.intent)?.record;
-        let intent = match self.here {
-            true if !workspace.holds(&record)? => {
-                return Err(Error::refused(format!("this branch doesn't hold {record}")).help("leave out --here"));
-            }
-            true => workspace.settle_on(&record)?,
-            false => workspace.go_to(&record)?,
+        let intent = if self.here {
+            switch::switch_here(&mut workspace, &self.intent)?
+        } else {
+            switch::switch(&mut workspace, &self.intent)?
         };
         out::line(format!("On {}\n{}", workspace.branch_name(), progress::line(&intent)));
         out::next_move(&intent.next_move());

@@ -1,9 +1,9 @@
 use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::git::Checkout;
-use git_aidlc::model::engine::{Mark, State};
 use git_aidlc::model::names::UnitName;
 use git_aidlc::model::text;
+use git_aidlc::ops::unit::{self, UnitBranch, UnitProgress, UnitSummary};
 
 use crate::cli::Which;
 use crate::screens::out;
@@ -25,38 +25,41 @@ pub struct Unit {
 
 impl Unit {
     pub fn run(self) -> Result<()> {
-        let Some(unit) = self.name else {
-            let (_, intent) = self.which.read()?;
-            return if self.json { out::json(&intent.state.units) } else { list(&intent.state) };
-        };
+        let Some(name) = &self.name else { return self.list() };
         let (mut workspace, mut intent) = self.which.write()?;
         let checkout = if self.worktree { Checkout::NewWorktree } else { Checkout::ThisTree };
-        let (branch, folder) = workspace.go_to_unit(&mut intent, &unit, checkout)?;
-        out::line(format!("{unit} is built on {branch}. Merge that branch back when the unit is finished."));
-        out::next_command_in(folder.as_deref(), "git aidlc next");
+        let UnitBranch { branch, worktree } = unit::go_to_unit(&mut workspace, &mut intent, name, checkout)?;
+        out::line(format!("{name} is built on {branch}. Merge that branch back when the unit is finished."));
+        out::next_command_in(worktree.as_deref(), "git aidlc next");
+        Ok(())
+    }
+
+    fn list(&self) -> Result<()> {
+        let (_, intent) = self.which.read()?;
+        if self.json {
+            return out::json(&intent.state.units);
+        }
+        let units = unit::list(&intent.state);
+        if units.is_empty() {
+            out::line("This intent has no units yet.");
+        }
+        for unit in &units {
+            out::line(line(unit));
+        }
         Ok(())
     }
 }
 
-fn list(state: &State) -> Result<()> {
-    let workable: Vec<_> = state.workable().map(|(_, at)| at).collect();
-    for unit in &state.units {
-        let standing = match workable.iter().find(|at| at.unit.as_ref() == Some(&unit.name)) {
-            _ if state.is_unit_finished(&unit.name) => "finished".into(),
-            _ if is_stale(state, &unit.name) => "stale".into(),
-            Some(at) => format!("at {}", at.stage),
-            None if unit.depends_on.is_empty() => "not reached".into(),
-            None => format!("after {}", text::listed(&unit.depends_on)),
-        };
-        let branch = state.open_unit_branch(&unit.name).map(|branch| format!(", on {branch}"));
-        out::line(format!("{}: {standing}{}", unit.name, branch.unwrap_or_default()));
+fn line(unit: &UnitSummary) -> String {
+    let progress = match &unit.progress {
+        UnitProgress::Finished => "finished".into(),
+        UnitProgress::Stale => "stale".into(),
+        UnitProgress::At(stage) => format!("at {stage}"),
+        UnitProgress::NotReached => "not reached".into(),
+        UnitProgress::After(others) => format!("after {}", text::listed(others)),
+    };
+    match &unit.branch {
+        Some(branch) => format!("{}: {progress}, on {branch}", unit.name),
+        None => format!("{}: {progress}", unit.name),
     }
-    if state.units.is_empty() {
-        out::line("This intent has no units yet.");
-    }
-    Ok(())
-}
-
-fn is_stale(state: &State, unit: &UnitName) -> bool {
-    state.visited().any(|(_, at, progress)| at.unit.as_ref() == Some(unit) && progress.mark == Mark::Stale)
 }
