@@ -124,10 +124,10 @@ fn a_rule_reaches_a_folder_with_brackets() {
 
 #[test]
 fn a_rule_reaches_a_submodule_at_or_above_its_root() {
-    for pattern in ["vendor/lib/**", "vendor/lib/src/*.c"] {
-        let p = with_policy(&format!("exempt: [vendor]\npaths: [{{match: ['{pattern}'], people: 2}}]"));
+    for pattern in ["src/lib/**", "src/lib/core/*.c"] {
+        let p = with_policy(&format!("exempt: [src]\npaths: [{{match: ['{pattern}'], people: 2}}]"));
         p.git(&["switch", "-c", "topic"]);
-        p.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},vendor/lib", p.head())]);
+        p.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},src/lib", p.head())]);
         p.git(&["commit", "-m", "Add a submodule"]);
         p.waive();
         p.assert_verify_says("unproven", "needs 2 signers");

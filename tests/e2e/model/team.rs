@@ -42,8 +42,8 @@ impl Team {
         let eve = forge.with_new_key("eve");
         forge.write(".aidlc/workflows/small.yaml", WORKFLOW);
         forge.set_policy(&policy.yaml());
-        let first = forge.clone_to("first", &[]);
-        let second = forge.clone_to("second", &[]);
+        let first = forge.clone_to("one", &[]);
+        let second = forge.clone_to("other", &[]);
         first.aidlc(&["init"]);
         second.aidlc(&["init"]);
         first.aidlc(&["start", "fix add", "--workflow", "small"]);

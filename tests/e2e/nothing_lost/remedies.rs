@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::process::Stdio;
 
-use crate::room::{BINARY, Printed, Project, SOURCE, assert_omits, assert_says, utf8};
+use crate::room::{BINARY, GitSetup, Printed, Project, SOURCE, assert_omits, assert_says, utf8};
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -30,6 +30,10 @@ fn an_amended_commit_keeps_its_step_under_a_new_message() {
 #[test]
 fn a_sparse_checkout_without_the_records_still_works() {
     for index in ["--sparse-index", "--no-sparse-index"] {
+        // Git corrupts an index that is both sparse and split.
+        if index == "--sparse-index" && GitSetup::SplitIndex.is_chosen() {
+            continue;
+        }
         let p = Project::in_code();
         p.aidlc(&["learn", "Round once"]);
         p.git(&["sparse-checkout", "set", index, "src"]);

@@ -27,8 +27,8 @@ pub enum GitSetup {
 }
 
 /// The folders that tests write to. `vendor/` stays outside, collapsed in the index.
-const CONE: &str = "src tests docs notes aidlc aidlc-docs openspec .aidlc .kiro .github .gitlab .husky .githooks \
-                    .claude .codex .agents .gemini .cursor .opencode .amazonq .vscode";
+const CONE: &str = "src tests docs notes aidlc aidlc-docs openspec specs .aidlc .kiro .github .gitlab .husky .githooks \
+                    .specify .claude .codex .agents .gemini .cursor .opencode .amazonq .vscode";
 
 impl GitSetup {
     pub fn is_chosen(self) -> bool {

@@ -25,6 +25,7 @@ use self::checkpoint::{Checkpoint, Job, JobKind, JobPhase};
 use self::due_work::DueWork;
 use self::labels::CheckResult;
 use self::prompt::Purpose;
+use crate::screens::errors;
 
 /// What the person asked of a run.
 pub struct RunOptions {
@@ -181,8 +182,9 @@ impl Runner<'_> {
         if error.kind() != ErrorKind::Refused {
             return Err(error);
         }
-        self.show_failure(&error.to_string());
-        job.send_back(error.to_string());
+        let cause = errors::cause(&error);
+        self.show_failure(&cause);
+        job.send_back(cause);
         Ok(false)
     }
 
