@@ -5,6 +5,7 @@
 
 mod named;
 mod nearby;
+mod passphrase;
 mod patterns;
 mod shape;
 #[cfg(test)]

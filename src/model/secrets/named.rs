@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::passphrase;
 use super::shape::{Shape, is_like_a_password, is_listed, runs};
 
 const PASSWORD_WORDS: &str = "password passwd passphrase passcode pwd pw rootpw bindpw pswd pword";
@@ -28,7 +29,7 @@ const JAPANESE_NAMES: [(&str, Name); 13] = [
     ("パスフレーズ", Name::Password),
     ("パスコード", Name::Password),
     ("パスワ", Name::Password),
-    ("暗証番号", Name::Pin),
+    ("暗証番号", Name::Password),
     ("合言葉", Name::Password),
     ("トークン", Name::Secret),
     ("シークレット", Name::Secret),
@@ -43,7 +44,7 @@ const MOST_JUDGED: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Name {
-    /// Only digits can be one.
+    /// Only digits, or a short code with digits all through it, can be one.
     Pin,
     /// Such as "key" or "pass", which often mean something else.
     Vague,
@@ -167,8 +168,16 @@ fn secret_after(text: &str, place: Range<usize>, name: Name) -> Option<Range<usi
         return is_secret(name, Link::Setting, &value).then_some(start..start + length);
     }
     candidates.into_iter().find_map(|(link, rest)| {
-        let value = Value::at(rest)?;
         let start = text.len() - rest.len();
+        // The words after an option are the command's other arguments.
+        if name == Name::Password
+            && link != Link::Nearness
+            && !is_option
+            && let Some(length) = passphrase::length_at(&rest[..rest.floor_char_boundary(MOST_JUDGED)])
+        {
+            return Some(start..start + length);
+        }
+        let value = Value::at(rest)?;
         // `--password is ...` is a sentence about the option.
         let is_talk = is_option && after.starts_with(' ') && Shape::of(value.text) == Shape::Ordinary;
         (!is_talk && is_secret(name, link, &value)).then(|| start..start + value.full_length(rest))
@@ -313,12 +322,20 @@ fn is_secret(name: Name, link: Link, value: &Value<'_>) -> bool {
         let is_given = link == Link::Setting || (is_kana && length >= 12 && value.ends_its_clause());
         return name == Name::Password && is_given && length > 4;
     }
+    if name == Name::Password && passphrase::is_one(value.text) {
+        return value.is_quoted || link != Link::Nearness;
+    }
     let is_keyword = is_listed("true false null nil none undefined yes no on off", &value.text.to_ascii_lowercase());
     let is_digits = value.text.bytes().all(|b| b.is_ascii_digit()) && !value.is_a_quantity();
     match (Shape::of(value.text), name, link) {
         (Shape::Reference, ..) => false,
         // The next attribute of a tag, or the next argument of a call.
         (_, _, Link::Nearness) if value.text.contains('=') => false,
+        // A chip's pin, such as GPIO17, has its digits in one place.
+        (Shape::Scrambled, Name::Pin, Link::Setting | Link::Statement) => {
+            let is_code = length >= 6 && value.text.bytes().all(|b| b.is_ascii_alphanumeric());
+            is_code && runs(value.text, |c| c.is_ascii_digit()).count() >= 2
+        }
         (_, Name::Pin, _) => is_digits && (4..=8).contains(&length),
         (Shape::Identifier, Name::Password, Link::Setting) => value.is_quoted || !value.text.contains('.'),
         (_, Name::Password, Link::Setting) => length >= 3 && !is_keyword,
