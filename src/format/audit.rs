@@ -26,16 +26,15 @@ impl Default for AuditFile {
 impl AuditFile {
     pub fn new(bytes: &[u8]) -> Self {
         let text = text::decode(bytes);
-        Self(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            text.replace("\r\n", "\n")
-        } else {
-            text.into_owned()
-        })
+        let has_carriage_return = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        if has_carriage_return { Self(text.replace("\r\n", "\n")) } else { Self(text.into_owned()) }
     }
 
     pub fn of_blocks<B: AsRef<str>>(blocks: impl IntoIterator<Item = B>) -> Self {
         let mut file = Self::default();
-        blocks.into_iter().for_each(|block| file.push(block.as_ref()));
+        for block in blocks {
+            file.push(block.as_ref());
+        }
         file
     }
 
@@ -44,7 +43,10 @@ impl AuditFile {
     }
 
     pub fn push(&mut self, block: &str) {
-        self.0.extend([if self.0.ends_with('\n') { "\n" } else { "\n\n" }, block, "\n"]);
+        if !self.0.ends_with('\n') {
+            self.0.push('\n');
+        }
+        self.0.extend(["\n", block, "\n"]);
     }
 
     /// Everything but the heading and the blank lines between entries is in some block.
@@ -54,31 +56,52 @@ impl AuditFile {
 
     /// The blocks after those of `earlier`, where this file only adds to its end.
     pub fn blocks_after(&self, earlier: &Self) -> Option<Vec<Block<'_>>> {
-        let is_closed = earlier.0.ends_with("\n---\n");
-        let tail = self.0.strip_prefix(&earlier.0).filter(|_| is_closed)?;
-        Some(split(tail, memchr::memchr_iter(b'\n', earlier.0.as_bytes()).count()))
+        // What follows an entry that was left open would become part of it.
+        if !earlier.0.ends_with("\n---\n") {
+            return None;
+        }
+        let tail = self.0.strip_prefix(&earlier.0)?;
+        let lines_before = memchr::memchr_iter(b'\n', earlier.0.as_bytes()).count();
+        Some(split(tail, lines_before))
     }
 }
 
+/// Where a block begins whose end has not been seen yet.
+struct BlockStart {
+    line: usize,
+    offset: usize,
+}
+
+impl BlockStart {
+    fn up_to(self, end: usize, text: &str) -> Block<'_> {
+        Block { line: self.line, text: text[self.offset..end].trim_end_matches('\n') }
+    }
+}
+
+/// A block ends with its `---`, or else before the next heading.
 fn split(text: &str, lines_before: usize) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
-    let mut open: Option<(usize, usize)> = None;
-    let mut close = |open: &mut Option<(usize, usize)>, end: usize| {
-        blocks.extend(open.take().map(|(line, start)| Block { line, text: text[start..end].trim_end_matches('\n') }));
-    };
+    let mut open: Option<BlockStart> = None;
     let mut offset = 0;
-    for (index, line) in (lines_before..).zip(text.split('\n')) {
-        if line.starts_with("## ") {
-            close(&mut open, offset);
+    for (number, line) in (lines_before + 1..).zip(text.split('\n')) {
+        if line.starts_with("## ")
+            && let Some(start) = open.take()
+        {
+            blocks.push(start.up_to(offset, text));
         }
-        if open.is_none() && !line.is_empty() && (index, line) != (0, HEADING) {
-            open = Some((index + 1, offset));
+        let is_files_heading = number == 1 && line == HEADING;
+        if open.is_none() && !line.is_empty() && !is_files_heading {
+            open = Some(BlockStart { line: number, offset });
         }
-        if line == "---" {
-            close(&mut open, offset + line.len());
+        if line == "---"
+            && let Some(start) = open.take()
+        {
+            blocks.push(start.up_to(offset + line.len(), text));
         }
         offset += line.len() + 1;
     }
-    close(&mut open, text.len());
+    if let Some(start) = open {
+        blocks.push(start.up_to(text.len(), text));
+    }
     blocks
 }

@@ -6,11 +6,13 @@ use std::str::FromStr;
 use percent_encoding::percent_decode_str;
 
 use super::fields::{Fields, GATE_NOTES, PRIVATE, REASONS, SIGNATURE, TEXT, encode};
-use crate::model::documents::units::{self, Unit};
+use super::words::{HasWord, Word};
+use crate::model::documents::units::{self, Unit, UnitKind};
 use crate::model::engine::{Action, Artifacts, Content, Event, Prose, RouteChange, Seal, Submission};
 use crate::model::names::{Branch, FormatVersion, Place, paths};
 use crate::model::workflow::Part;
 
+/// Why trailers or an audit entry can't be read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Malformed {
     NewerFormat(String),
@@ -26,10 +28,10 @@ impl Display for Malformed {
     }
 }
 
-/// Fields as they were found.
-pub struct Found<'a>(pub Vec<(&'a str, &'a str)>);
+/// The keys and values that were found in trailers or in an audit entry, before any is checked.
+pub(super) struct RawFields<'a>(pub Vec<(&'a str, &'a str)>);
 
-impl Found<'_> {
+impl RawFields<'_> {
     pub(super) fn text(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, value)| *value)
     }
@@ -50,12 +52,20 @@ impl Found<'_> {
         self.maybe(key)?.ok_or_else(|| Malformed::Broken(format!("its {key} field is missing")))
     }
 
+    fn maybe_word<T: HasWord>(&self, key: &str) -> Result<Option<T>, Malformed> {
+        Ok(self.maybe::<Word<T>>(key)?.map(|word| word.0))
+    }
+
+    fn one_word<T: HasWord>(&self, key: &str) -> Result<T, Malformed> {
+        Ok(self.one::<Word<T>>(key)?.0)
+    }
+
     pub(super) fn format(&self) -> Result<FormatVersion, Malformed> {
         let written: String = self.one("Format")?;
         written.parse().map_err(|_| Malformed::NewerFormat(written))
     }
 
-    /// A text as canonical fields name it, which is without its body.
+    /// Reads a text as canonical fields name it: by its digest, without its body.
     pub(super) fn prose(&self, key: &str) -> Result<Option<Prose>, Malformed> {
         let Some(value) = self.text(key) else { return Ok(None) };
         let (digest, content) = match value.split_once(' ') {
@@ -74,19 +84,34 @@ impl Found<'_> {
     }
 
     fn submission(&self) -> Result<Submission, Malformed> {
-        let words: Vec<_> = self.words("Artifacts").collect();
-        let file = |pair: &[&str]| {
-            let name = unword(pair.get(1)?);
-            paths::is_safe(name.strip_prefix('/').unwrap_or(&name)).then_some((name, pair[0].parse().ok()?))
-        };
-        let artifacts = words.chunks(2).map(file).collect::<Option<_>>().ok_or_else(|| invalid("Artifacts"))?;
-        let units = self.words("Units").map(parse_unit).collect::<Option<_>>().ok_or_else(|| invalid("Units"))?;
-        let units = units::ordered(units).map_err(Malformed::Broken)?;
-        Ok(Submission { artifacts: Artifacts(artifacts), units, route: self.route_change()? })
+        Ok(Submission { artifacts: self.artifacts()?, units: self.units()?, route: self.route_change()? })
+    }
+
+    /// Each artifact is two words: its digest and its name.
+    fn artifacts(&self) -> Result<Artifacts, Malformed> {
+        const KEY: &str = "Artifacts";
+        let mut artifacts = Artifacts::default();
+        let mut words = self.words(KEY);
+        while let Some(digest) = words.next() {
+            let name = percent_decoded(words.next().ok_or_else(|| invalid(KEY))?);
+            if !paths::is_safe(name.strip_prefix('/').unwrap_or(&name)) {
+                return Err(invalid(KEY));
+            }
+            artifacts.0.insert(name, digest.parse().map_err(|_| invalid(KEY))?);
+        }
+        Ok(artifacts)
+    }
+
+    fn units(&self) -> Result<Vec<Unit>, Malformed> {
+        let mut found = Vec::new();
+        for word in self.words("Units") {
+            found.push(parse_unit(word).ok_or_else(|| invalid("Units"))?);
+        }
+        units::ordered(found).map_err(Malformed::Broken)
     }
 
     fn action(&self) -> Result<Action, Malformed> {
-        let part = self.maybe("Part")?.unwrap_or(Part::Result);
+        let part = self.maybe_word("Part")?.unwrap_or(Part::Result);
         Ok(match self.one::<String>("Event")?.as_str() {
             "WORKFLOW_STARTED" => Action::Start { route: self.one("Content")? },
             "STAGE_AWAITING_APPROVAL" => Action::Submit {
@@ -98,7 +123,9 @@ impl Found<'_> {
             },
             "STAGE_COMPLETED" => Action::Finish { at: self.place()?, submission: self.submission()? },
             "GATE_APPROVED" => {
-                let (at, gate, content) = (self.place()?, self.one("Gate")?, self.one("Content")?);
+                let at = self.place()?;
+                let gate = self.one("Gate")?;
+                let content = self.one("Content")?;
                 match self.text("Option") {
                     Some(_) => Action::AcceptAsIs { at, part, gate, content },
                     None => Action::Approve { at, part, gate, content },
@@ -112,24 +139,25 @@ impl Found<'_> {
             "ARTIFACT_REUSED" => Action::Keep { places: self.all("Keep")? },
             "RECOMPOSED" => Action::Recompose { change: self.route_change()? },
             "SCOPE_CHANGED" => Action::SetScope { scope: self.one("Scope")?, change: self.route_change()? },
-            "DEPTH_CHANGED" => Action::SetDepth(self.one("Level")?),
-            "TEST_STRATEGY_CHANGED" => Action::SetTestStrategy(self.one("Level")?),
-            "AUTONOMY_MODE_SET" => Action::SetAutonomy(self.one("Mode")?),
+            "DEPTH_CHANGED" => Action::SetDepth(self.one_word("Level")?),
+            "TEST_STRATEGY_CHANGED" => Action::SetTestStrategy(self.one_word("Level")?),
+            "AUTONOMY_MODE_SET" => Action::SetAutonomy(self.one_word("Mode")?),
             "WORKFLOW_PARKED" => Action::Park,
             "WORKFLOW_UNPARKED" => Action::Resume,
             "WORKFLOW_ABANDONED" => Action::Abandon,
             "UNIT_STARTED" => Action::StartUnit {
                 unit: self.one("Unit")?,
-                branch: Branch::new(unword(&self.one::<String>("Branch")?)),
+                branch: Branch::new(percent_decoded(&self.one::<String>("Branch")?)),
             },
             "FOLDER_RENAMED" if self.format()? > FormatVersion::One => Action::RenameFolder {
-                label: unword(&self.one::<String>("Label")?).parse().map_err(|_| invalid("Label"))?,
+                label: percent_decoded(&self.one::<String>("Label")?).parse().map_err(|_| invalid("Label"))?,
             },
             "RULE_LEARNED" => Action::Learn,
             "TEXT_REDACTED" => Action::Redact { texts: self.all("Redacts")? },
             "WORK_SIGNED" => Action::Sign,
             "CHANGE_WAIVED" => {
-                let removes = self.words("Removes").map(|word| unword(word).parse().map_err(|_| invalid("Removes")));
+                let removes =
+                    self.words("Removes").map(|word| percent_decoded(word).parse().map_err(|_| invalid("Removes")));
                 Action::Waive { removes: removes.collect::<Result<_, _>>()? }
             }
             other => return Err(Malformed::Broken(format!("there is no event {other}"))),
@@ -143,7 +171,7 @@ impl Found<'_> {
             return Err(invalid(SIGNATURE));
         }
         Ok(Some(Seal {
-            target: Branch::new(unword(target)),
+            target: Branch::new(percent_decoded(target)),
             base: self.one("Base")?,
             work: self.one("Work")?,
             events: self.one("Covers")?,
@@ -159,7 +187,7 @@ fn invalid(key: &str) -> Malformed {
 }
 
 /// Accepts only what [`encode`] writes, so that no field can hide beside a signed event.
-pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
+pub(super) fn decode(found: &RawFields<'_>) -> Result<(Event, Fields), Malformed> {
     let event = Event {
         format: found.format()?,
         intent: found.one("Intent")?,
@@ -167,7 +195,7 @@ pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
         prev: found.all("Prev")?,
         time: found.one("Time")?,
         writer: found.one("Writer")?,
-        evidence: found.maybe("Evidence")?,
+        evidence: found.maybe_word("Evidence")?,
         prose: found.prose(TEXT)?,
         reasons: found.prose(REASONS)?,
         gate_notes: found.prose(GATE_NOTES)?,
@@ -177,35 +205,47 @@ pub fn decode(found: &Found<'_>) -> Result<(Event, Fields), Malformed> {
     if !event.prev.is_sorted_by(|a, b| a < b) {
         return Err(invalid("Prev"));
     }
-    let has_one_text = event.format == FormatVersion::One;
-    if event.reasons.is_some() && (has_one_text || event.prose.is_none()) {
+    require_fitting_format(&event)?;
+    let canonical = encode(&event);
+    for (key, value) in &canonical.0 {
+        if found.text(key) != Some(value) {
+            return Err(invalid(key));
+        }
+    }
+    if canonical.0.len() != found.0.len() {
+        return Err(Malformed::Broken("it has a field too many".into()));
+    }
+    Ok((event, canonical))
+}
+
+/// Refuses a field that the event's format, or its kind of action, doesn't have.
+fn require_fitting_format(event: &Event) -> Result<(), Malformed> {
+    let is_format_1 = event.format == FormatVersion::One;
+    if event.reasons.is_some() && (is_format_1 || event.prose.is_none()) {
         return Err(invalid(REASONS));
     }
     let is_submission = matches!(event.action, Action::Submit { .. } | Action::Finish { .. });
-    if event.gate_notes.is_some() && (has_one_text || !is_submission) {
+    if event.gate_notes.is_some() && (is_format_1 || !is_submission) {
         return Err(invalid(GATE_NOTES));
     }
-    if event.format == FormatVersion::One && event.seal.as_ref().is_some_and(|seal| seal.is_by_author) {
+    if is_format_1 && event.seal.as_ref().is_some_and(|seal| seal.is_by_author) {
         return Err(invalid("By-Author"));
     }
-    let canonical = encode(&event);
-    match canonical.0.iter().find(|(key, value)| found.text(key) != Some(value)) {
-        Some((key, _)) => Err(invalid(key)),
-        None if canonical.0.len() != found.0.len() => Err(Malformed::Broken("it has a field too many".into())),
-        None => Ok((event, canonical)),
-    }
+    Ok(())
 }
 
-fn unword(word: &str) -> String {
+fn percent_decoded(word: &str) -> String {
     percent_decode_str(word).decode_utf8_lossy().into_owned()
 }
 
+/// Reads `name/kind:dependency,dependency`.
 fn parse_unit(word: &str) -> Option<Unit> {
-    let (name, dependencies) = word.split_once(':').unwrap_or((word, ""));
-    let (name, kind) = name.split_once('/').map_or((name, None), |(name, kind)| (name, Some(kind)));
-    Some(Unit {
-        name: name.parse().ok()?,
-        kind: kind.map(str::parse).transpose().ok()?,
-        depends_on: dependencies.split_terminator(',').map(|name| name.parse().ok()).collect::<Option<_>>()?,
-    })
+    let (name_and_kind, dependencies) = word.split_once(':').unwrap_or((word, ""));
+    let depends_on = dependencies.split_terminator(',').map(|name| name.parse().ok()).collect::<Option<_>>()?;
+    match name_and_kind.split_once('/') {
+        Some((name, kind)) => {
+            Some(Unit { name: name.parse().ok()?, kind: Some(UnitKind::from_word(kind)?), depends_on })
+        }
+        None => Some(Unit { name: name_and_kind.parse().ok()?, kind: None, depends_on }),
+    }
 }

@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::decode::{Found, Malformed, decode};
+use super::decode::{Malformed, RawFields, decode};
 use super::escape;
 use super::fields::{self, Fields, TEXT};
+use super::words::HasWord;
 use crate::model::digest::Digest;
 use crate::model::engine::{Content, Event, EventId, Evidence, Prose, Time};
 use crate::model::names::{FormatVersion, Writer};
+use crate::model::text;
 
 /// The names of the two lines that spell out one of an entry's texts.
 #[derive(Clone, Copy)]
@@ -26,8 +28,21 @@ const GATE_NOTES_LINES: TextLines = TextLines { text: "Notes", salt: "Notes Salt
 const ALL_LINES: [TextLines; 4] = [PERSONS_LINES, DETAILS_LINES, REASONS_LINES, GATE_NOTES_LINES];
 
 impl TextLines {
+    /// Returns the lines in which this entry has its first text.
+    fn main_in(found: &RawFields<'_>) -> Self {
+        if found.text(PERSONS_LINES.text).is_some() { PERSONS_LINES } else { DETAILS_LINES }
+    }
+
+    fn write(self, prose: Option<&Prose>, block: &mut String) {
+        let Some(prose) = prose else { return };
+        push_field(block, self.text, &escape::to_line(prose.text()));
+        if let Some(body) = prose.body() {
+            push_field(block, self.salt, &body.salt.simple().to_string());
+        }
+    }
+
     /// Gives `prose` the body that these lines hold, if they hold one.
-    fn read_into(self, prose: Option<&mut Prose>, all: &Found<'_>) -> Result<(), Malformed> {
+    fn read_into(self, prose: Option<&mut Prose>, all: &RawFields<'_>) -> Result<(), Malformed> {
         let Some(prose) = prose else { return Ok(()) };
         let Some(salt) = all.maybe(self.salt)? else { return Ok(()) };
         let written = Prose::new(salt, escape::from_line(all.text(self.text).unwrap_or_default()));
@@ -39,6 +54,7 @@ impl TextLines {
     }
 }
 
+/// What an audit file is made of. Each entry comes with its id.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
     Event(EventId, Box<Event>),
@@ -67,7 +83,11 @@ pub enum NoteKind {
 impl Note {
     fn fields(&self) -> Fields {
         let mut fields = Fields::default();
-        fields.put("Format", self.format).put("Event", self.kind).put("Time", self.time).put("Writer", &self.writer);
+        fields
+            .put("Format", self.format)
+            .put("Event", self.kind.word())
+            .put("Time", self.time)
+            .put("Writer", &self.writer);
         fields.put_prose(TEXT, Some(&self.prose));
         fields
     }
@@ -89,7 +109,7 @@ impl From<Event> for Entry {
 /// and the state needs none of them.
 pub fn is_note(block: &str) -> bool {
     let name = block.lines().nth(2).and_then(|line| line.strip_prefix("**Event**: "));
-    name.is_some_and(|name| name.parse::<NoteKind>().is_ok())
+    name.and_then(NoteKind::from_word).is_some()
 }
 
 /// The value of a field, from a block that may be malformed.
@@ -141,11 +161,15 @@ impl Entry {
 
     /// The same entry, with the same id, without those of its texts that are among `texts`.
     pub fn without(mut self, texts: &HashSet<Digest>) -> Self {
-        self.texts_mut().into_iter().filter(|prose| texts.contains(&prose.digest)).for_each(Prose::redact);
+        for prose in self.texts_mut() {
+            if texts.contains(&prose.digest) {
+                prose.redact();
+            }
+        }
         self
     }
 
-    /// From the heading to the closing `---`, without a final line break.
+    /// Writes the entry from its heading to the closing `---`, without a final line break.
     pub fn render(&self) -> String {
         match self {
             Self::Event(_, event) => self.render_with(&fields::encode(event)),
@@ -154,30 +178,28 @@ impl Entry {
     }
 
     fn render_with(&self, fields: &Fields) -> String {
-        let value = |key| fields.0.iter().find(|(found, _)| *found == key).map_or("", |(_, value)| value);
-        let mut title = value("Event").split('_').map(|word| format!("{}{}", &word[..1], word[1..].to_lowercase()));
-        let mut block = format!("## {}\n", title.join(" "));
-        let mut put = |key: &str, value: &str| {
-            block.extend(["**", key, if value.is_empty() { "**:" } else { "**: " }, value, "\n"])
-        };
-        put("Timestamp", value("Time"));
-        put("Event", value("Event"));
-        let (first, rest): (Vec<_>, Vec<_>) = fields.0.iter().partition(|(key, _)| ["Stage", "Unit"].contains(key));
-        first.iter().for_each(|(key, value)| put(key, value));
-        let mut put_text = |lines: TextLines, prose: Option<&Prose>| {
-            let Some(prose) = prose else { return };
-            put(lines.text, &escape::to_line(prose.text()));
-            if let Some(body) = prose.body() {
-                put(lines.salt, &body.salt.simple().to_string());
+        let name = fields.value("Event");
+        let mut block = format!("## {}\n", title(name));
+        push_field(&mut block, "Timestamp", fields.value("Time"));
+        push_field(&mut block, "Event", name);
+        // What a reader looks for comes first: the place, and then the texts.
+        for (key, value) in &fields.0 {
+            if matches!(*key, "Stage" | "Unit") {
+                push_field(&mut block, key, value);
             }
-        };
-        put_text(if self.is_persons() { PERSONS_LINES } else { DETAILS_LINES }, self.prose());
-        if let Self::Event(_, event) = self {
-            put_text(REASONS_LINES, event.reasons.as_ref());
-            put_text(GATE_NOTES_LINES, event.gate_notes.as_ref());
         }
-        rest.iter().filter(|(key, _)| !["Time", "Event"].contains(key)).for_each(|(key, value)| put(key, value));
-        put("Id", &self.id().to_string());
+        let main_lines = if self.is_persons() { PERSONS_LINES } else { DETAILS_LINES };
+        main_lines.write(self.prose(), &mut block);
+        if let Self::Event(_, event) = self {
+            REASONS_LINES.write(event.reasons.as_ref(), &mut block);
+            GATE_NOTES_LINES.write(event.gate_notes.as_ref(), &mut block);
+        }
+        for (key, value) in &fields.0 {
+            if !matches!(*key, "Time" | "Event" | "Stage" | "Unit") {
+                push_field(&mut block, key, value);
+            }
+        }
+        push_field(&mut block, "Id", &self.id().to_string());
         block + "\n---"
     }
 
@@ -191,31 +213,52 @@ impl Entry {
 
     /// Accepts only what [`Entry::render`] writes.
     pub fn parse(block: &str) -> Result<Self, Malformed> {
-        let fields = block.lines().filter_map(field);
-        let all = Found(fields.map(|(key, value)| (if key == "Timestamp" { "Time" } else { key }, value)).collect());
-        if all.text("Format").is_none() {
+        let mut found = RawFields(Vec::new());
+        for (key, value) in block.lines().filter_map(field) {
+            let canonical_key = if key == "Timestamp" { "Time" } else { key };
+            found.0.push((canonical_key, value));
+        }
+        if found.text("Format").is_none() {
             return Err(Malformed::Broken("git-aidlc didn't write it".into()));
         }
-        let format = all.format()?;
-        let main_lines = if all.text(PERSONS_LINES.text).is_some() { PERSONS_LINES } else { DETAILS_LINES };
-        let (entry, fields) = match (all.one("Event"), all.prose(TEXT)?) {
-            (Ok(kind), Some(mut prose)) => {
-                main_lines.read_into(Some(&mut prose), &all)?;
-                let note = Note { format, kind, time: all.one("Time")?, writer: all.one("Writer")?, prose };
+        let format = found.format()?;
+        let note_kind = found.text("Event").and_then(NoteKind::from_word);
+        let (entry, fields) = match (note_kind, found.prose(TEXT)?) {
+            (Some(kind), Some(mut prose)) => {
+                TextLines::main_in(&found).read_into(Some(&mut prose), &found)?;
+                let note = Note { format, kind, time: found.one("Time")?, writer: found.one("Writer")?, prose };
                 let fields = note.fields();
                 (Self::Note(fields.digest(), note), fields)
             }
             _ => {
-                let is_text = |key: &str| ALL_LINES.iter().any(|lines| key == lines.text || key == lines.salt);
-                let canonical = all.0.iter().filter(|(key, _)| *key != "Id" && !is_text(key));
-                let (mut event, fields) = decode(&Found(canonical.copied().collect()))?;
-                main_lines.read_into(event.prose.as_mut(), &all)?;
-                REASONS_LINES.read_into(event.reasons.as_mut(), &all)?;
-                GATE_NOTES_LINES.read_into(event.gate_notes.as_mut(), &all)?;
+                let (event, fields) = read_event(&found)?;
                 (Self::Event(EventId(fields.digest()), Box::new(event)), fields)
             }
         };
-        let is_exact = entry.render_with(&fields) == block;
-        is_exact.then_some(entry).ok_or_else(|| Malformed::Broken("it was changed after it was written".into()))
+        if entry.render_with(&fields) != block {
+            return Err(Malformed::Broken("it was changed after it was written".into()));
+        }
+        Ok(entry)
     }
+}
+
+/// Decodes the canonical fields, and then gives the event the texts that the entry spells out.
+fn read_event(found: &RawFields<'_>) -> Result<(Event, Fields), Malformed> {
+    let is_text = |key: &str| ALL_LINES.iter().any(|lines| key == lines.text || key == lines.salt);
+    let canonical = found.0.iter().filter(|(key, _)| *key != "Id" && !is_text(key));
+    let (mut event, fields) = decode(&RawFields(canonical.copied().collect()))?;
+    TextLines::main_in(found).read_into(event.prose.as_mut(), found)?;
+    REASONS_LINES.read_into(event.reasons.as_mut(), found)?;
+    GATE_NOTES_LINES.read_into(event.gate_notes.as_mut(), found)?;
+    Ok((event, fields))
+}
+
+/// Turns `GATE_APPROVED` into "Gate Approved".
+fn title(event_name: &str) -> String {
+    event_name.split('_').map(|word| text::capitalized(word.to_lowercase())).join(" ")
+}
+
+fn push_field(block: &mut String, key: &str, value: &str) {
+    let separator = if value.is_empty() { "**:" } else { "**: " };
+    block.extend(["**", key, separator, value, "\n"]);
 }

@@ -4,19 +4,17 @@ use crate::model::text::is_deceptive;
 
 /// A backslash is doubled only where it could be mistaken for an escape, so most text stays verbatim.
 pub fn to_line(text: &str) -> String {
-    let (start, end) = (text.len() - text.trim_start().len(), text.trim_end().len());
+    let start = text.len() - text.trim_start().len();
+    let end = text.trim_end().len();
     // Editors and formatters trim the ends of a line.
     let needs_escape = |offset: usize, c: char| is_deceptive(c) || offset < start || offset >= end;
     let mut line = String::with_capacity(text.len());
     let mut chars = text.char_indices().peekable();
     while let Some((offset, c)) = chars.next() {
+        let could_start_escape = c == '\\'
+            && chars.peek().is_some_and(|&(offset, next)| "\\nrtu".contains(next) || needs_escape(offset, next));
         match c {
-            '\\' if chars
-                .peek()
-                .is_some_and(|(offset, next)| "\\nrtu".contains(*next) || needs_escape(*offset, *next)) =>
-            {
-                line.push_str("\\\\");
-            }
+            _ if could_start_escape => line.push_str("\\\\"),
             '\n' | '\r' | '\t' => line.extend(c.escape_default()),
             _ if needs_escape(offset, c) => line.extend(c.escape_unicode()),
             _ => line.push(c),
@@ -43,8 +41,11 @@ pub fn from_line(line: &str) -> String {
     text + rest
 }
 
+/// Reads `u{20}` from the start of `text`, and returns the character and what follows it.
 fn code_point(text: &str) -> Option<(char, &str)> {
+    const MOST_DIGITS: usize = 6;
     let digits = text.strip_prefix("u{")?;
-    let length = digits.bytes().take(7).position(|b| b == b'}')?;
-    Some((char::from_u32(u32::from_str_radix(&digits[..length], 16).ok()?)?, &digits[length + 1..]))
+    let length = digits.bytes().take(MOST_DIGITS + 1).position(|b| b == b'}')?;
+    let code = u32::from_str_radix(&digits[..length], 16).ok()?;
+    Some((char::from_u32(code)?, &digits[length + 1..]))
 }

@@ -5,11 +5,12 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::words::HasWord;
 use crate::model::digest::Digest;
 use crate::model::documents::units::Unit;
-use crate::model::engine::{Action, Content, Event, EventId, Prose, RouteChange, Submission};
+use crate::model::engine::{Action, Content, Event, EventId, Prose, RouteChange, Seal, Submission};
 use crate::model::names::Place;
-use crate::model::names::paths::percent_encoded as word;
+use crate::model::names::paths::percent_encoded;
 use crate::model::workflow::Part;
 
 pub(super) const SIGNATURE: &str = "Signature";
@@ -19,6 +20,7 @@ pub(super) const GATE_NOTES: &str = "Gate-Notes";
 /// Follows the digest of a text that stays in its writer's clone.
 pub(super) const PRIVATE: &str = "private";
 
+/// The keys and values of one event or note, in their canonical order.
 #[derive(Debug, Default)]
 pub struct Fields(pub Vec<(&'static str, String)>);
 
@@ -28,7 +30,7 @@ impl Fields {
         self
     }
 
-    /// No words, no field.
+    /// Leaves the field out where there are no words.
     fn put_all<T: Display>(&mut self, key: &'static str, words: impl IntoIterator<Item = T>) -> &mut Self {
         let value = words.into_iter().join(" ");
         if value.is_empty() { self } else { self.put(key, value) }
@@ -42,8 +44,13 @@ impl Fields {
         }
     }
 
-    fn put_place(&mut self, name: &str, place: &Place) -> &mut Self {
-        self.put("Event", name).put("Stage", &place.stage).put_all("Unit", &place.unit)
+    fn put_event_at(&mut self, event: &str, place: &Place) -> &mut Self {
+        self.put("Event", event).put("Stage", &place.stage).put_all("Unit", &place.unit)
+    }
+
+    /// An event with no such field is about the result.
+    fn put_part(&mut self, part: Part) -> &mut Self {
+        if part == Part::Plan { self.put("Part", part.word()) } else { self }
     }
 
     fn put_route_change(&mut self, change: &RouteChange) -> &mut Self {
@@ -51,18 +58,30 @@ impl Fields {
     }
 
     fn put_submission(&mut self, submission: &Submission) -> &mut Self {
-        let files = submission.artifacts.0.iter().map(|(name, content)| format!("{content} {}", word(name)));
+        let files = submission.artifacts.0.iter().map(|(name, content)| format!("{content} {}", percent_encoded(name)));
         self.put("Content", submission.artifacts.digest()).put_all("Artifacts", files);
         self.put_all("Units", submission.units.iter().map(unit_word)).put_route_change(&submission.route)
     }
 
-    /// What a signature signs, and what the id is the digest of.
+    fn put_seal(&mut self, seal: &Seal) {
+        const LONGEST_WORD: usize = 70;
+        self.put("Target", percent_encoded(&seal.target)).put("Base", seal.base).put("Work", seal.work);
+        self.put("Covers", seal.events).put_all("Countersigns", seal.signatures);
+        if seal.is_by_author {
+            self.put("By-Author", true);
+        }
+        self.put_all(SIGNATURE, seal.signature.as_bytes().chunks(LONGEST_WORD).map(String::from_utf8_lossy));
+    }
+
+    /// Returns the value of a field, which is empty where there is no such field.
+    pub(super) fn value(&self, wanted: &str) -> &str {
+        self.0.iter().find(|(key, _)| *key == wanted).map_or("", |(_, value)| value)
+    }
+
+    /// Returns the text that a signature signs, and that the id is the digest of.
     pub fn canonical_text(&self) -> String {
-        self.0
-            .iter()
-            .filter(|(key, _)| *key != SIGNATURE)
-            .flat_map(|(key, value)| ["AIDLC-", key, ": ", value, "\n"])
-            .collect()
+        let signed = self.0.iter().filter(|(key, _)| *key != SIGNATURE);
+        signed.flat_map(|(key, value)| ["AIDLC-", key, ": ", value, "\n"]).collect()
     }
 
     pub fn digest(&self) -> Digest {
@@ -70,38 +89,30 @@ impl Fields {
     }
 }
 
-/// `name/kind:dependency,dependency`
+/// Writes a unit as `name/kind:dependency,dependency`, without the parts that it lacks.
 fn unit_word(unit: &Unit) -> String {
-    let kind = unit.kind.map(|kind| format!("/{kind}")).unwrap_or_default();
-    let dependencies = unit.depends_on.iter().join(",");
-    format!("{}{kind}{}{dependencies}", unit.name, if dependencies.is_empty() { "" } else { ":" })
+    let mut word = unit.name.to_string();
+    if let Some(kind) = unit.kind {
+        word += &format!("/{}", kind.word());
+    }
+    if !unit.depends_on.is_empty() {
+        word += &format!(":{}", unit.depends_on.iter().join(","));
+    }
+    word
 }
 
 pub fn encode(event: &Event) -> Fields {
     let mut fields = Fields::default();
     fields.put("Format", event.format).put("Intent", event.intent);
     encode_action(&mut fields, &event.action);
-    fields
-        .put_all("Prev", &event.prev)
-        .put("Time", event.time)
-        .put("Writer", &event.writer)
-        .put_all("Evidence", event.evidence);
-    fields
-        .put_prose(TEXT, event.prose.as_ref())
-        .put_prose(REASONS, event.reasons.as_ref())
-        .put_prose(GATE_NOTES, event.gate_notes.as_ref())
-        .put_all("Entries", &event.notes);
+    fields.put_all("Prev", &event.prev).put("Time", event.time).put("Writer", &event.writer);
+    fields.put_all("Evidence", event.evidence.map(HasWord::word));
+    fields.put_prose(TEXT, event.prose.as_ref());
+    fields.put_prose(REASONS, event.reasons.as_ref());
+    fields.put_prose(GATE_NOTES, event.gate_notes.as_ref());
+    fields.put_all("Entries", &event.notes);
     if let Some(seal) = &event.seal {
-        fields
-            .put("Target", word(&seal.target))
-            .put("Base", seal.base)
-            .put("Work", seal.work)
-            .put("Covers", seal.events)
-            .put_all("Countersigns", seal.signatures);
-        if seal.is_by_author {
-            fields.put("By-Author", true);
-        }
-        fields.put_all(SIGNATURE, seal.signature.as_bytes().chunks(70).map(String::from_utf8_lossy));
+        fields.put_seal(seal);
     }
     fields
 }
@@ -110,44 +121,48 @@ pub fn id(event: &Event) -> EventId {
     EventId(encode(event).digest())
 }
 
-fn encode_action<'a>(f: &'a mut Fields, action: &Action) -> &'a mut Fields {
-    let plan = |part: &Part| Some(*part).filter(|part| *part == Part::Plan);
+fn encode_action<'a>(fields: &'a mut Fields, action: &Action) -> &'a mut Fields {
     match action {
-        Action::Start { route } => f.put("Event", "WORKFLOW_STARTED").put("Content", route),
+        Action::Start { route } => fields.put("Event", "WORKFLOW_STARTED").put("Content", route),
         Action::Submit { at, part, submission, source, replaces } => {
-            f.put_place("STAGE_AWAITING_APPROVAL", at).put_all("Part", plan(part)).put_all("Gate", replaces);
-            f.put_submission(submission).put("Source", source)
+            fields.put_event_at("STAGE_AWAITING_APPROVAL", at).put_part(*part).put_all("Gate", replaces);
+            fields.put_submission(submission).put("Source", source)
         }
-        Action::Finish { at, submission } => f.put_place("STAGE_COMPLETED", at).put_submission(submission),
-        Action::Approve { at, part, gate, content } | Action::AcceptAsIs { at, part, gate, content } => {
-            f.put_place("GATE_APPROVED", at).put_all("Part", plan(part)).put("Gate", gate).put("Content", content);
-            f.put_all("Option", matches!(action, Action::AcceptAsIs { .. }).then_some("accept-as-is"))
+        Action::Finish { at, submission } => fields.put_event_at("STAGE_COMPLETED", at).put_submission(submission),
+        Action::Approve { at, part, gate, content } => {
+            fields.put_event_at("GATE_APPROVED", at).put_part(*part).put("Gate", gate).put("Content", content)
         }
-        Action::Reject { at, gate } => f.put_place("GATE_REJECTED", at).put("Gate", gate),
-        Action::Amend { at, submission } => f.put_place("ARTIFACT_UPDATED", at).put_submission(submission),
-        Action::Skip { at } => f.put_place("STAGE_SKIPPED", at),
-        Action::JumpForward { to } => f.put_place("STAGE_JUMPED", to).put("Direction", "forward"),
-        Action::JumpBack { to } => f.put_place("STAGE_JUMPED", to).put("Direction", "back"),
-        Action::Keep { places } => f.put("Event", "ARTIFACT_REUSED").put_all("Keep", places),
-        Action::Recompose { change } => f.put("Event", "RECOMPOSED").put_route_change(change),
+        Action::AcceptAsIs { at, part, gate, content } => {
+            fields.put_event_at("GATE_APPROVED", at).put_part(*part).put("Gate", gate).put("Content", content);
+            fields.put("Option", "accept-as-is")
+        }
+        Action::Reject { at, gate } => fields.put_event_at("GATE_REJECTED", at).put("Gate", gate),
+        Action::Amend { at, submission } => fields.put_event_at("ARTIFACT_UPDATED", at).put_submission(submission),
+        Action::Skip { at } => fields.put_event_at("STAGE_SKIPPED", at),
+        Action::JumpForward { to } => fields.put_event_at("STAGE_JUMPED", to).put("Direction", "forward"),
+        Action::JumpBack { to } => fields.put_event_at("STAGE_JUMPED", to).put("Direction", "back"),
+        Action::Keep { places } => fields.put("Event", "ARTIFACT_REUSED").put_all("Keep", places),
+        Action::Recompose { change } => fields.put("Event", "RECOMPOSED").put_route_change(change),
         Action::SetScope { scope, change } => {
-            f.put("Event", "SCOPE_CHANGED").put("Scope", scope).put_route_change(change)
+            fields.put("Event", "SCOPE_CHANGED").put("Scope", scope).put_route_change(change)
         }
-        Action::SetDepth(level) => f.put("Event", "DEPTH_CHANGED").put("Level", level),
-        Action::SetTestStrategy(level) => f.put("Event", "TEST_STRATEGY_CHANGED").put("Level", level),
-        Action::SetAutonomy(autonomy) => f.put("Event", "AUTONOMY_MODE_SET").put("Mode", autonomy),
-        Action::Park => f.put("Event", "WORKFLOW_PARKED"),
-        Action::Resume => f.put("Event", "WORKFLOW_UNPARKED"),
-        Action::Abandon => f.put("Event", "WORKFLOW_ABANDONED"),
+        Action::SetDepth(level) => fields.put("Event", "DEPTH_CHANGED").put("Level", level.word()),
+        Action::SetTestStrategy(level) => fields.put("Event", "TEST_STRATEGY_CHANGED").put("Level", level.word()),
+        Action::SetAutonomy(autonomy) => fields.put("Event", "AUTONOMY_MODE_SET").put("Mode", autonomy.word()),
+        Action::Park => fields.put("Event", "WORKFLOW_PARKED"),
+        Action::Resume => fields.put("Event", "WORKFLOW_UNPARKED"),
+        Action::Abandon => fields.put("Event", "WORKFLOW_ABANDONED"),
         Action::StartUnit { unit, branch } => {
-            f.put("Event", "UNIT_STARTED").put("Unit", unit).put("Branch", word(branch))
+            fields.put("Event", "UNIT_STARTED").put("Unit", unit).put("Branch", percent_encoded(branch))
         }
-        Action::RenameFolder { label } => f.put("Event", "FOLDER_RENAMED").put("Label", word(label.as_str())),
-        Action::Learn => f.put("Event", "RULE_LEARNED"),
-        Action::Redact { texts } => f.put("Event", "TEXT_REDACTED").put_all("Redacts", texts),
-        Action::Sign => f.put("Event", "WORK_SIGNED"),
-        Action::Waive { removes } => {
-            f.put("Event", "CHANGE_WAIVED").put_all("Removes", removes.iter().map(|record| word(record.as_str())))
+        Action::RenameFolder { label } => {
+            fields.put("Event", "FOLDER_RENAMED").put("Label", percent_encoded(label.as_str()))
         }
+        Action::Learn => fields.put("Event", "RULE_LEARNED"),
+        Action::Redact { texts } => fields.put("Event", "TEXT_REDACTED").put_all("Redacts", texts),
+        Action::Sign => fields.put("Event", "WORK_SIGNED"),
+        Action::Waive { removes } => fields
+            .put("Event", "CHANGE_WAIVED")
+            .put_all("Removes", removes.iter().map(|record| percent_encoded(record.as_str()))),
     }
 }

@@ -35,10 +35,11 @@ impl Filed {
         }
     }
 
-    /// The same for an entry and its redacted form, and for nothing else.
+    /// Returns a digest that is the same for an entry and its redacted form, and for nothing else.
     pub fn identity(&self) -> Digest {
         let Ok(entry) = &self.entry else { return Digest::of(&self.text) };
-        let signature = self.event().and_then(|(_, event)| event.seal.as_ref()).map_or("", |seal| &seal.signature);
+        let seal = self.event().and_then(|(_, event)| event.seal.as_ref());
+        let signature = seal.map_or("", |seal| &seal.signature);
         Digest::of_parts([entry.id().as_ref(), signature.as_bytes()])
     }
 
@@ -71,23 +72,25 @@ fn parse(path: &str, block: Block<'_>) -> Result<Result<Entry, String>> {
     }
 }
 
-/// By path.
+/// The ledger holds every block of a record's audit files, by the path of its file.
 #[derive(Debug, Clone, Default)]
 pub struct Ledger(pub BTreeMap<String, Vec<Filed>>);
 
 impl Ledger {
     pub fn read(files: &BTreeMap<String, AuditFile>) -> Result<Self> {
-        let read = |(path, file): (&String, &AuditFile)| {
-            Ok((path.clone(), file.blocks().into_iter().map(|block| Filed::read(path, block)).collect::<Result<_>>()?))
-        };
-        files.iter().map(read).collect::<Result<_>>().map(Self)
+        let mut ledger = Self::default();
+        for (path, file) in files {
+            let entries = file.blocks().into_iter().map(|block| Filed::read(path, block)).collect::<Result<_>>()?;
+            ledger.0.insert(path.clone(), entries);
+        }
+        Ok(ledger)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Filed)> {
         self.0.iter().flat_map(|(path, entries)| entries.iter().map(move |filed| (path.as_str(), filed)))
     }
 
-    /// Those that are well formed.
+    /// Returns the entries that are well formed.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.iter().filter_map(|(_, filed)| filed.entry.as_ref().ok())
     }
@@ -125,9 +128,10 @@ pub enum DamagedPlace {
     Message(#[serde_as(as = "DisplayFromStr")] ObjectId),
 }
 
-/// Just the events, which is much quicker than a [`Ledger`] where prompts abound.
+/// Reads only the events, which is much quicker than a [`Ledger`] where prompts abound.
 pub fn read_events(files: &BTreeMap<String, AuditFile>) -> Result<(History, Vec<Damage>)> {
-    let (mut events, mut damage) = (Vec::new(), Vec::new());
+    let mut events = Vec::new();
+    let mut damage = Vec::new();
     for (path, file) in files {
         for block in file.blocks().into_iter().filter(|block| !entry::is_note(block.text)) {
             match parse(path, block)? {

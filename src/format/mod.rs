@@ -14,6 +14,7 @@ pub mod spec_json;
 mod tests;
 pub mod trailers;
 pub mod view;
+mod words;
 
 pub use self::decode::Malformed;
 pub use self::entry::{Entry, Note, NoteKind};

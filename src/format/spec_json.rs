@@ -7,7 +7,7 @@ use crate::model::names::{Slug, paths};
 use crate::model::workflow::Gate;
 
 pub fn path(state: &State) -> Option<String> {
-    state.route.workflow.spec_json.then(|| format!("{}/spec.json", state.route.root))
+    if state.route.workflow.spec_json { Some(format!("{}/spec.json", state.route.root)) } else { None }
 }
 
 pub fn render(state: &State) -> String {
@@ -23,9 +23,11 @@ pub fn render(state: &State) -> String {
         is_ready &= mark.is_passed();
         approvals.insert(stage.slug.to_string(), json!({"generated": generated, "approved": mark == StageState::Done}));
     }
+    let was_renamed = state.route.first_root.is_some();
+    let feature_name = if was_renamed { paths::name(&state.route.root) } else { state.route.label.as_str() };
     let has_kana = state.description.contains(|c| matches!(c, '\u{3041}'..='\u{30ff}'));
     let spec: Value = json!({
-        "feature_name": if state.route.first_root.is_some() { paths::name(&state.route.root) } else { state.route.label.as_str() },
+        "feature_name": feature_name,
         "created_at": state.started,
         "updated_at": state.updated,
         "language": if has_kana { "ja" } else { "en" },
@@ -38,8 +40,13 @@ pub fn render(state: &State) -> String {
 
 /// A stage that `spec` calls approved, though it never was.
 pub fn unearned_approval<'a>(state: &'a State, spec: &str) -> Option<&'a Slug> {
+    // A file that isn't JSON claims nothing to the tools that read it.
     let spec: Value = serde_json::from_str(spec).ok()?;
-    let claimed =
-        state.route.stages().iter().filter(|stage| spec["approvals"][stage.slug.as_str()]["approved"] == true);
-    claimed.into_iter().find(|stage| !state.progress(&stage.place(None)).was_done).map(|stage| &stage.slug)
+    for stage in state.route.stages() {
+        let is_claimed = spec["approvals"][stage.slug.as_str()]["approved"] == true;
+        if is_claimed && !state.progress(&stage.place(None)).was_done {
+            return Some(&stage.slug);
+        }
+    }
+    None
 }

@@ -78,7 +78,7 @@ proptest! {
         static FIRST: std::sync::LazyLock<Event> = std::sync::LazyLock::new(|| some_events().remove(1));
         let prose = Prose::new(uuid::Uuid::max(), words);
         let seal = Seal {
-signatures: Some(Digest::of("signatures")),
+            signatures: Some(Digest::of("signatures")),
             target: Branch::new(&name),
             base: gix::hash::Kind::Sha1.null(),
             work: Digest::of("w"),

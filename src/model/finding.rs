@@ -7,6 +7,7 @@ use strum::{Display, EnumIter};
 use super::names::ObjectId;
 use crate::model::remedy::{Hint, Remedy};
 
+/// The rules that hooks, `sign` and `verify` share. Scripts rely on their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumIter)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -48,6 +49,8 @@ impl Rule {
     }
 }
 
+/// A finding is one breach of a rule, with what would mend it.
+///
 /// `message` and `path` may quote the branch under test: escape them for wherever they are shown.
 #[serde_as]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +87,7 @@ impl Finding {
     }
 }
 
-/// `[rule] path:line: message`
+/// A finding is shown as `[rule] path:line: message`.
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{}] ", self.rule)?;

@@ -1,41 +1,60 @@
-//! The file `route.yaml`.
+//! The file `route.yaml`, which pins an intent's workflow as it was at the start.
+
+mod file;
+mod workflow;
 
 use serde::Deserialize;
 
+use self::file::StoredRoute;
 use crate::error::{Context, Error, Result};
-use crate::model::names::{FormatVersion, layout};
+use crate::model::names::{FormatVersion, IntentId, layout};
 use crate::model::remedy::Help;
 use crate::model::workflow::{Route, RouteHead};
 use crate::model::{text, yaml};
 
-impl RouteHead {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        // The workflow comes last and is by far the larger part.
-        yaml::parse(layout::ROUTE, text::decode(bytes).split("\nworkflow:").next()?.as_bytes()).ok()
-    }
-}
+const HEADING: &str = "# Written by `git aidlc start`. It never changes.";
 
+/// Reads and checks a route. Errors point into the file called `name`.
 pub fn parse(name: &str, bytes: &[u8]) -> Result<Route> {
-    let route: Route = yaml::parse(name, bytes).map_err(|error| {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        match yaml::parse(name, bytes) {
-            Ok(Version { format }) if FormatVersion::try_from(format).is_err() => Error::newer_format(name, format),
-            _ => error.help(Help::RepairRoute),
-        }
-    })?;
-    if route.first_root.is_some() {
-        return Err(
-            Error::cannot_run(format!("{name} has a first_root, which only an event can set")).help(Help::RepairRoute)
-        );
-    }
-    route.ensure_valid(name, &text::decode(bytes))?;
+    let content = text::decode(bytes);
+    require_known_format(name, &content)?;
+    let stored: StoredRoute = yaml::parse(name, bytes).map_err(|error| error.help(Help::RepairRoute))?;
+    let route = Route::from(stored);
+    route.ensure_valid(name, &content)?;
     Ok(route)
 }
 
+/// Every format has a line `format: N`, so a newer file is recognised whatever else it holds.
+fn require_known_format(name: &str, content: &str) -> Result<()> {
+    let stated = content.lines().find_map(|line| line.strip_prefix("format:"));
+    // A version that is missing or no number is reported, with its line, when the file is decoded.
+    match stated.map(|number| number.trim().parse::<u32>()) {
+        Some(Ok(number)) if FormatVersion::try_from(number).is_err() => Err(Error::newer_format(name, number)),
+        _ => Ok(()),
+    }
+}
+
 pub fn render(route: &Route) -> Result<String> {
-    let body = serde_yaml::to_string(route).could_not("write the route")?;
-    Ok(format!("# Written by `git aidlc start`. It never changes.\n{body}"))
+    let body = serde_yaml::to_string(&StoredRoute::from(route.clone())).could_not("write the route")?;
+    Ok(format!("{HEADING}\n{body}"))
+}
+
+#[derive(Deserialize)]
+struct StoredHead {
+    intent: IntentId,
+    root: String,
+    codekb: String,
+    #[serde(default)]
+    imported: bool,
+}
+
+impl RouteHead {
+    /// Returns nothing for a file that can't be read, so that one broken record doesn't hide the others.
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        let content = text::decode(bytes);
+        // The workflow comes last and is by far the larger part.
+        let top = content.split("\nworkflow:").next()?;
+        let stored: StoredHead = yaml::parse(layout::ROUTE, top.as_bytes()).ok()?;
+        Some(Self { intent: stored.intent, root: stored.root, codekb: stored.codekb, imported: stored.imported })
+    }
 }

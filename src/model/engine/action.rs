@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::event::EventId;
@@ -20,13 +19,19 @@ pub struct Artifacts(pub BTreeMap<String, Digest>);
 
 impl Artifacts {
     pub fn insert(&mut self, folder: &str, path: &str, content: Digest) {
-        let inside = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/'));
-        self.0.insert(inside.map_or_else(|| format!("/{path}"), str::to_owned), content);
+        let name = match path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+            Some(inside) => inside.to_owned(),
+            None => format!("/{path}"),
+        };
+        self.0.insert(name, content);
     }
 
-    /// With paths relative to the repository.
+    /// Returns the same digests by their paths from the top of the repository.
     pub fn resolved(&self, folder: &str) -> BTreeMap<String, Digest> {
-        let resolve = |name: &str| name.strip_prefix('/').map_or_else(|| format!("{folder}/{name}"), str::to_owned);
+        let resolve = |name: &str| match name.strip_prefix('/') {
+            Some(from_the_top) => from_the_top.to_owned(),
+            None => format!("{folder}/{name}"),
+        };
         self.0.iter().map(|(name, content)| (resolve(name), *content)).collect()
     }
 
@@ -39,12 +44,13 @@ impl Artifacts {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
     pub artifacts: Artifacts,
-    /// The graph, in dependency order, from a stage that draws one.
+    /// A stage that draws the graph of units hands them in here, in dependency order.
     pub units: Vec<Unit>,
-    /// From a stage that sets the route.
+    /// A stage that sets the route hands in the change that approving it makes.
     pub route: RouteChange,
 }
 
+/// The stages that go onto the route, and those that come off it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RouteChange {
     pub add: Vec<Slug>,
@@ -59,11 +65,12 @@ impl RouteChange {
 
 impl fmt::Display for RouteChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return f.write_str("change the route");
+        match (self.add.as_slice(), self.drop.as_slice()) {
+            ([], []) => f.write_str("change the route"),
+            (add, []) => write!(f, "add {}", text::listed(add)),
+            ([], drop) => write!(f, "drop {}", text::listed(drop)),
+            (add, drop) => write!(f, "add {}; drop {}", text::listed(add), text::listed(drop)),
         }
-        let parts = [("add", &self.add), ("drop", &self.drop)].into_iter().filter(|(_, stages)| !stages.is_empty());
-        f.write_str(&parts.map(|(verb, stages)| format!("{verb} {}", text::listed(stages))).join("; "))
     }
 }
 
@@ -81,8 +88,10 @@ pub enum Autonomy {
     Yes,
 }
 
+/// What an event does, apart from who recorded it and on what evidence.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
+    /// Begins the intent, on the route whose file has this digest.
     Start {
         route: Digest,
     },
@@ -168,11 +177,18 @@ pub enum Action {
 impl Action {
     /// Whether it passes or removes a gate, and so needs evidence.
     pub fn is_decision(&self) -> bool {
-        use Action::*;
         match self {
-            SetAutonomy(autonomy) => *autonomy != Autonomy::Gated,
-            Approve { .. } | AcceptAsIs { .. } | Amend { .. } | Skip { .. } | JumpForward { .. } | Keep { .. } => true,
-            Recompose { .. } | SetScope { .. } | Redact { .. } | Waive { .. } => true,
+            Self::SetAutonomy(autonomy) => *autonomy != Autonomy::Gated,
+            Self::Approve { .. }
+            | Self::AcceptAsIs { .. }
+            | Self::Amend { .. }
+            | Self::Skip { .. }
+            | Self::JumpForward { .. }
+            | Self::Keep { .. }
+            | Self::Recompose { .. }
+            | Self::SetScope { .. }
+            | Self::Redact { .. }
+            | Self::Waive { .. } => true,
             _ => false,
         }
     }
@@ -217,12 +233,15 @@ impl Action {
     }
 
     pub fn place(&self) -> Option<&Place> {
-        use Action::*;
         match self {
-            Submit { at, .. } | Finish { at, .. } | Approve { at, .. } | AcceptAsIs { at, .. } | Reject { at, .. } => {
-                Some(at)
-            }
-            Amend { at, .. } | Skip { at } | JumpForward { to: at } | JumpBack { to: at } => Some(at),
+            Self::Submit { at, .. }
+            | Self::Finish { at, .. }
+            | Self::Approve { at, .. }
+            | Self::AcceptAsIs { at, .. }
+            | Self::Reject { at, .. }
+            | Self::Amend { at, .. }
+            | Self::Skip { at } => Some(at),
+            Self::JumpForward { to } | Self::JumpBack { to } => Some(to),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::state::{Approval, Mark, OpenGate, Pause, Progress, State};
+use super::state::{Approval, Mark, OpenGate, Pause, PlaceProgress, State};
 use super::words::only_rejects;
 use super::{Action, Artifacts, Event, EventId, RouteChange, Submission};
 use crate::model::names::{Place, Slug};
@@ -25,6 +25,11 @@ fn kept_words(event: &Event) -> Option<String> {
     event.full_text().map(|words| text::shortened(&words, LONGEST_TEXT).into_owned())
 }
 
+/// A bare "reject" tells the agent nothing, so it isn't kept as feedback.
+fn feedback_in(words: Option<String>) -> Option<String> {
+    words.filter(|words| !only_rejects(words))
+}
+
 impl State {
     /// Puts the event after those that it names, whether or not it takes effect.
     pub(super) fn link(&mut self, id: EventId, event: &Event) {
@@ -34,7 +39,7 @@ impl State {
         self.heads.insert(id);
     }
 
-    /// For an event that has no effect. A signature must cover it all the same.
+    /// Takes note of an event that has no effect. A signature must cover it all the same.
     pub(super) fn pass_over(&mut self, id: EventId, event: &Event) {
         self.ends_signed = false;
         self.link(id, event);
@@ -86,12 +91,16 @@ impl State {
             }
             Action::Finish { at, submission } => self.complete(at, submission, None),
             Action::Approve { at, .. } | Action::AcceptAsIs { at, .. } => self.approve(at, approval),
-            Action::Reject { at, .. } => self.reject(at, words.filter(|words| !only_rejects(words))),
+            Action::Reject { at, .. } => self.reject(at, feedback_in(words)),
             Action::Amend { at, submission } => self.amend(at, submission, approval),
             Action::Skip { at } => self.skip(at),
-            Action::JumpForward { to } => self.passed_by_jump(to).iter().for_each(|place| self.skip(place)),
-            Action::JumpBack { to } => self.jump_back(to, words.filter(|words| !only_rejects(words))),
-            Action::Keep { places } => places.iter().for_each(|place| self.keep(place, approval)),
+            Action::JumpForward { to } => self.skip_to(to),
+            Action::JumpBack { to } => self.jump_back(to, feedback_in(words)),
+            Action::Keep { places } => {
+                for place in places {
+                    self.keep(place, approval);
+                }
+            }
             Action::Recompose { change } => self.reroute(change),
             Action::SetScope { scope, change } => {
                 self.scope = Some(scope.clone());
@@ -103,7 +112,9 @@ impl State {
             Action::Park => self.pause = Some(Pause::Parked(id)),
             Action::Abandon => self.pause = Some(Pause::Abandoned(id)),
             Action::Resume => self.pause = None,
-            Action::StartUnit { unit, branch } => drop(self.unit_branches.insert(unit.clone(), branch.clone())),
+            Action::StartUnit { unit, branch } => {
+                self.unit_branches.insert(unit.clone(), branch.clone());
+            }
             Action::RenameFolder { label } => self.rename_folder(label),
             Action::Learn => self.corrections.retain(|correction| Some(correction) != words.as_ref()),
             Action::Redact { texts } => self.redacted.extend(texts),
@@ -121,13 +132,16 @@ impl State {
             Action::JumpForward { to } => {
                 let earlier = self.route.stages().iter().take_while(|stage| stage.slug != to.stage);
                 let places: Vec<_> = earlier.flat_map(|stage| self.places_of(stage)).collect();
-                places.iter().for_each(|place| self.progress_mut(place).was_skipped = true);
+                for place in &places {
+                    self.progress_mut(place).was_skipped = true;
+                }
             }
             _ => {}
         }
     }
 
-    /// Call this before the event is linked.
+    /// Keeps count of what no signature covers yet. It must run before the event is linked, since it
+    /// asks whether the signer had seen every earlier event.
     pub(super) fn track_signatures(&mut self, event: &Event) {
         match &event.seal {
             Some(seal) if event.action.is_yes() => {
@@ -154,7 +168,7 @@ impl State {
         }
     }
 
-    pub(super) fn progress_mut(&mut self, place: &Place) -> &mut Progress {
+    pub(super) fn progress_mut(&mut self, place: &Place) -> &mut PlaceProgress {
         self.progress.entry(place.clone()).or_default()
     }
 
@@ -162,7 +176,7 @@ impl State {
         self.started = Some(event.time);
         self.description = description.unwrap_or_default();
         if let Some(stage) = self.route.begins_at.clone() {
-            self.passed_by_jump(&Place { stage, unit: None }).iter().for_each(|place| self.skip(place));
+            self.skip_to(&Place { stage, unit: None });
         }
     }
 
@@ -216,7 +230,8 @@ impl State {
         let Some(producer) = route.stage(&source.stage) else { return };
         let unit = source.unit.as_ref();
         let folder = route.folder(producer, unit);
-        let (before, after) = (before.resolved(&folder), after.resolved(&folder));
+        let before = before.resolved(&folder);
+        let after = after.resolved(&folder);
         let differs = |path: String| before.get(&path) != after.get(&path);
         let changed: Vec<_> =
             producer.artifacts().filter(|artifact| differs(route.path(producer, artifact, unit))).collect();
@@ -280,10 +295,16 @@ impl State {
         progress.was_skipped = true;
     }
 
+    fn skip_to(&mut self, target: &Place) {
+        for place in self.passed_by_jump(target) {
+            self.skip(&place);
+        }
+    }
+
     fn jump_back(&mut self, target: &Place, feedback: Option<String>) {
         let route = Arc::clone(&self.route);
-        let places: Vec<_> =
-            route.stage(&target.stage).into_iter().flat_map(|stage| self.targets(stage, target)).collect();
+        let Some(stage) = route.stage(&target.stage) else { return };
+        let places: Vec<_> = self.targets(stage, target).collect();
         for place in places {
             let progress = self.progress_mut(&place);
             progress.add_feedback(feedback.clone());
@@ -307,14 +328,19 @@ impl State {
     }
 
     fn close_unreached_gates(&mut self) {
-        let open = self.progress.iter().filter(|(place, progress)| progress.gate.is_some() && !self.is_reached(place));
-        for place in open.map(|(place, _)| place.clone()).collect::<Vec<_>>() {
+        let mut unreached = Vec::new();
+        for (place, progress) in &self.progress {
+            if progress.gate.is_some() && !self.is_reached(place) {
+                unreached.push(place.clone());
+            }
+        }
+        for place in unreached {
             self.progress_mut(&place).gate = None;
         }
     }
 }
 
-impl Progress {
+impl PlaceProgress {
     /// Frees the artifacts for work, and so takes back their approval.
     fn reopen(&mut self) {
         self.gate = None;

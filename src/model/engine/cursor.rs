@@ -1,5 +1,9 @@
 //! The order in which a route is worked through, and where on it work may go on.
 
+use std::iter;
+
+use itertools::Either;
+
 use super::state::{Mark, State};
 use crate::model::names::{Branch, Place, Slug, UnitName};
 use crate::model::workflow::{Part, Stage};
@@ -7,11 +11,17 @@ use crate::model::workflow::{Part, Stage};
 impl State {
     /// Without a graph, per-unit stages run once, for no unit.
     fn unit_names(&self) -> impl Iterator<Item = Option<&UnitName>> {
-        self.units.iter().map(|unit| Some(&unit.name)).chain(self.units.is_empty().then_some(None))
+        let no_unit = if self.units.is_empty() { Some(None) } else { None };
+        self.units.iter().map(|unit| Some(&unit.name)).chain(no_unit)
     }
 
+    /// Returns one place for each unit if the stage runs per unit, and otherwise its only place.
     pub fn places_of<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Place> + 'a {
-        self.unit_names().take(if stage.per_unit { usize::MAX } else { 1 }).map(|unit| stage.place(unit))
+        if stage.per_unit {
+            Either::Left(self.unit_names().map(|unit| stage.place(unit)))
+        } else {
+            Either::Right(iter::once(stage.place(None)))
+        }
     }
 
     /// The route in working order: each unit goes through the per-unit stages before the next.
@@ -42,69 +52,93 @@ impl State {
     /// their dependencies, so independent ones can go on at once, in any order.
     pub fn is_reached(&self, place: &Place) -> bool {
         let Some(stage) = self.stages().find(|stage| stage.slug == place.stage) else { return false };
-        let dependencies = match &place.unit {
-            Some(name) => self.unit(name).filter(|_| stage.per_unit).map(|unit| unit.depends_on.as_slice()),
-            None => (!stage.per_unit || self.units.is_empty()).then_some([].as_slice()),
+        let dependencies: &[UnitName] = match &place.unit {
+            Some(name) if stage.per_unit => match self.unit(name) {
+                Some(unit) => &unit.depends_on,
+                None => return false,
+            },
+            None if !stage.per_unit || self.units.is_empty() => &[],
+            // The stage has no such place: it names a unit where there is none, or the other way round.
+            _ => return false,
         };
-        let is_behind = |earlier: &Stage| match stage.per_unit {
-            true => self.is_finished(earlier, &earlier.place(place.unit.as_ref())),
-            false => self.places_of(earlier).all(|place| self.is_finished(earlier, &place)),
+        let is_behind = |earlier: &Stage| {
+            if stage.per_unit {
+                self.is_finished(earlier, &earlier.place(place.unit.as_ref()))
+            } else {
+                self.places_of(earlier).all(|place| self.is_finished(earlier, &place))
+            }
         };
-        dependencies.is_some_and(|units| units.iter().all(|unit| self.is_unit_finished(unit)))
+        dependencies.iter().all(|unit| self.is_unit_finished(unit))
             && self.stages().take_while(|earlier| earlier.slug != stage.slug).all(is_behind)
     }
 
-    /// The unit that `unit` gave this branch to.
+    /// The unit that has been given this branch, if it is still in the graph.
     pub fn unit_of_branch(&self, branch: &Branch) -> Option<&UnitName> {
-        let given = self.unit_branches.iter().find(|(_, name)| *name == branch);
-        given.map(|(unit, _)| unit).filter(|unit| self.unit(unit).is_some())
+        let (name, _) = self.unit_branches.iter().find(|(_, given)| *given == branch)?;
+        self.unit(name).map(|unit| &unit.name)
     }
 
     /// The unit's own branch, until the unit has once been finished and merged from there.
     pub fn open_unit_branch(&self, unit: &UnitName) -> Option<&Branch> {
-        let is_unbuilt =
-            |(stage, place): (&Stage, Place)| !self.is_finished(stage, &place) && !self.progress(&place).was_done;
-        self.unit_branches.get(unit).filter(|_| self.unit_places(Some(unit)).any(is_unbuilt))
+        let branch = self.unit_branches.get(unit)?;
+        let was_built = self
+            .unit_places(Some(unit))
+            .all(|(stage, place)| self.is_finished(stage, &place) || self.progress(&place).was_done);
+        if was_built { None } else { Some(branch) }
     }
 
-    /// Where work goes on: in `unit` on that unit's branch; elsewhere at the first place that can
+    /// Where work goes on: in `own_unit` on that unit's branch; elsewhere at the first place that can
     /// be worked on, leaving for last the units that have a branch.
-    pub fn cursor(&self, unit: Option<&UnitName>) -> Option<(&Stage, Place)> {
-        let unfinished = || self.places().filter(|(stage, place)| !self.is_finished(stage, place));
-        let first = unfinished().next()?;
-        let workable = |wanted: &dyn Fn(&UnitName) -> bool| {
-            unfinished().find(|(_, place)| place.unit.as_ref().is_some_and(wanted) && self.is_reached(place))
-        };
-        match (unit, &first.1.unit) {
-            (Some(own), _) if self.is_unit_finished(own) => None,
-            (_, None) => Some(first),
-            (Some(own), _) => workable(&|unit| unit == own).or(Some(first)),
-            (None, _) => workable(&|unit| !self.unit_branches.contains_key(unit)).or(Some(first)),
+    pub fn cursor(&self, own_unit: Option<&UnitName>) -> Option<(&Stage, Place)> {
+        if own_unit.is_some_and(|unit| self.is_unit_finished(unit)) {
+            return None;
         }
+        let (stage, place) = self.unfinished().next()?;
+        if place.unit.is_none() {
+            return Some((stage, place));
+        }
+        let is_wanted = |unit: &UnitName| match own_unit {
+            Some(own) => unit == own,
+            None => !self.unit_branches.contains_key(unit),
+        };
+        let preferred =
+            self.unfinished().find(|(_, place)| place.unit.as_ref().is_some_and(is_wanted) && self.is_reached(place));
+        Some(preferred.unwrap_or((stage, place)))
     }
 
-    /// The first place that keeps the route from being approved as far as `stage`.
-    pub fn unfinished_through(&self, stage: Option<&Slug>) -> Option<Place> {
-        let position = |slug| self.route.workflow.position(slug);
-        let last = stage.filter(|slug| self.on_route.contains(slug)).and_then(position).unwrap_or(usize::MAX);
-        let due = self.places().filter(|(stage, _)| position(&stage.slug).is_some_and(|index| index <= last));
-        due.into_iter().find(|(stage, place)| !self.is_finished(stage, place)).map(|(_, place)| place)
+    fn unfinished(&self) -> impl Iterator<Item = (&Stage, Place)> {
+        self.places().filter(|(stage, place)| !self.is_finished(stage, place))
+    }
+
+    /// The first place that keeps the route from being approved as far as `last`. Without such a stage
+    /// on the route, all of the route counts.
+    pub fn unfinished_through(&self, last: Option<&Slug>) -> Option<Place> {
+        let workflow = &self.route.workflow;
+        let limit = match last {
+            Some(last) if self.on_route.contains(last) => workflow.position(last),
+            _ => None,
+        };
+        let is_due = |stage: &Stage| limit.is_none() || workflow.position(&stage.slug) <= limit;
+        self.unfinished().find(|(stage, _)| is_due(stage)).map(|(_, place)| place)
     }
 
     /// The places that can be worked on now: several, where units are independent.
     pub fn workable(&self) -> impl Iterator<Item = (&Stage, Place)> {
-        self.places().filter(|(stage, place)| !self.is_finished(stage, place) && self.is_reached(place))
+        self.unfinished().filter(|(_, place)| self.is_reached(place))
     }
 
     /// Whether source may change at `cursor`, which is absent past the end of the route.
     pub fn allows_code_at(&self, cursor: Option<&(&Stage, Place)>) -> bool {
-        let position = |slug: &Slug| self.route.workflow.position(slug);
-        let is_free = |stage: &Stage| {
-            self.route.workflow.code_from.as_ref().is_some_and(|from| position(&stage.slug) >= position(from))
-        };
-        let writes = |stage: &Stage, place| {
-            stage.writes_code && self.part(stage, place) == Part::Result && self.progress(place).mark != Mark::Stale
-        };
-        self.pause.is_none() && cursor.is_none_or(|(stage, place)| is_free(stage) || writes(stage, place))
+        if self.pause.is_some() {
+            return false;
+        }
+        let Some((stage, place)) = cursor else { return true };
+        let workflow = &self.route.workflow;
+        if let Some(code_from) = &workflow.code_from
+            && workflow.position(&stage.slug) >= workflow.position(code_from)
+        {
+            return true;
+        }
+        stage.writes_code && self.part(stage, place) == Part::Result && self.progress(place).mark != Mark::Stale
     }
 }

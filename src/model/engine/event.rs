@@ -110,16 +110,26 @@ impl Prose {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+/// What shows that a decision was made. Only a signature is proof; the rest are claims.
+///
+/// The order of the variants breaks ties between concurrent events, so it never changes.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Evidence {
+    /// The harness recorded a person's turn.
     Chat,
+    /// Someone confirmed at a terminal.
     Terminal,
+    /// A grant of autonomy, or the stage's own condition, stood in for a person.
     Auto,
     /// Another tool's record says so.
     Import,
+    /// An approver's key signed.
     Key,
+    /// A security key signed, and says that someone touched it.
     Touch,
 }
 
@@ -136,17 +146,19 @@ pub struct Seal {
     pub target: Branch,
     /// The merge base with the target.
     pub base: ObjectId,
+    /// The digest of every path that the branch changes, with its mode and content.
     pub work: Digest,
-    /// Of the ids of the other events that the branch adds, those that only sign aside.
+    /// The digest of the ids of the other events that the branch adds, those that only sign aside.
     pub events: Digest,
     /// The signer wrote some of the work, and policy asks for someone who didn't.
     pub is_by_author: bool,
-    /// Of the signatures that it covers, which ids leave out. Format 1 doesn't have it.
+    /// The digest of the signatures that it covers, which ids leave out. Format 1 doesn't have it.
     pub signatures: Option<Digest>,
     /// An SSHSIG blob in base64. Empty in the event that is about to be signed.
     pub signature: String,
 }
 
+/// One transition of an intent. The state follows from the set of these alone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
     pub format: FormatVersion,
@@ -198,7 +210,10 @@ impl Event {
     /// All of its texts as one passage, for a person or an agent to read.
     pub fn full_text(&self) -> Option<String> {
         let is_feedback = matches!(self.action, Action::Reject { .. } | Action::JumpBack { .. });
-        let mut lines: Vec<String> = self.words().map(str::to_owned).into_iter().collect();
+        let mut lines = Vec::new();
+        if let Some(words) = self.words() {
+            lines.push(words.to_owned());
+        }
         if let Some(reasons) = &self.reasons {
             let source = if is_feedback { "In the agent's words: " } else { "" };
             lines.push(format!("\n{source}{}", reasons.text()));

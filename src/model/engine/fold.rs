@@ -40,7 +40,7 @@ pub fn fold(route: Arc<Route>, history: &History) -> Fold {
     fold_showing(route, history, |_, _| ())
 }
 
-/// Shows `visit` the state after each event that takes effect.
+/// Folds, and shows `visit` the state after each event that takes effect.
 pub fn fold_showing(route: Arc<Route>, history: &History, mut visit: impl FnMut(EventId, &State)) -> Fold {
     let undermined = conflicts::undermined(&route, history);
     let mut folding = Folding { history, undermined, standing: Vec::new(), state: State::new(route) };
@@ -78,6 +78,7 @@ enum Effect {
     Seconds(EventId),
 }
 
+/// A fold that is under way.
 struct Folding<'a> {
     history: &'a History,
     undermined: HashSet<EventId>,
@@ -87,6 +88,7 @@ struct Folding<'a> {
 }
 
 impl Folding<'_> {
+    /// Decides whether the event takes effect in the state so far, and how.
     fn judge(&self, id: EventId, event: &Event) -> Result<Effect, Ignored> {
         if !self.history.is_linked(event) {
             return Err(Ignored::Unlinked);

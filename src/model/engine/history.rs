@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+
 use super::order::order;
 use super::{Event, EventId};
 
@@ -27,7 +29,7 @@ impl History {
         let order = order(&by_id);
         let positions = order.iter().enumerate().map(|(position, id)| (*id, position)).collect();
         let events: Vec<_> = order.iter().filter_map(|id| by_id.remove_entry(id)).collect();
-        let has_forks = events.windows(2).any(|pair| pair[1].1.prev != [pair[0].0]);
+        let has_forks = events.iter().tuple_windows().any(|((earlier, _), (_, event))| event.prev != [*earlier]);
         Self { events, positions, has_forks, pasts: OnceLock::new() }
     }
 
@@ -61,11 +63,13 @@ impl History {
 
     /// Whether the writer of `later` had seen `earlier`.
     pub fn follows(&self, later: EventId, earlier: EventId) -> bool {
-        let (Some(&later), Some(&earlier)) = (self.positions.get(&later), self.positions.get(&earlier)) else {
+        let Some(&later) = self.positions.get(&later) else { return false };
+        let Some(&earlier) = self.positions.get(&earlier) else { return false };
+        if later <= earlier {
             return false;
-        };
-        if later <= earlier || !self.has_forks {
-            return later > earlier;
+        }
+        if !self.has_forks {
+            return true;
         }
         let past = &self.pasts.get_or_init(|| self.work_out_pasts())[later];
         past[earlier / 64] & (1 << (earlier % 64)) != 0

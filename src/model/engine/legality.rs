@@ -3,7 +3,7 @@
 use super::state::{Mark, OpenGate, Pause, State, Status};
 use super::{Action, Autonomy, EventId, Evidence, RouteChange};
 use crate::model::names::{Place, Slug};
-use crate::model::workflow::{Gate, Part, Stage};
+use crate::model::workflow::{Gate, Stage};
 
 /// From this many rejections of one stage on, its gate offers "accept as-is".
 pub(super) const REJECTIONS_FOR_AS_IS: u32 = 3;
@@ -78,14 +78,20 @@ impl State {
                     format!("accept as-is comes with the third rejection of {at}")
                 })
             }
-            Action::Reject { at, gate } => self.check_gate(at, *gate).map(drop),
+            Action::Reject { at, gate } => {
+                self.check_gate(at, *gate)?;
+                Ok(())
+            }
             Action::Amend { at, .. } => {
                 let progress = self.progress(at);
                 require(progress.plan_approved || !progress.approved.0.is_empty(), || {
                     format!("{at} has no approved artifact")
                 })
             }
-            Action::Skip { at } => self.check_workable(at).map(drop),
+            Action::Skip { at } => {
+                self.check_workable(at)?;
+                Ok(())
+            }
             Action::JumpForward { to } => {
                 self.check_target(to)?;
                 require(!self.passed_by_jump(to).is_empty(), || format!("nothing unfinished lies before {to}"))
@@ -163,16 +169,21 @@ impl State {
     }
 
     fn check_route_change(&self, change: &RouteChange) -> Result<(), Illegal> {
-        change.add.iter().try_for_each(|slug| self.check_known(slug).map(drop))?;
-        change.drop.iter().try_for_each(|slug| {
-            require(self.can_drop(self.check_known(slug)?), || format!("{slug} is already approved"))
-        })
+        for slug in &change.add {
+            self.check_known(slug)?;
+        }
+        for slug in &change.drop {
+            let stage = self.check_known(slug)?;
+            require(self.can_drop(stage), || format!("{slug} is already approved"))?;
+        }
+        Ok(())
     }
 
+    /// A stage stays on the route once anything of it has been approved, if only its plan.
     pub fn can_drop(&self, stage: &Stage) -> bool {
         let is_approved = |place: Place| {
-            matches!(self.progress(&place).mark, Mark::Done | Mark::Stale)
-                || self.part(stage, &place) == Part::Result && !stage.plan.is_empty()
+            let progress = self.progress(&place);
+            matches!(progress.mark, Mark::Done | Mark::Stale) || (progress.plan_approved && !stage.plan.is_empty())
         };
         !stage.is_automatic() && !self.places_of(stage).any(is_approved)
     }
@@ -184,14 +195,16 @@ impl State {
 
     /// The unfinished places that a forward jump to `target` would mark skipped.
     pub fn passed_by_jump(&self, target: &Place) -> Vec<Place> {
-        let earlier = self
-            .route
-            .stages()
-            .iter()
-            .take_while(|stage| stage.slug != target.stage)
-            .filter(|stage| self.is_on_route(stage));
-        let places =
-            earlier.flat_map(|stage| self.places_of(stage).filter(move |place| !self.is_finished(stage, place)));
-        places.filter(|place| target.unit.is_none() || place.unit.is_none() || place.unit == target.unit).collect()
+        let mut passed = Vec::new();
+        let earlier = self.route.stages().iter().take_while(|stage| stage.slug != target.stage);
+        for stage in earlier.filter(|stage| self.is_on_route(stage)) {
+            for place in self.places_of(stage) {
+                let is_another_units = target.unit.is_some() && place.unit.is_some() && place.unit != target.unit;
+                if !is_another_units && !self.is_finished(stage, &place) {
+                    passed.push(place);
+                }
+            }
+        }
+        passed
     }
 }

@@ -23,5 +23,5 @@ pub use self::fold::{Fold, Ignored, fold, fold_showing};
 pub use self::history::History;
 pub use self::legality::Illegal;
 pub use self::next::{GateOption, Next};
-pub use self::state::{Approval, Mark, OpenGate, Progress, StageState, State, Status};
+pub use self::state::{Approval, Mark, OpenGate, PlaceProgress, StageState, State, Status};
 pub use self::steering::{Inclusion, LostInput, RoutePart, Wish};

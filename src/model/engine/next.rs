@@ -6,6 +6,7 @@ use crate::model::names::{Place, Slug, UnitName};
 use crate::model::remedy::Remedy;
 use crate::model::workflow::{Part, Stage};
 
+/// What the intent waits for.
 #[derive(Debug, Clone)]
 pub enum Next<'a> {
     Work {
@@ -31,6 +32,7 @@ pub enum Next<'a> {
     Abandoned,
 }
 
+/// An answer that a gate offers to the person.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum GateOption {
     Approve,
@@ -62,12 +64,17 @@ impl GateOption {
 
 impl State {
     pub fn next(&self, unit: Option<&UnitName>) -> Next<'_> {
-        let (stage, at) = match (self.status(), self.cursor(unit), unit) {
-            (Status::Parked, ..) => return Next::Parked,
-            (Status::Abandoned, ..) => return Next::Abandoned,
-            (_, Some(cursor), _) => cursor,
-            (Status::Running, None, Some(unit)) => return Next::UnitDone(unit.clone()),
-            (_, None, _) => return Next::Done,
+        let status = self.status();
+        match status {
+            Status::Parked => return Next::Parked,
+            Status::Abandoned => return Next::Abandoned,
+            Status::Running | Status::Completed => {}
+        }
+        let Some((stage, at)) = self.cursor(unit) else {
+            return match unit {
+                Some(unit) if status == Status::Running => Next::UnitDone(unit.clone()),
+                _ => Next::Done,
+            };
         };
         let progress = self.progress(&at);
         match &progress.gate {
@@ -81,7 +88,7 @@ impl State {
         }
     }
 
-    /// In the order in which they are numbered, from 1.
+    /// Returns the options in the order in which they are numbered, from 1.
     pub fn options(&self, next: &Next<'_>) -> Vec<GateOption> {
         let mut options = match next {
             Next::Gate { .. } | Next::Stale { .. } => vec![GateOption::Approve, GateOption::RequestChanges],

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Action, Artifacts, Event, EventId, RouteChange};
+use super::{Action, Artifacts, Event, EventId, Evidence, RouteChange};
 use crate::model::digest::Digest;
 use crate::model::names::FormatVersion;
 
@@ -47,7 +47,7 @@ impl Rank {
 /// All that decides between two events that could both come next; the least goes first. Events with
 /// equal keys mean the same, and leave the same state in either order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key<'a> {
+struct Precedence<'a> {
     /// An event before it is missing.
     has_gap: bool,
     /// Format 1 broke ties by id, and the clones that wrote it went on from that order.
@@ -59,7 +59,7 @@ struct Key<'a> {
     route_change: Option<&'a RouteChange>,
     /// When the gate that it names was opened, counted in rounds.
     gate_round: Option<usize>,
-    evidence: Option<u8>,
+    evidence: Option<Evidence>,
     signed_for: Option<&'a str>,
 }
 
@@ -69,21 +69,22 @@ struct Blocked {
     has_gap: bool,
 }
 
-struct Sorter<'a> {
+/// Holds the events that could come next, while the order is worked out.
+struct Frontier<'a> {
     events: &'a HashMap<EventId, Event>,
-    ready: BTreeMap<Key<'a>, Vec<EventId>>,
+    ready: BTreeMap<Precedence<'a>, Vec<EventId>>,
     /// The round in which each event so far was placed.
     rounds: HashMap<EventId, usize>,
 }
 
-impl<'a> Sorter<'a> {
+impl<'a> Frontier<'a> {
     fn make_ready(&mut self, id: EventId, has_gap: bool) {
         let event = &self.events[&id];
         let action = &event.action;
         let gate = action.passed_gate().or(action.withdrawn_gate());
-        let key = Key {
+        let key = Precedence {
             has_gap,
-            format_1_id: (event.format == FormatVersion::One).then_some(id),
+            format_1_id: if event.format == FormatVersion::One { Some(id) } else { None },
             rank: Rank::of(action),
             description: action.to_string(),
             artifacts: action.submission().map(|submission| &submission.artifacts),
@@ -93,8 +94,8 @@ impl<'a> Sorter<'a> {
             },
             route_change: action.route_change(),
             gate_round: gate.and_then(|gate| self.rounds.get(&gate).copied()),
-            evidence: event.evidence.map(|evidence| evidence as u8),
-            signed_for: event.seal.as_ref().map(|seal| &*seal.target),
+            evidence: event.evidence,
+            signed_for: event.seal.as_ref().map(|seal| seal.target.as_str()),
         };
         self.ready.entry(key).or_default().push(id);
     }
@@ -102,7 +103,7 @@ impl<'a> Sorter<'a> {
 
 /// Each event after those that it names. Events with a gap in their past go after the rest.
 pub(super) fn order(events: &HashMap<EventId, Event>) -> Vec<EventId> {
-    let mut sorter = Sorter { events, ready: BTreeMap::new(), rounds: HashMap::with_capacity(events.len()) };
+    let mut frontier = Frontier { events, ready: BTreeMap::new(), rounds: HashMap::with_capacity(events.len()) };
     let mut followers: HashMap<EventId, Vec<EventId>> = HashMap::new();
     let mut blocked = HashMap::with_capacity(events.len());
     for (id, event) in events {
@@ -113,7 +114,7 @@ pub(super) fn order(events: &HashMap<EventId, Event>) -> Vec<EventId> {
         }
         let has_gap = unmet < event.prev.len();
         if unmet == 0 {
-            sorter.make_ready(*id, has_gap);
+            frontier.make_ready(*id, has_gap);
         } else {
             blocked.insert(*id, Blocked { unmet, has_gap });
         }
@@ -121,16 +122,16 @@ pub(super) fn order(events: &HashMap<EventId, Event>) -> Vec<EventId> {
 
     let mut order = Vec::with_capacity(events.len());
     // Events that mean the same are placed together, before any follower of one can come between them.
-    while let Some((key, mut alike)) = sorter.ready.pop_first() {
+    while let Some((key, mut alike)) = frontier.ready.pop_first() {
         alike.sort_by_key(|id| (events[id].words(), &events[id].writer, *id));
         let round = order.len();
-        sorter.rounds.extend(alike.iter().map(|id| (*id, round)));
+        frontier.rounds.extend(alike.iter().map(|id| (*id, round)));
         for follower in alike.iter().filter_map(|id| followers.get(id)).flatten() {
             let Some(waiting) = blocked.get_mut(follower) else { continue };
             waiting.unmet -= 1;
             waiting.has_gap |= key.has_gap;
             if waiting.unmet == 0 {
-                sorter.make_ready(*follower, waiting.has_gap);
+                frontier.make_ready(*follower, waiting.has_gap);
             }
         }
         order.extend(alike);

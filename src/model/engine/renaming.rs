@@ -21,7 +21,8 @@ impl State {
 impl Artifacts {
     /// Most names are relative to their stage's folder, and move with it. The others are rewritten.
     fn follow(&mut self, old_root: &str, new_root: &str) {
-        let (old, new) = (format!("/{old_root}"), format!("/{new_root}"));
+        let old = format!("/{old_root}");
+        let new = format!("/{new_root}");
         self.0 = self.0.iter().map(|(name, content)| (paths::moved(name, &old, &new), *content)).collect();
     }
 }

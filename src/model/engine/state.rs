@@ -11,12 +11,13 @@ use crate::model::documents::units::{Unit, UnitKind};
 use crate::model::names::{Branch, Place, Slug, UnitName};
 use crate::model::workflow::{Level, Part, Route, Stage};
 
+/// The state is all that follows from a route and a set of events.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub route: Arc<Route>,
     /// The events that nothing follows yet, ignored ones too, so that the next event comes after all.
     pub heads: BTreeSet<EventId>,
-    /// Absent until the first event.
+    /// Both times are absent until the first event.
     pub started: Option<Time>,
     pub updated: Option<Time>,
     pub description: String,
@@ -25,10 +26,10 @@ pub struct State {
     pub test_strategy: Level,
     pub autonomy: Autonomy,
     pub on_route: BTreeSet<Slug>,
-    /// In dependency order.
+    /// The units stand in dependency order.
     pub units: Vec<Unit>,
     pub unit_branches: BTreeMap<UnitName, Branch>,
-    pub(super) progress: BTreeMap<Place, Progress>,
+    pub(super) progress: BTreeMap<Place, PlaceProgress>,
     pub(super) pause: Option<Pause>,
     /// How many decisions follow the last signature, and the latest few of them.
     pub unsigned: usize,
@@ -42,14 +43,16 @@ pub struct State {
     pub redacted: BTreeSet<Digest>,
 }
 
+/// Why nothing moves, with the event that stopped it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Pause {
     Parked(EventId),
     Abandoned(EventId),
 }
 
+/// How far the work at one place has come: in one stage, for one unit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct PlaceProgress {
     pub mark: Mark,
     pub gate: Option<OpenGate>,
     pub plan_approved: bool,
@@ -65,21 +68,25 @@ pub struct Progress {
     /// The artifacts that later stages were built on.
     pub(super) delivered: Artifacts,
     pub was_submitted: bool,
-    /// A view written earlier may still show these two.
+    /// These two stay set for good, since a view that was written earlier may still show them.
     pub was_done: bool,
     pub was_skipped: bool,
 }
 
+/// What events have made of a place. [`StageState`] adds what follows from the cursor and the gate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     #[default]
     Open,
+    /// A person has requested changes.
     Revising,
     Done,
     Skipped,
+    /// It was done, and one of its inputs has changed since.
     Stale,
 }
 
+/// A submission that waits for a decision.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OpenGate {
     pub id: EventId,
@@ -98,6 +105,7 @@ pub struct Approval {
     pub evidence: Evidence,
 }
 
+/// Where the intent as a whole stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -108,6 +116,7 @@ pub enum Status {
     Abandoned,
 }
 
+/// Where a stage stands, as people and scripts are told.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -185,13 +194,13 @@ impl State {
         }
     }
 
-    pub fn progress(&self, place: &Place) -> &Progress {
-        static UNTOUCHED: LazyLock<Progress> = LazyLock::new(Progress::default);
+    pub fn progress(&self, place: &Place) -> &PlaceProgress {
+        static UNTOUCHED: LazyLock<PlaceProgress> = LazyLock::new(PlaceProgress::default);
         self.progress.get(place).unwrap_or(&UNTOUCHED)
     }
 
     /// Every place that an event has touched, on the route or not.
-    pub fn visited(&self) -> impl Iterator<Item = (&Stage, &Place, &Progress)> {
+    pub fn visited(&self) -> impl Iterator<Item = (&Stage, &Place, &PlaceProgress)> {
         self.progress.iter().filter_map(|(place, progress)| Some((self.route.stage(&place.stage)?, place, progress)))
     }
 
@@ -213,12 +222,14 @@ impl State {
 
     pub fn stage_state(&self, stage: &Stage, place: &Place, cursor: Option<&Place>) -> StageState {
         let progress = self.progress(place);
+        if stage.is_automatic() && self.is_reached(place) {
+            return StageState::Done;
+        }
         match progress.mark {
-            _ if stage.is_automatic() && self.is_reached(place) => StageState::Done,
             Mark::Done => StageState::Done,
             Mark::Skipped => StageState::Skipped,
             Mark::Stale => StageState::Stale,
-            _ if progress.gate.is_some() => StageState::Awaiting,
+            Mark::Open | Mark::Revising if progress.gate.is_some() => StageState::Awaiting,
             Mark::Revising => StageState::Revising,
             Mark::Open if cursor == Some(place) => StageState::Active,
             Mark::Open => StageState::Pending,
@@ -226,24 +237,36 @@ impl State {
     }
 
     /// The state of a stage as a whole: that of its unit at the cursor, else of its first unfinished one.
+    /// It counts as skipped only if every unit skipped it.
     pub fn overall_state(&self, stage: &Stage, cursor: Option<&Place>) -> StageState {
         if let Some(place) = cursor.filter(|place| place.stage == stage.slug) {
             return self.stage_state(stage, place, cursor);
         }
-        let rank = |state: &StageState| (state.is_passed(), *state == StageState::Skipped);
-        let states = self.places_of(stage).map(|place| self.stage_state(stage, &place, cursor));
-        states.min_by_key(rank).unwrap_or(StageState::Pending)
+        let mut overall = StageState::Skipped;
+        for place in self.places_of(stage) {
+            match self.stage_state(stage, &place, cursor) {
+                StageState::Skipped => {}
+                StageState::Done => overall = StageState::Done,
+                unfinished => return unfinished,
+            }
+        }
+        overall
     }
 
     /// How many of the route's stages that `counts` accepts are behind us, and how many there are.
     pub fn tally(&self, counts: impl Fn(&Stage) -> bool) -> (usize, usize) {
-        let stages = self.stages().filter(|stage| counts(stage));
-        stages.fold((0, 0), |(done, total), stage| {
-            (done + usize::from(self.overall_state(stage, None).is_passed()), total + 1)
-        })
+        let mut passed = 0;
+        let mut total = 0;
+        for stage in self.stages().filter(|stage| counts(stage)) {
+            total += 1;
+            if self.overall_state(stage, None).is_passed() {
+                passed += 1;
+            }
+        }
+        (passed, total)
     }
 
-    /// The same for the whole route.
+    /// How many of the route's stages are behind us, and how many there are.
     pub fn stages_passed(&self) -> (usize, usize) {
         self.tally(|_| true)
     }
@@ -256,16 +279,18 @@ impl State {
     /// The path of the approved plan that the stage works through.
     pub fn steps_path(&self, stage: &Stage, place: &Place) -> Option<String> {
         let (owner, path) = self.route.steps_path(stage, place.unit.as_ref())?;
-        (!self.progress(&owner).approved.0.is_empty()).then_some(path)
+        if self.progress(&owner).approved.0.is_empty() { None } else { Some(path) }
     }
 
     /// Every approved artifact's path, with its place and content digest.
     pub fn approved_artifacts(&self) -> BTreeMap<String, (&Place, Digest)> {
-        let of_place = |(stage, place, progress): (&Stage, _, &Progress)| {
-            let place: &Place = place;
-            let files = progress.approved.resolved(&self.route.folder(stage, place.unit.as_ref()));
-            files.into_iter().map(move |(path, content)| (path, (place, content)))
-        };
-        self.visited().flat_map(of_place).collect()
+        let mut approved = BTreeMap::new();
+        for (stage, place, progress) in self.visited() {
+            let folder = self.route.folder(stage, place.unit.as_ref());
+            for (path, content) in progress.approved.resolved(&folder) {
+                approved.insert(path, (place, content));
+            }
+        }
+        approved
     }
 }

@@ -3,7 +3,7 @@
 use derive_more::{Deref, Display, FromStr};
 use serde::{Deserialize, Serialize};
 
-/// Without `refs/heads/`.
+/// A branch is named without `refs/heads/`.
 #[derive(Debug, Clone, PartialEq, Eq, Display, FromStr, Deref, Serialize, Deserialize)]
 #[deref(forward)]
 #[serde(transparent)]
@@ -12,6 +12,10 @@ pub struct Branch(String);
 impl Branch {
     pub fn new(name: impl Into<String>) -> Self {
         Self(name.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 
     /// The branch that a ref such as `refs/heads/main` is.

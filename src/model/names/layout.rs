@@ -6,11 +6,11 @@ pub const APPROVERS: &str = ".aidlc/approvers";
 pub const RULES: &str = ".aidlc/rules";
 pub const SPACES: &str = "aidlc/spaces";
 pub const DEFAULT_SPACE: &str = "default";
-/// Inside an intent's record.
+/// These two files lie inside an intent's record.
 pub const ROUTE: &str = "route.yaml";
 pub const VIEW: &str = "aidlc-state.md";
 
-/// Case aside, since on some file systems `.AIDLC/` is the same folder.
+/// Whether `path` lies in the settings. Letter case is ignored, since on some file systems `.AIDLC/` is the same folder.
 pub fn is_setting(path: &str) -> bool {
     path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SETTINGS))
 }

@@ -27,6 +27,7 @@ pub use self::record::RecordPath;
 pub use self::slug::{Slug, UnitName};
 pub use self::writer::Writer;
 
+/// The id of an intent or a waiver is a UUIDv7, so it is unique without any registry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromStr, Serialize, Deserialize)]
 pub struct IntentId(pub Uuid);
 

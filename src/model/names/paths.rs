@@ -14,7 +14,7 @@ pub fn moved(path: &str, old: &str, new: &str) -> String {
     if is_under(path, old) { format!("{new}{}", &path[old.len()..]) } else { path.to_owned() }
 }
 
-/// Relative, inside the repository, and clear of git's and this tool's own settings.
+/// Whether `path` is relative, inside the repository, and clear of git's and this tool's own settings.
 pub fn is_safe(path: &str) -> bool {
     let is_safe_part = |part: &str| {
         let name = part.trim_end_matches(['.', ' ']).to_lowercase();
@@ -25,12 +25,12 @@ pub fn is_safe(path: &str) -> bool {
     path.split('/').all(is_safe_part)
 }
 
-/// The last part.
+/// Returns the last part of `path`.
 pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
-/// As one word of ASCII, for a URL or an event's field. Event ids depend on which characters stay.
+/// Returns `path` as one word of ASCII, for a URL or an event's field. Event ids depend on which characters stay.
 pub fn percent_encoded(path: &str) -> String {
     const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
     utf8_percent_encode(path, ENCODED).to_string()

@@ -27,8 +27,9 @@ impl FromStr for Place {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (stage, unit) = text.split_once('@').map_or((text, None), |(stage, unit)| (stage, Some(unit)));
-        let unit = unit.map(UnitName::from_str).transpose()?;
-        Ok(Self { stage: stage.parse()?, unit })
+        match text.split_once('@') {
+            Some((stage, unit)) => Ok(Self { unit: Some(unit.parse()?), stage: stage.parse()? }),
+            None => Ok(Self { stage: text.parse()?, unit: None }),
+        }
     }
 }

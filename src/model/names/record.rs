@@ -8,6 +8,11 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use super::layout::{ROUTE, SPACES, VIEW};
 use super::{Branch, IntentId, Label, Slug, Writer, paths};
 
+/// The positions of the parts of `aidlc/spaces/<space>/<intents or waivers>/<name>`.
+const SPACE: usize = 2;
+const KIND: usize = 3;
+const NAME: usize = 4;
+
 /// The folder of one intent or one waiver.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, SerializeDisplay, DeserializeFromStr)]
 pub struct RecordPath(String);
@@ -23,12 +28,16 @@ impl RecordPath {
 
     /// The record that `path` lies in, and the path inside it.
     pub fn containing(path: &str) -> Option<(Self, &str)> {
-        let (end, _) = path.strip_prefix(SPACES).and(path.match_indices('/').nth(4))?;
+        if !path.starts_with(SPACES) {
+            return None;
+        }
+        let (end, _) = path.match_indices('/').nth(NAME)?;
         Some((path[..end].parse().ok()?, &path[end + 1..]))
     }
 
-    fn part(&self, index: usize) -> &str {
-        self.0.split('/').nth(index).unwrap_or_default()
+    fn part(&self, position: usize) -> &str {
+        // Every record's path has all its parts, since it was parsed.
+        self.0.split('/').nth(position).unwrap_or_default()
     }
 
     pub fn as_str(&self) -> &str {
@@ -36,12 +45,12 @@ impl RecordPath {
     }
 
     pub fn space(&self) -> &str {
-        self.part(2)
+        self.part(SPACE)
     }
 
     /// The last folder: `<YYMMDD>-<label>-<tag>`, or a waiver's id. Format 1 has no tag.
     pub fn name(&self) -> &str {
-        self.part(4)
+        self.part(NAME)
     }
 
     /// The day on which the intent started, as `YYMMDD`.
@@ -61,11 +70,11 @@ impl RecordPath {
     }
 
     pub fn in_space(&self, space: &str) -> Option<Self> {
-        format!("{SPACES}/{space}/{}/{}", self.part(3), self.name()).parse().ok()
+        format!("{SPACES}/{space}/{}/{}", self.part(KIND), self.name()).parse().ok()
     }
 
     pub fn sibling(&self, name: &str) -> Option<Self> {
-        format!("{SPACES}/{}/{}/{name}", self.space(), self.part(3)).parse().ok()
+        format!("{SPACES}/{}/{}/{name}", self.space(), self.part(KIND)).parse().ok()
     }
 
     /// The branch that `start` cuts for it.
@@ -74,7 +83,7 @@ impl RecordPath {
     }
 
     pub fn is_waiver(&self) -> bool {
-        self.part(3) == "waivers"
+        self.part(KIND) == "waivers"
     }
 
     pub fn route(&self) -> String {
@@ -106,8 +115,10 @@ impl RecordPath {
     pub fn audit_owner(&self, path: &str) -> Option<(Writer, usize)> {
         let stem = path.strip_prefix(&self.0)?.strip_prefix("/audit/")?.strip_suffix(".md")?;
         let (writer, number) = stem.split_once('_').unwrap_or((stem, "1"));
-        let (writer, number) = (writer.parse().ok()?, number.parse().ok()?);
-        (self.audit_file(&writer, number) == path).then_some((writer, number))
+        let writer = writer.parse().ok()?;
+        let number = number.parse().ok()?;
+        // A number has only one spelling.
+        if self.audit_file(&writer, number) == path { Some((writer, number)) } else { None }
     }
 }
 

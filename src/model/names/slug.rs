@@ -8,6 +8,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::model::text;
 
+/// The name of a workflow, scope, phase, stage, role or artifact.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, SerializeDisplay, DeserializeFromStr)]
 pub struct Slug(Arc<str>);
 
@@ -37,6 +38,7 @@ impl std::str::FromStr for Slug {
     }
 }
 
+/// A unit's name has a type of its own, so that it can't be taken for a stage's.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display, FromStr, Serialize, Deserialize)]
 pub struct UnitName(Slug);
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::model::digest::Digest;
 
-/// `<host>-<clone>`: one branch of one working tree.
+/// A writer is one branch of one working tree, and is called `<host>-<clone>`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub struct Writer(String);
 
@@ -35,6 +35,6 @@ impl FromStr for Writer {
     fn from_str(text: &str) -> Result<Self, String> {
         let is_name =
             (1..=64).contains(&text.len()) && text.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-        is_name.then(|| Self(text.into())).ok_or_else(|| format!("`{text}` is not a writer"))
+        if is_name { Ok(Self(text.into())) } else { Err(format!("`{text}` is not a writer")) }
     }
 }

@@ -40,7 +40,7 @@ impl Globs {
     }
 
     /// Whether a rule with these patterns applies to `path`.
-    pub(super) fn guard(&self, path: &str, edition: Edition) -> bool {
+    pub(super) fn apply_to(&self, path: &str, edition: Edition) -> bool {
         match edition {
             Edition::First => self.iter().any(|glob| glob.matches(path, fits_as_wildcards_in_any_case)),
             // The root of `vendor/lib/**` is itself a changed path where it is a submodule or a link.
@@ -72,7 +72,7 @@ impl Glob {
     /// Whether this pattern lets a change to `path` through.
     pub(super) fn permits(&self, path: &str, edition: Edition) -> bool {
         match edition {
-            Edition::First => self.matches(path, fits_as_wildcards),
+            Edition::First => self.matches(path, fits),
             Edition::Current => self.matches(path, fits_as_written),
         }
     }
@@ -96,7 +96,9 @@ impl Glob {
             let Some(&fewest) = used.first() else { return false };
             if part != ANY_DEPTH {
                 used.retain(|count| names.get(*count).is_some_and(|name| fits(part, name)));
-                used.iter_mut().for_each(|count| *count += 1);
+                for count in &mut used {
+                    *count += 1;
+                }
             } else if parts.peek().is_some() {
                 used = (fewest..=names.len()).collect();
             } else {
@@ -119,10 +121,6 @@ impl Glob {
     }
 }
 
-fn fits_as_wildcards(part: &str, name: &str) -> bool {
-    fits(part, name)
-}
-
 fn fits_as_wildcards_in_any_case(part: &str, name: &str) -> bool {
     wildmatch(part.into(), name.into(), Mode::IGNORE_CASE)
 }
@@ -138,7 +136,7 @@ fn fits_broadly(part: &str, name: &str) -> bool {
     let folded = |text: &str| text.to_lowercase().nfc().collect::<String>();
     let part = folded(part);
     let name = folded(name);
-    fits_as_written(&part, &name) || fits_as_wildcards(&part, &name)
+    fits_as_written(&part, &name) || fits(&part, &name)
 }
 
 /// For a path with a slash at its end, whose last, empty name only `**` may stand for.
@@ -167,7 +165,7 @@ impl FromStr for Glob {
     }
 }
 
-/// For a name that is no path, so that `*` matches slashes too.
+/// Whether `name` fits a pattern of wildcards. The name is no path, so `*` matches slashes too.
 pub fn fits(pattern: &str, name: &str) -> bool {
     wildmatch(pattern.into(), name.into(), Mode::empty())
 }
@@ -199,7 +197,7 @@ mod tests {
             ("app/[[...slug]]/*.tsx", "app/[[...slug]]/page.tsx", true),
         ] {
             assert_eq!(glob(pattern).permits(path, Edition::Current), matches, "{pattern} permits {path}");
-            assert_eq!(Globs(vec![glob(pattern)]).guard(path, Edition::Current), matches, "{pattern} guards {path}");
+            assert_eq!(Globs(vec![glob(pattern)]).apply_to(path, Edition::Current), matches, "{pattern} guards {path}");
         }
     }
 
@@ -212,7 +210,7 @@ mod tests {
             ("src/auth", "SRC/Auth/login.py"),
             ("caf\u{e9}/**", "CAFE\u{301}/menu"),
         ] {
-            assert!(Globs(vec![glob(pattern)]).guard(path, Edition::Current), "{pattern} guards {path}");
+            assert!(Globs(vec![glob(pattern)]).apply_to(path, Edition::Current), "{pattern} guards {path}");
             assert!(!glob(pattern).permits(path, Edition::Current), "{pattern} permits {path}");
         }
     }

@@ -6,7 +6,7 @@ mod names;
 mod routes;
 mod steering;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -33,6 +33,7 @@ pub const WAIVER: &str = "waiver";
 /// As the `merge_point`, each finished unit.
 const UNIT: &str = "unit";
 
+/// The policy is what a team asks of work before it merges. Every key is optional.
 // A name given twice would otherwise lose its first entry without a word.
 #[serde_with::apply(BTreeMap => #[serde(with = "serde_with::rust::maps_duplicate_key_is_error")])]
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -87,15 +88,20 @@ choice! {
 }
 
 choice! {
+    /// How much of what a person types is committed as text.
     #[derive(Default)]
     pub enum Prompts {
+        /// Only the words that are meant for the record are.
         #[default]
         Decisions,
+        /// Every prompt is.
         Verbatim,
+        /// None of it is.
         Digest,
     }
 }
 
+/// Who must sign, and how many of them.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Signers {
@@ -115,7 +121,7 @@ impl Signers {
     }
 }
 
-/// Such as "2 signers in the role security".
+/// It is shown as in "2 signers in the role security".
 impl fmt::Display for Signers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&text::counted(self.count(), "signer"))?;
@@ -147,9 +153,7 @@ impl PathRule {
 impl Policy {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let policy = yaml::parse::<Option<Self>>(CONFIG, bytes)?.unwrap_or_default();
-        let signers = policy.stages.values().chain(&policy.policy_changes).map(|signers| &signers.role);
-        let mut named = signers.chain(policy.paths.iter().map(|rule| &rule.role)).flatten();
-        let Some(role) = named.find(|role| !policy.roles.contains_key(role)) else { return Ok(policy) };
+        let Some(role) = policy.undefined_role() else { return Ok(policy) };
         let content = text::decode(bytes);
         let line =
             text::line_where(&content, |line| line.contains("role:") && line.to_lowercase().contains(role.as_str()));
@@ -157,14 +161,24 @@ impl Policy {
         Err(error.help(format!("list its people under `roles:`, as in `{role}: [name@example.com]`")))
     }
 
+    fn undefined_role(&self) -> Option<&Slug> {
+        let of_signers = self.stages.values().chain(&self.policy_changes).filter_map(|signers| signers.role.as_ref());
+        let of_paths = self.paths.iter().filter_map(|rule| rule.role.as_ref());
+        of_signers.chain(of_paths).find(|role| !self.roles.contains_key(role))
+    }
+
+    /// Naming reviewers lets their reviews count, unless policy asks for more.
     pub fn least_proof(&self) -> Strength {
-        self.proof.unwrap_or(if self.reviewers.is_empty() { Strength::Key } else { Strength::Review })
+        match self.proof {
+            Some(stated) => stated,
+            None if self.reviewers.is_empty() => Strength::Key,
+            None => Strength::Review,
+        }
     }
 
     /// Each login whose approving review is proof, with its person's name.
     pub fn proving_reviewers(&self) -> impl Iterator<Item = (&String, &String)> {
-        let reviewers = if self.least_proof() == Strength::Review { Some(&self.reviewers) } else { None };
-        reviewers.into_iter().flatten()
+        if self.least_proof() == Strength::Review { self.reviewers.iter() } else { btree_map::Iter::default() }
     }
 
     /// The name of the person who has this forge login.
@@ -177,7 +191,7 @@ impl Policy {
     }
 
     pub fn lets_bot_change(&self, login: &str, path: &str) -> bool {
-        !self.is_guarded(path) && self.bot(login).is_some_and(|paths| self.reaches(paths, path))
+        !self.needs_a_person(path) && self.bot(login).is_some_and(|paths| self.reaches(paths, path))
     }
 
     pub fn approving_phrases(&self) -> Vec<String> {
@@ -189,7 +203,11 @@ impl Policy {
         if part == Part::Plan {
             return Vec::new();
         }
-        stage.commands.iter().chain(self.commands.get(&stage.slug).into_iter().flatten()).cloned().collect()
+        let mut commands = stage.commands.clone();
+        if let Some(added) = self.commands.get(&stage.slug) {
+            commands.extend_from_slice(added);
+        }
+        commands
     }
 
     pub fn has_role(&self, role: &Slug, name: &str) -> bool {
@@ -248,30 +266,37 @@ impl Policy {
     }
 
     pub fn is_exempt(&self, path: &str) -> bool {
-        self.reaches(&self.exempt, path) && !self.is_guarded(path)
+        self.reaches(&self.exempt, path) && !self.needs_a_person(path)
     }
 
     /// Whether patterns that let changes through reach `path`. Artifacts, memory and the other files that
     /// steer agents are reached only by a pattern that names them outright.
     fn reaches(&self, patterns: &Globs, path: &str) -> bool {
-        patterns.iter().filter(|pattern| pattern.permits(path, self.edition)).any(|pattern| {
+        for pattern in patterns.iter().filter(|pattern| pattern.permits(path, self.edition)) {
+            if self.edition == Edition::First {
+                return true;
+            }
             let names = steering::names_in(path, &self.routes.folders);
-            self.edition == Edition::First || names.is_empty() || names.iter().any(|name| pattern.spells_out(name))
-        })
+            if names.is_empty() || names.iter().any(|name| pattern.spells_out(name)) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Policy, records and whatever a path rule names need a person, whatever else the policy allows.
-    fn is_guarded(&self, path: &str) -> bool {
+    fn needs_a_person(&self, path: &str) -> bool {
         layout::is_setting(path)
             || RecordPath::containing(path).is_some()
             || self.paths.iter().any(|rule| self.applies(rule, path))
     }
 
     pub fn applies(&self, rule: &PathRule, path: &str) -> bool {
-        rule.paths.guard(path, self.edition)
+        rule.paths.apply_to(path, self.edition)
     }
 
-    /// For a submodule or a symbolic link, a change to which changes every path beneath it.
+    /// Whether the rule applies to anything beneath a submodule or a symbolic link, a change to which
+    /// changes every path there.
     pub fn applies_beneath(&self, rule: &PathRule, link: &str) -> bool {
         self.edition > Edition::First && rule.paths.lead_through(link)
     }

@@ -15,33 +15,29 @@ pub struct Flaw {
 impl Policy {
     /// The first stage, scope or workflow that it names and that no definition has.
     pub fn unknown_name(&self) -> Option<Flaw> {
+        let of_paths = self.paths.iter().filter_map(|rule| rule.stage.as_ref());
         let merge_point = self.merge_point.iter().filter(|point| point.as_str() != UNIT);
-        let stages: [(_, _, Vec<&Slug>); 4] = [
-            ("stages", Edition::First, self.stages.keys().collect()),
-            ("paths", Edition::Current, self.paths.iter().filter_map(|rule| rule.stage.as_ref()).collect()),
-            ("merge_point", Edition::Current, merge_point.collect()),
-            ("commands", Edition::Current, self.commands.keys().collect()),
-        ];
-        for (key, since, names) in stages {
-            if let Some(name) = names.into_iter().find(|name| !self.routes.has_stage(name)) {
-                return Some(self.flaw(key, format!("no valid workflow has the stage `{name}`"), since));
-            }
-        }
-        let routes: [(_, Vec<&Slug>); 2] = [
-            ("scopes", self.scopes.iter().flatten().collect()),
-            ("shortcuts", self.shortcuts.iter().filter(|name| name.as_str() != WAIVER).collect()),
-        ];
-        for (key, names) in routes {
-            let is_unknown = |name: &&Slug| name.as_str() != QUICK && self.routes.stages_of(name).is_none();
-            if let Some(name) = names.into_iter().find(is_unknown) {
-                let problem = format!("`{name}` is neither a scope nor a workflow without scopes");
-                return Some(self.flaw(key, problem, Edition::Current));
-            }
-        }
-        None
+        let shortcuts = self.shortcuts.iter().filter(|name| name.as_str() != WAIVER);
+        self.unknown_stage("stages", self.stages.keys(), Edition::First)
+            .or_else(|| self.unknown_stage("paths", of_paths, Edition::Current))
+            .or_else(|| self.unknown_stage("merge_point", merge_point, Edition::Current))
+            .or_else(|| self.unknown_stage("commands", self.commands.keys(), Edition::Current))
+            .or_else(|| self.unknown_route("scopes", self.scopes.iter().flatten()))
+            .or_else(|| self.unknown_route("shortcuts", shortcuts))
     }
 
-    fn flaw(&self, key: &str, problem: String, since: Edition) -> Flaw {
+    fn unknown_stage<'a>(&self, key: &str, mut names: impl Iterator<Item = &'a Slug>, since: Edition) -> Option<Flaw> {
+        let name = names.find(|name| !self.routes.has_stage(name))?;
+        Some(self.unknown_under(key, format!("no valid workflow has the stage `{name}`"), since))
+    }
+
+    fn unknown_route<'a>(&self, key: &str, mut names: impl Iterator<Item = &'a Slug>) -> Option<Flaw> {
+        let name = names.find(|name| name.as_str() != QUICK && self.routes.stages_of(name).is_none())?;
+        let problem = format!("`{name}` is neither a scope nor a workflow without scopes");
+        Some(self.unknown_under(key, problem, Edition::Current))
+    }
+
+    fn unknown_under(&self, key: &str, problem: String, since: Edition) -> Flaw {
         let message = match &self.routes.first_mistake {
             Some(mistake) => format!("{CONFIG}: under `{key}`, {problem} ({mistake})"),
             None => format!("{CONFIG}: under `{key}`, {problem}"),

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use super::fits;
+use crate::error::Result;
 use crate::model::names::{Slug, paths};
 use crate::model::workflow::{Catalog, Route, Scope, Workflow};
 
+/// The ways to a merge that a policy can name.
 #[derive(Debug, Default, PartialEq)]
 pub struct Routes {
     pub workflows: Vec<Workflow>,
@@ -20,7 +22,7 @@ pub struct Routes {
 }
 
 impl Routes {
-    /// Read once, since an audit asks again for each landing.
+    /// The built-in definitions are read once, since an audit asks again for each landing.
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Routes>> = LazyLock::new(|| Arc::new(Routes::of(&Catalog::default())));
         Arc::clone(&BUILT_IN)
@@ -29,16 +31,20 @@ impl Routes {
     pub fn of(catalog: &Catalog) -> Self {
         let mut routes = Self::default();
         for name in catalog.workflow_names().iter().filter_map(|name| name.parse().ok()) {
-            let added = catalog.workflow(&name).and_then(|workflow| {
-                routes.workflows.push(workflow.clone());
-                routes.folders.extend(folders_of(&workflow));
-                catalog.scopes(&workflow).map(|scopes| routes.add_stages(&workflow, &scopes))
-            });
-            if let Err(error) = added {
+            if let Err(error) = routes.add_workflow(catalog, &name) {
                 routes.first_mistake.get_or_insert(error.to_string());
             }
         }
         routes
+    }
+
+    /// A mistake in a scope leaves the workflow itself in place.
+    fn add_workflow(&mut self, catalog: &Catalog, name: &Slug) -> Result<()> {
+        let workflow = catalog.workflow(name)?;
+        self.workflows.push(workflow.clone());
+        self.folders.extend(folders_of(&workflow));
+        self.add_stages(&workflow, &catalog.scopes(&workflow)?);
+        Ok(())
     }
 
     fn add_stages(&mut self, workflow: &Workflow, scopes: &[Scope]) {
@@ -58,7 +64,7 @@ impl Routes {
         self.workflows.iter().find(|workflow| workflow.name == *name)
     }
 
-    /// Of the scope, or the workflow without scopes, that has this name.
+    /// Returns the stages of the scope, or the workflow without scopes, that has this name.
     pub fn stages_of(&self, name: &Slug) -> Option<&BTreeSet<Slug>> {
         self.stages.get(name)
     }
@@ -81,7 +87,7 @@ impl Routes {
     }
 }
 
-/// Those outside the record, as patterns.
+/// Returns patterns for the workflow's folders that lie outside the record.
 fn folders_of(workflow: &Workflow) -> impl Iterator<Item = String> {
     let templates = [&workflow.root].into_iter().chain(&workflow.guidance);
     templates

@@ -1,14 +1,13 @@
 //! A file's bytes as lines to show. Whatever isn't a character is spelled out, so that two lines
 //! which differ never look alike.
 
-use std::fmt::Write;
-
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+/// How a text file spells its characters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
 pub enum Encoding {
-    /// Or any other in which ASCII is itself.
+    /// This also stands for any other encoding in which ASCII is itself.
     #[default]
     #[strum(serialize = "UTF-8")]
     Utf8,
@@ -30,7 +29,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// None for a binary file.
+    /// Returns nothing for a binary file.
     pub fn read(bytes: Vec<u8>) -> Option<Self> {
         // Wide text has NULs in every line end. Without any, a byte order mark could only be a disguise.
         if !bytes.contains(&0) {
@@ -48,7 +47,7 @@ impl Lines {
         None
     }
 
-    /// Each with its line end.
+    /// Returns the lines, each with its line end.
     pub fn split(&self) -> Vec<&[u8]> {
         self.content.lines_with_terminator().collect()
     }
@@ -60,11 +59,12 @@ pub fn shown(line: &[u8]) -> String {
     let mut shown = String::new();
     for run in line.strip_suffix(b"\n").unwrap_or(line).chunk_by(|a, b| (*a == 0) == (*b == 0)) {
         if run[0] == 0 && run.len() >= LONG_RUN {
-            let _ = write!(shown, "[{} NULs]", run.len());
+            shown += &format!("[{} NULs]", run.len());
             continue;
         }
         for chunk in run.utf8_chunks() {
-            let _ = write!(shown, "{}{}", chunk.valid(), chunk.invalid().escape_ascii());
+            shown += chunk.valid();
+            shown.extend(chunk.invalid().escape_ascii().map(char::from));
         }
     }
     shown
@@ -81,7 +81,7 @@ fn is_mostly_text(bytes: &[u8]) -> bool {
     is_legacy_text || (rest > 0 && odd * 10 <= rest)
 }
 
-/// By its byte order mark, or else by a NUL in nearly every other byte.
+/// Recognises wide text by its byte order mark, or else by a NUL in nearly every other byte.
 fn wide_encoding(bytes: &[u8]) -> Option<Encoding> {
     match bytes {
         [0xff, 0xfe, 0, 0, ..] => return Some(Encoding::Utf32Le),

@@ -99,7 +99,11 @@ pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
 /// `text` as one word of a shell command.
 pub fn shell_word(text: &str) -> String {
     let text = printable(text);
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), Cow::into_owned)
+    match shlex::try_quote(&text) {
+        Ok(quoted) => quoted.into_owned(),
+        // Only a NUL can't be quoted, and `printable` has spelled out any.
+        Err(_) => text,
+    }
 }
 
 /// The text of a file that a person saved: UTF-8, or whatever its byte order mark says.
@@ -107,7 +111,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// "1 step", "2 steps".
+/// Puts a count before its noun, as in "1 step" and "2 steps".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -117,11 +121,14 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().join(", ")
 }
 
-/// With a capital first letter.
+/// Returns `text` with a capital first letter.
 pub fn capitalized(text: impl ToString) -> String {
     let text = text.to_string();
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    match chars.next() {
+        Some(first) => first.to_uppercase().chain(chars).collect(),
+        None => String::new(),
+    }
 }
 
 /// The number of the first line that `fits`, or else 1.
@@ -129,7 +136,7 @@ pub fn line_where(text: &str, fits: impl FnMut(&str) -> bool) -> usize {
     text.lines().position(fits).map_or(1, |index| index + 1)
 }
 
-/// With single spaces between its words.
+/// Returns `text` with single spaces between its words.
 pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().join(" ")
 }

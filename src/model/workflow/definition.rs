@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::documents::units::UnitKind;
 use crate::model::names::{Slug, choice};
 
+/// A workflow is a method of working: its stages in order, and where their artifacts go.
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
     Vec => #[serde(default, skip_serializing_if = "is_default")],
@@ -42,6 +43,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A phase groups neighbouring stages under one name.
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
     bool => #[serde(default, skip_serializing_if = "is_default")],
@@ -57,6 +59,7 @@ pub struct Phase {
     pub offers_stages: bool,
 }
 
+/// A stage is one piece of work, which as a rule ends at a gate.
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
     Vec => #[serde(default, skip_serializing_if = "is_default")],
@@ -85,11 +88,11 @@ pub struct Stage {
     pub skip_if: Option<String>,
     /// Facts about the project that take the stage off the route at the start.
     pub drops_when: Vec<ProjectFact>,
-    /// Off the route until a person adds it.
+    /// The stage is off the route until a person adds it.
     pub optional: bool,
-    /// Runs once for each unit. Such stages stand next to each other.
+    /// The stage runs once for each unit. Such stages stand next to each other.
     pub per_unit: bool,
-    /// By default `{root}/<phase>/<slug>`, or `{root}/<phase>/{unit}/<slug>` per unit. May use
+    /// By default it is `{root}/<phase>/<slug>`, or `{root}/<phase>/{unit}/<slug>` per unit. It may use
     /// `{root}`, `{record}`, `{codekb}` and `{unit}`. Without units, `{unit}/` and `{unit}-` vanish.
     /// Any file in a folder that no other stage uses counts as an artifact of this one.
     pub folder: Option<String>,
@@ -114,6 +117,7 @@ pub struct Stage {
 }
 
 choice! {
+    /// How the stage's roles share its work.
     #[derive(Default)]
     pub enum Mode {
         #[default]
@@ -125,6 +129,7 @@ choice! {
 }
 
 choice! {
+    /// Who lets a stage end.
     #[derive(Default)]
     pub enum Gate {
         /// A person decides.
@@ -138,6 +143,7 @@ choice! {
 }
 
 choice! {
+    /// Something that is known about the project when an intent starts.
     pub enum ProjectFact {
         /// There is no code yet.
         Greenfield,
@@ -146,6 +152,7 @@ choice! {
     }
 }
 
+/// An artifact is a file that a stage hands in.
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
     Vec => #[serde(default, skip_serializing_if = "is_default")],
@@ -169,6 +176,7 @@ pub struct Artifact {
 }
 
 choice! {
+    /// The kind decides how the tool reads and checks an artifact.
     #[derive(Default)]
     pub enum ArtifactKind {
         #[default]
@@ -210,7 +218,7 @@ pub struct Scope {
     pub workflow: Slug,
     pub description: String,
     pub depth: Level,
-    /// By default the same as the depth.
+    /// By default it is the same as the depth.
     pub test_strategy: Option<Level>,
     /// Words of a description that suggest this scope, in any language.
     pub keywords: Vec<String>,

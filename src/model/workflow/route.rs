@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::model::documents::units::Unit;
 use crate::model::names::{Branch, FormatVersion, IntentId, Label, Place, RecordPath, Slug, UnitName, paths};
 
-/// The content of `route.yaml`. It holds the whole workflow, so a changed definition never
-/// disturbs an intent, and a stage left out can still be added.
+/// A route is an intent's own copy of its workflow, so a changed definition never disturbs the intent.
+///
+/// Only the disposable cache serializes this type. `route.yaml` has types of its own, in `format::route`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Route {
     pub format: FormatVersion,
     pub intent: IntentId,
@@ -21,7 +21,6 @@ pub struct Route {
     /// The workflow's `root`, filled in.
     pub root: String,
     /// What `root` was until an event renamed it. Only a state's copy of the route has this, never the file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_root: Option<String>,
     /// Where this intent's scan of the code goes.
     pub codekb: String,
@@ -34,33 +33,27 @@ pub struct Route {
     /// The stages on the route at the start.
     pub execute: Vec<Slug>,
     /// Stages of the scope that a fact about the project took off the route.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Slug>,
     /// Earlier stages count as skipped.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub begins_at: Option<Slug>,
     /// The branch already held source changes when the intent started.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
     /// Another tool began the record in `root`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub imported: bool,
     /// The units that an imported record had.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub units: Vec<Unit>,
     pub workflow: Workflow,
 }
 
 /// The top of `route.yaml`, for looking through many intents.
-#[derive(Deserialize)]
 pub struct RouteHead {
     pub intent: IntentId,
     pub root: String,
     pub codekb: String,
-    #[serde(default)]
     pub imported: bool,
 }
 
+/// Whether the project had code when the intent started.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProjectType {
@@ -128,34 +121,41 @@ impl Route {
 
     /// The stage's folder.
     pub fn folder(&self, stage: &Stage, unit: Option<&UnitName>) -> String {
-        match &stage.folder {
-            Some(folder) => self.fill(folder, unit),
-            None => match unit.filter(|_| stage.per_unit) {
-                Some(unit) => format!("{}/{}/{unit}/{}", self.root, stage.phase, stage.slug),
-                None => format!("{}/{}/{}", self.root, stage.phase, stage.slug),
-            },
+        if let Some(folder) = &stage.folder {
+            return self.fill(folder, unit);
+        }
+        match unit {
+            Some(unit) if stage.per_unit => format!("{}/{}/{unit}/{}", self.root, stage.phase, stage.slug),
+            _ => format!("{}/{}/{}", self.root, stage.phase, stage.slug),
         }
     }
 
-    /// Whether undeclared files in the stage's folder are its artifacts too.
+    /// Whether undeclared files in the stage's folder are its artifacts too, which they are where no
+    /// other stage keeps anything there.
     pub fn owns_folder(&self, stage: &Stage) -> bool {
-        let inside = format!("{}/", self.folder(stage, None));
-        // Two folders that are both left to the default never meet.
-        let is_placed =
+        let folder = self.folder(stage, None);
+        if folder == self.record.as_str() {
+            return false;
+        }
+        let chooses_its_paths =
             |stage: &Stage| stage.folder.is_some() || stage.artifacts().any(|artifact| artifact.file.is_some());
-        let mut others =
-            self.stages().iter().filter(|other| other.slug != stage.slug && (is_placed(stage) || is_placed(other)));
-        inside != format!("{}/", self.record)
-            && !others
-                .any(|other| other.artifacts().any(|artifact| self.path(other, artifact, None).starts_with(&inside)))
+        for other in self.stages() {
+            // Two folders that are both left to the default never meet.
+            if other.slug == stage.slug || !(chooses_its_paths(stage) || chooses_its_paths(other)) {
+                continue;
+            }
+            if other.artifacts().any(|artifact| paths::is_under(&self.path(other, artifact, None), &folder)) {
+                return false;
+            }
+        }
+        true
     }
 
+    /// The artifact's path from the top of the repository.
     pub fn path(&self, stage: &Stage, artifact: &Artifact, unit: Option<&UnitName>) -> String {
         let file = self.file(artifact, unit);
-        match artifact.file.as_ref().is_some_and(|file| file.starts_with("{root}")) {
-            true => file,
-            false => format!("{}/{file}", self.folder(stage, unit)),
-        }
+        let is_placed_from_root = artifact.file.as_ref().is_some_and(|file| file.starts_with("{root}"));
+        if is_placed_from_root { file } else { format!("{}/{file}", self.folder(stage, unit)) }
     }
 
     fn file(&self, artifact: &Artifact, unit: Option<&UnitName>) -> String {
@@ -179,27 +179,36 @@ impl Route {
 
     /// The place and path of the plan whose steps the stage works through.
     pub fn steps_path(&self, stage: &Stage, unit: Option<&UnitName>) -> Option<(Place, String)> {
-        let (owner, artifacts) = match &stage.steps_from {
-            Some(slug) => self.stage(slug).map(|owner| (owner, &owner.produces))?,
-            None => (stage, &stage.plan),
+        let owner = match &stage.steps_from {
+            Some(slug) => self.stage(slug)?,
+            None => stage,
         };
+        let artifacts = if stage.steps_from.is_some() { &owner.produces } else { &owner.plan };
         let plan = artifacts.iter().find(|artifact| artifact.kind == ArtifactKind::Plan)?;
         Some((owner.place(unit), self.path(owner, plan, unit)))
     }
 
     /// What kind of artifact a file of this name is, in whichever unit's folder.
     pub fn kind_of(&self, path: &str) -> ArtifactKind {
-        let special = self.stages().iter().flat_map(|stage| stage.artifacts().map(move |artifact| (stage, artifact)));
+        for stage in self.stages() {
+            for artifact in stage.artifacts() {
+                if artifact.kind != ArtifactKind::Document && self.is_named_as(path, stage, artifact) {
+                    return artifact.kind;
+                }
+            }
+        }
+        if path.ends_with("-questions.md") { ArtifactKind::Questions } else { ArtifactKind::Document }
+    }
+
+    fn is_named_as(&self, path: &str, stage: &Stage, artifact: &Artifact) -> bool {
         // This runs for each path of each commit, so most artifacts are ruled out before any name is built.
-        let may_fit = |artifact: &Artifact| artifact.file.is_some() || path.contains(artifact.name.as_str());
-        let mut special = special.filter(|(_, artifact)| artifact.kind != ArtifactKind::Document && may_fit(artifact));
-        let is_named = |(stage, artifact): &(&Stage, &Artifact)| {
-            let declared = self.file(artifact, None);
-            let name = paths::name(&declared);
-            path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/') || (stage.per_unit && rest.ends_with('-')))
-        };
-        let undeclared = if path.ends_with("-questions.md") { ArtifactKind::Questions } else { ArtifactKind::Document };
-        special.find(is_named).map_or(undeclared, |(_, artifact)| artifact.kind)
+        if artifact.file.is_none() && !path.contains(artifact.name.as_str()) {
+            return false;
+        }
+        let declared = self.file(artifact, None);
+        let Some(before_name) = path.strip_suffix(paths::name(&declared)) else { return false };
+        // A unit's name and a hyphen may stand before the name of its file.
+        before_name.ends_with('/') || (stage.per_unit && before_name.ends_with('-'))
     }
 
     /// Whether `path` lies among this workflow's artifacts or guidance.

@@ -8,7 +8,7 @@ use super::properties::{play, walk};
 use super::{SimulatedClone, outcome, played, seeded};
 use crate::format::view;
 use crate::model::digest::Digest;
-use crate::model::engine::{Action, EventId, History, Ignored, Mark, Progress};
+use crate::model::engine::{Action, EventId, History, Ignored, Mark, PlaceProgress};
 use crate::model::names::Place;
 
 /// Plays one script in each of two clones, after a shared one, and merges them.
@@ -22,7 +22,7 @@ fn merged(shared: &str, one: &str, other: &str) -> SimulatedClone {
     first
 }
 
-fn progress(clone: &SimulatedClone, stage: &str) -> Progress {
+fn progress(clone: &SimulatedClone, stage: &str) -> PlaceProgress {
     clone.state().progress(&stage.parse::<Place>().unwrap()).clone()
 }
 
@@ -142,7 +142,7 @@ fn as_a_user_sees_it(clone: &SimulatedClone, old_id: impl Fn(EventId) -> EventId
         let mut deciders: Vec<_> = deciders.map(|decision| old_id(decision.event)).collect();
         deciders.sort();
         let gate = progress.gate.as_ref().map(|gate| (&gate.submission, &gate.summary));
-        let Progress { mark, rejections, feedback, approved, .. } = progress;
+        let PlaceProgress { mark, rejections, feedback, approved, .. } = progress;
         seen.push(format!("{place} {mark:?} {rejections} {feedback:?} {approved:?} {gate:?} {deciders:?}"));
     }
     let void: BTreeMap<_, _> = folded.ignored.iter().map(|(id, why)| (old_id(*id), why)).collect();
