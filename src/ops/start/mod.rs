@@ -1,163 +1,177 @@
-//! Begins an intent.
+//! Starts an intent, once a person has settled its scope.
 
 mod names;
+pub(super) mod outset;
 mod project;
+mod scope;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use self::names::Names;
-use crate::error::Result;
-use crate::format::{content, route};
-use crate::git::{Checkout, Commit};
-use crate::model::engine::{Action, State};
-use crate::model::names::layout::{self, SETTINGS};
-use crate::model::names::{Branch, FormatVersion, IntentId, Label, Slug};
-use crate::model::workflow::{Level, ProjectFact, ProjectType, Route, Scope, Stage, Workflow};
-use crate::store::recording::Destination;
+use self::outset::{Begun, Branching, Sketch};
+use self::scope::Settlement;
+pub use self::scope::{AxisChoices, ScopeOffer, ScopeQuestion};
+use super::decide::{self, Presence, Response};
+use crate::error::{Error, Result};
+use crate::git::{Checkout, Repo};
+use crate::model::engine::{Action, Autonomy, Evidence, words};
+use crate::model::finding::Rule;
+use crate::model::names::{Label, Slug};
+use crate::model::remedy::Help;
+use crate::model::workflow::{Gate, Workflow};
 use crate::store::waiting_prompts::Inbox;
 use crate::store::{Draft, Intent, Workspace};
 
-pub struct Request {
+/// Says what is to be started. Whatever is left out has a default.
+#[derive(Default)]
+pub struct StartOptions {
+    /// This says what is to be done.
     pub description: String,
-    pub workflow: Workflow,
-    pub scope: Option<Scope>,
-    pub depth: Level,
-    pub test_strategy: Level,
-    /// An imported intent may already have one.
-    pub id: Option<IntentId>,
-    pub label: Option<Label>,
-    pub space: Slug,
-    /// The stage or phase to begin at.
+    /// This names the workflow to follow.
+    pub workflow: Option<Slug>,
+    /// These are the scope, the depth and the test strategy.
+    pub axes: AxisChoices,
+    /// The intent begins at this stage or phase, and skips what comes before.
     pub stage: Option<String>,
-    /// Scan the code even if the space has a scan.
+    /// This names its record and its branch.
+    pub label: Option<Label>,
+    /// Its record goes into this space.
+    pub space: Option<Slug>,
+    /// This says where its branch comes from.
+    pub branch: BranchChoice,
+    /// The code is scanned even though the space has a scan.
     pub rescan: bool,
-    pub branching: Branching,
+    /// The specification gates are to pass by themselves, which only a person can grant.
+    pub autonomy: bool,
 }
 
-pub enum Branching {
-    /// On the current branch.
+/// Says on which branch, and in which working tree, the intent is to begin.
+pub enum BranchChoice {
+    /// It stays on the current branch, and adopts any work that this has.
     Here,
-    /// On a new branch, cut from the trunk unless a revision is given.
-    NewBranch { from: Option<String>, checkout: Checkout },
+    /// It gets a new branch.
+    New {
+        /// The branch is cut from this revision, or else from the trunk.
+        from: Option<String>,
+        /// Even with [`Checkout::ThisTree`], it gets a new tree where this one has another intent's uncommitted work.
+        checkout: Checkout,
+    },
 }
 
-/// An intent that is ready to start. Its route may still be adjusted.
-pub struct Outset {
-    pub route: Route,
-    pub description: String,
-    pub parent: Commit,
-    /// None to start on the current branch.
-    pub new_branch: Option<(Branch, Checkout)>,
-}
-
-/// Commits the settings that `init` wrote, so that the branch is cut from a trunk that has them.
-pub fn commit_settings(workspace: &mut Workspace) -> Result<()> {
-    let is_on_trunk = workspace.is_on(&workspace.trunk);
-    if is_on_trunk && workspace.repo.subtree(workspace.head.tree, SETTINGS)?.is_none() {
-        workspace.commit_files(&workspace.repo.list_files(SETTINGS)?, "chore(aidlc): set up git-aidlc")?;
-    }
-    Ok(())
-}
-
-pub fn plan(workspace: &Workspace, request: Request) -> Result<Outset> {
-    let (parent, target) = origin(workspace, &request.branching)?;
-    let id = request.id.unwrap_or_else(|| IntentId(uuid::Uuid::now_v7()));
-    let Names { label, record, root } = names::free(workspace, &request, &parent, id)?;
-    let scans = format!("{}/codekb", layout::space_folder(request.space.as_str()));
-    let project = project::kind(&workspace.repo, parent.tree)?;
-    let is_scanned = !request.rescan && workspace.repo.subtree(parent.tree, &scans)?.is_some();
-    let holds = |fact: &ProjectFact| {
-        if *fact == ProjectFact::Scanned { is_scanned } else { project == ProjectType::Greenfield }
-    };
-    let in_scope = request.workflow.stages_in(request.scope.as_ref());
-    let (dropped, mut execute): (Vec<&Stage>, Vec<_>) = in_scope.partition(|stage| stage.drops_when.iter().any(holds));
-    let begins_at =
-        request.stage.as_ref().map(|name| request.workflow.find(name, |stage| execute.contains(&stage))).transpose()?;
-    execute.extend(begins_at.filter(|stage| !execute.contains(stage)));
-    let slugs = |stages: Vec<&Stage>| stages.into_iter().map(|stage| stage.slug.clone()).collect();
-    let repository =
-        workspace.repo.common_dir().parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    let repository = workspace
-        .repo
-        .folders(parent.tree, &scans)?
-        .pop()
-        .map_or_else(|| Label::for_description(&repository).to_string(), |(name, _)| name);
-    let mut route = Route {
-        format: FormatVersion::CURRENT,
-        intent: id,
-        root,
-        first_root: None,
-        codekb: format!("{scans}/{repository}/{}", record.name()),
-        record: record.clone(),
-        label,
-        target,
-        project,
-        scope: request.scope.as_ref().map(|scope| scope.name.clone()),
-        depth: request.depth,
-        test_strategy: request.test_strategy,
-        execute: slugs(execute),
-        dropped: slugs(dropped),
-        begins_at: begins_at.map(|stage| stage.slug.clone()),
-        adopted: false,
-        imported: false,
-        units: Vec::new(),
-        workflow: request.workflow.clone(),
-    };
-    let new_branch = match request.branching {
-        Branching::NewBranch { checkout, .. } => Some((record.branch(), checkout)),
-        Branching::Here => {
-            route.adopted = holds_source(workspace, &route)?;
-            None
-        }
-    };
-    Ok(Outset { route, description: request.description, parent, new_branch })
-}
-
-/// Whether this branch has changed source since it left the trunk.
-pub fn holds_source(workspace: &Workspace, route: &Route) -> Result<bool> {
-    Ok(workspace.fork_point()?.is_some() && !workspace.source_changes(route)?.is_empty())
-}
-
-/// The commit to start from, and the branch that the work is meant for.
-fn origin(workspace: &Workspace, branching: &Branching) -> Result<(Commit, Branch)> {
-    let (repo, trunk) = (&workspace.repo, &workspace.trunk);
-    match branching {
-        Branching::Here => Ok((workspace.head.clone(), trunk.clone())),
-        Branching::NewBranch { from: Some(revision), .. } => {
-            let target = repo.branch_named_by(revision)?.unwrap_or_else(|| trunk.clone());
-            Ok((repo.commit(repo.require(revision)?)?, target))
-        }
-        Branching::NewBranch { from: None, .. } => Ok((repo.commit(workspace.trunk_tip()?)?, trunk.clone())),
+impl Default for BranchChoice {
+    fn default() -> Self {
+        Self::New { from: None, checkout: Checkout::ThisTree }
     }
 }
 
-/// Returns the folder of the new working tree, if one was made.
-pub fn begin(workspace: &mut Workspace, plan: Outset) -> Result<(Intent, Option<PathBuf>)> {
-    let yaml = route::render(&plan.route)?;
-    let route = Arc::new(route::parse("the new route", yaml.as_bytes())?);
-    let record = route.record.clone();
-    let branch =
-        plan.new_branch.as_ref().map_or_else(|| workspace.writable_branch(), |(branch, _)| Ok(branch))?.clone();
-    let mut draft =
-        Draft::new(Action::Start { route: content::digest(yaml.as_bytes()) }).saying(Some(plan.description));
-    draft.own_files.push((record.route(), Some(workspace.repo.store(&yaml)?)));
-    let (writer, waiting) = (workspace.writer(&branch)?, Inbox(&workspace.repo).leading_to_start()?);
-    let destination =
-        Destination { record: &record, intent: route.intent, prev: Vec::new(), parent: &plan.parent, writer, waiting };
-    let mut prepared = workspace.prepare_at(destination, draft);
-    prepared.add_views(&workspace.repo, &Intent::new(record.clone(), State::new(route), plan.parent.id))?;
-    let mut folder = None;
-    match plan.new_branch {
-        None => workspace.publish(&prepared)?,
-        Some((_, checkout)) => {
-            workspace.publish_elsewhere(&prepared, |commit| {
-                workspace.repo.branch_off(&branch, commit, checkout).map(|made| folder = made)
-            })?;
+/// What came of asking for a new intent.
+pub enum StartOutcome {
+    /// It has begun.
+    Started(Box<Started>),
+    /// Nothing has begun, since a person must first confirm its scope. Ask them, and call again with their choice.
+    NeedsScope(Box<ScopeQuestion>),
+}
+
+/// This is an intent that has just begun.
+pub struct Started {
+    /// This is how it stands after its first event.
+    pub intent: Intent,
+    /// Its branch was checked out in this new working tree.
+    pub worktree: Option<PathBuf>,
+    /// This grant of autonomy is still to be recorded, since it may need a signature.
+    pub grant: Option<AutonomyGrant>,
+}
+
+/// A person has asked for the autonomy that this grants.
+pub struct AutonomyGrant(Draft);
+
+impl AutonomyGrant {
+    /// Records the grant in the intent that was started with it, or has it signed if a signer is present.
+    pub fn record<'a>(
+        self,
+        workspace: &'a mut Workspace,
+        intent: &'a mut Intent,
+        presence: &Presence,
+    ) -> Result<Response<'a, ()>> {
+        decide::record_as_drafted(workspace, intent, self.0, presence)
+    }
+}
+
+/// Starts an intent. Afterwards `workspace` is the working tree in which it goes on, which may be a new one.
+pub fn start(workspace: &mut Workspace, options: &StartOptions, presence: &Presence) -> Result<StartOutcome> {
+    let description = options.description.trim();
+    if description.is_empty() {
+        return Err(Error::refused("an intent needs a description").help(Help::DescribeIntent));
+    }
+    let catalog = workspace.catalog()?;
+    let workflow = catalog.workflow(&options.workflow.clone().unwrap_or_else(|| Slug::built_in("aidlc")))?;
+    let axes = match scope::settle(workspace, &catalog, &workflow, description, &options.axes)? {
+        Settlement::Settled(axes) => axes,
+        Settlement::Open(question) => return Ok(StartOutcome::NeedsScope(Box::new(question))),
+    };
+    // This comes before anything is written, since the prompt that grants autonomy goes into the first event.
+    let grant =
+        if options.autonomy { Some(AutonomyGrant(grant_of_autonomy(workspace, &workflow, presence)?)) } else { None };
+    outset::commit_settings(workspace)?;
+    let space = match &options.space {
+        Some(space) => space.clone(),
+        None => workspace.space()?,
+    };
+    let sketch = Sketch {
+        description: description.to_owned(),
+        workflow,
+        axes,
+        id: None,
+        label: options.label.clone(),
+        space,
+        stage: options.stage.clone(),
+        rescan: options.rescan,
+        branching: branching(workspace, &options.branch)?,
+    };
+    let outset = outset::prepare(workspace, sketch)?;
+    let Begun { intent, worktree } = outset::begin(workspace, outset)?;
+    if let Some(folder) = &worktree {
+        *workspace = Workspace::of(Repo::at(folder)?)?.lock()?;
+    }
+    Ok(StartOutcome::Started(Box::new(Started { intent, worktree, grant })))
+}
+
+/// Another intent's uncommitted work stays where it is, so the new one then gets a working tree of its own.
+fn branching(workspace: &Workspace, choice: &BranchChoice) -> Result<Branching> {
+    let BranchChoice::New { from, checkout } = choice else { return Ok(Branching::Here) };
+    let mut checkout = *checkout;
+    if matches!(checkout, Checkout::ThisTree)
+        && workspace.current_record()?.is_some()
+        && !workspace.repo.uncommitted(&[])?.is_empty()
+    {
+        checkout = Checkout::NewWorktree;
+    }
+    Ok(Branching::NewBranch { from: from.clone(), checkout })
+}
+
+fn grant_of_autonomy(workspace: &Workspace, workflow: &Workflow, presence: &Presence) -> Result<Draft> {
+    if workflow.stages.iter().all(|stage| stage.gate != Gate::PersonOrYes) {
+        let error = Error::refused(format!("{} has no gate that {YES} passes", workflow.title));
+        return Err(error.help(Help::AskForNoAutonomy));
+    }
+    let draft = Draft::new(Action::SetAutonomy(Autonomy::Yes));
+    match presence {
+        Presence::Signer(_) => Ok(draft.on(Evidence::Key)),
+        Presence::Person => Ok(draft.on(Evidence::Terminal).saying(Some(YES.into()))),
+        Presence::Nobody => {
+            let latest = Inbox(&workspace.repo).leading_to_start()?.pop();
+            if latest.is_some_and(|turn| asks_for_autonomy(&turn.text)) {
+                return Ok(draft.on(Evidence::Chat).saying(Some(YES.into())));
+            }
+            let error = Error::refused(format!("only a person can grant {YES}")).by_rule(Rule::Unproven);
+            Err(error.help(Help::PersonGrantsAutonomy))
         }
     }
-    workspace.tie(&branch, &record)?;
-    workspace.reload()?;
-    let commit = workspace.repo.commit(workspace.repo.tip(&branch.full_name())?.unwrap_or(workspace.head.id))?;
-    Ok((workspace.load(&commit, &record)?, folder))
+}
+
+/// This is cc-sdd's name for that kind of autonomy, which people type in chat and the record keeps.
+const YES: &str = "-y";
+
+fn asks_for_autonomy(said: &str) -> bool {
+    words::says(said, ["grant autonomy"])
+        || words::typed_options(said).iter().any(|option| [YES, "--yes"].contains(&option.as_str()))
 }

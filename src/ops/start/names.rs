@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Request;
+use super::outset::Sketch;
 use crate::error::Result;
 use crate::git::Commit;
 use crate::model::names::{IntentId, Label, RecordPath};
@@ -10,16 +10,17 @@ use crate::model::policy::Prompts;
 use crate::model::secrets;
 use crate::store::{Workspace, registry};
 
+/// These are the names under which a new intent is known and stored.
 pub struct Names {
     pub label: Label,
     pub record: RecordPath,
-    /// The folder of the artifacts.
+    /// This is the folder of the artifacts.
     pub root: String,
 }
 
 /// The tag keeps the record apart from those of clones that this one hasn't met. The label and the
 /// folder of the artifacts are ones that nobody has taken here or on a fetched branch.
-pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: IntentId) -> Result<Names> {
+pub fn free(workspace: &Workspace, sketch: &Sketch, parent: &Commit, id: IntentId) -> Result<Names> {
     let repo = &workspace.repo;
     let date = chrono::Utc::now().format("%y%m%d").to_string();
     let branches = repo.branches()?;
@@ -43,13 +44,13 @@ pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: Inten
         }
         Ok(false)
     };
-    let template = request.workflow.root.trim_end_matches('/');
-    let wanted = wanted_label(workspace, request);
+    let template = sketch.workflow.root.trim_end_matches('/');
+    let wanted = wanted_label(workspace, sketch);
     let mut label = wanted.clone();
     let mut number = 1;
     loop {
-        let record = RecordPath::of_intent(&request.space, &date, &label, id);
-        let root = request.workflow.root_for(&record, &label);
+        let record = RecordPath::of_intent(&sketch.space, &date, &label, id);
+        let root = sketch.workflow.root_for(&record, &label);
         let is_root_used = !template.contains("{record}") && is_used(&root)?;
         if is_taken(&label)? || (is_root_used && template.contains("{label}")) {
             number += 1;
@@ -63,15 +64,15 @@ pub fn free(workspace: &Workspace, request: &Request, parent: &Commit, id: Inten
 
 /// A label is committed, in paths, subjects and the branch's name. So where policy commits none of
 /// a person's words, it says only what kind of work this is.
-fn wanted_label(workspace: &Workspace, request: &Request) -> Label {
-    if let Some(label) = &request.label {
+fn wanted_label(workspace: &Workspace, sketch: &Sketch) -> Label {
+    if let Some(label) = &sketch.label {
         return label.clone();
     }
     if workspace.policy().prompts != Prompts::Digest {
-        return Label::for_description(&secrets::mask(&request.description));
+        return Label::for_description(&secrets::mask(&sketch.description));
     }
-    match &request.scope {
+    match &sketch.axes.scope {
         Some(scope) => Label::for_description(scope.name.as_str()),
-        None => Label::for_description(request.workflow.name.as_str()),
+        None => Label::for_description(sketch.workflow.name.as_str()),
     }
 }

@@ -6,16 +6,25 @@ use crate::git::{Mode, Repo};
 use crate::model::names::ObjectId;
 use crate::model::workflow::ProjectType;
 
-/// Brownfield as soon as any code, build manifest or submodule turns up.
+/// A folder with one of these names is taken to hold code, whatever its files are called.
+const SOURCE_FOLDERS: [&str; 5] = ["src", "app", "lib", "pages", "components"];
+
+/// A project is brownfield as soon as any code, build manifest or submodule turns up outside its hidden folders.
 pub fn kind(repo: &Repo, tree: ObjectId) -> Result<ProjectType> {
     let mut folders = vec![tree];
     while let Some(folder) = folders.pop() {
-        for (name, file) in repo.entries(folder)?.into_iter().filter(|(name, _)| !name.starts_with(b".")) {
+        for (name, file) in repo.entries(folder)? {
             let name = name.to_string();
-            match file.is_folder() {
-                true if !["src", "app", "lib", "pages", "components"].contains(&name.as_str()) => folders.push(file.id),
-                false if !is_code(&name) && file.mode != Mode::Commit => {}
-                _ => return Ok(ProjectType::Brownfield),
+            if name.starts_with('.') {
+                continue;
+            }
+            if file.is_folder() {
+                if SOURCE_FOLDERS.contains(&name.as_str()) {
+                    return Ok(ProjectType::Brownfield);
+                }
+                folders.push(file.id);
+            } else if is_code(&name) || file.mode == Mode::Commit {
+                return Ok(ProjectType::Brownfield);
             }
         }
     }
