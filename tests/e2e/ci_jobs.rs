@@ -134,7 +134,7 @@ fn the_gitlab_job_fails_with_a_report_and_passes_once_signed() {
 #[test]
 fn init_writes_a_pinned_job_once_and_keeps_a_teams_own_files() {
     let p = Project::new();
-    p.git(&["remote", "add", "origin", "git@example.com:team/project.git"]);
+    p.add_origin("git@example.com:team/project.git");
     let github = ["init", "--ci", "github", "--verifier", VERIFIER];
     p.aidlc(&github);
     assert_says(&p.read(".github/workflows/aidlc.yml"), "uses: tools/git-aidlc@v1.2.3\n");
@@ -155,7 +155,7 @@ fn init_writes_a_pinned_job_once_and_keeps_a_teams_own_files() {
 fn a_verifier_on_another_forge_is_fetched_by_its_whole_address() {
     let p = Project::new();
     let github = ["init", "--ci", "github", "--verifier", VERIFIER];
-    p.git(&["remote", "add", "origin", "https://example.com/team/project"]);
+    p.add_origin("https://example.com/team/project");
     p.aidlc(&github);
     p.git(&["remote", "set-url", "origin", "https://forge.example.org/team/project"]);
     assert_says(&p.aidlc(&["doctor"]), "takes tools/git-aidlc@v1.2.3 on forge.example.org as the verifier");

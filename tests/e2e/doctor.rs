@@ -5,7 +5,7 @@ use std::fs;
 use git_aidlc::model::policy::Policy;
 use git_aidlc::model::workflow::{Catalog, Part};
 
-use crate::room::{BINARY, PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
+use crate::room::{BINARY, GitSetup, PASSPHRASE, Printed, Project, assert_says, items, text, utf8, write_script};
 
 /// `doctor` names the problem, and is content once `remedy` has run.
 #[track_caller]
@@ -20,7 +20,10 @@ const INIT: &[&str] = &["git", "aidlc", "init"];
 #[test]
 fn a_sound_clone_has_nothing_to_report() {
     let report = Project::new().json(&["doctor"]);
-    assert_eq!(items(&report["checks"]).iter().map(|check| text(&check["health"])).collect::<Vec<_>>(), ["fine"; 3]);
+    // A clone that has a remote gets a line for that too.
+    let expected = if GitSetup::PartialClone.is_chosen() { 4 } else { 3 };
+    let health: Vec<_> = items(&report["checks"]).iter().map(|check| text(&check["health"])).collect();
+    assert_eq!(health, vec!["fine"; expected]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn after_a_squash_and_a_change_of_keys_it_still_names_the_approver() {
 #[test]
 fn the_branchs_text_stays_text_and_the_page_loads_nothing() {
     let p = Project::new();
-    p.git(&["remote", "add", "origin", "https://me:secret@example.com/a/b.git"]);
+    p.add_origin("https://me:secret@example.com/a/b.git");
     revised(&p, "<script>a</script> \u{202e}b", "<img src=x>\n");
     let page = page(&p);
     for expected in ["&lt;script&gt;a", "\\u{202e}b", "&lt;img src=x&gt;", "href=\"https://example.com/a/b/commit/"] {

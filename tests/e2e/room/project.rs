@@ -96,11 +96,19 @@ impl Project {
         self.at(folders.find(|folder| folder.ends_with(suffix)).expect("no such working tree"))
     }
 
+    /// Gives the project its one remote, in place of any that a git set-up made.
+    pub fn add_origin(&self, url: &str) {
+        if self.git(&["remote"]).lines().any(|remote| remote == "promisor") {
+            self.git(&["remote", "remove", "promisor"]);
+        }
+        self.git(&["remote", "add", "origin", url]);
+    }
+
     /// Adds a bare repository as `origin`, pushes `main` to it, and returns it.
     pub fn add_remote(&self) -> Self {
         let remote = self.room.join("remote.git");
         self.git(&["init", "--bare", &utf8(&remote)]);
-        self.git(&["remote", "add", "origin", &git_setup::url(&remote)]);
+        self.add_origin(&git_setup::url(&remote));
         self.git(&["push", "--set-upstream", "origin", "main"]);
         self.at(remote)
     }
