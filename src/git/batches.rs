@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use super::Repo;
 use crate::error::Result;
 
-/// Enough work to pay for opening the repository again.
+/// A batch of this size is enough work to pay for opening the repository again.
 const BATCH: usize = 512;
 
 impl Repo {
-    /// What `read` makes of each run of `items`, in order. A handle stays on one thread, so `read` may be
-    /// given another than this one, which lacks the objects that were only imagined.
+    /// Calls `read` on each batch of `items`, and returns the results in order. A `Repo` stays on one thread, so
+    /// `read` may be given a new one, which lacks the objects that this one holds only in memory.
     pub fn in_batches<I: Sync, T: Send>(
         &self,
         items: &[I],

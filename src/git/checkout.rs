@@ -11,6 +11,7 @@ use crate::model::names::{Branch, ObjectId, paths};
 use crate::model::remedy::Help;
 use crate::notice::Notice;
 
+/// Where a new branch is checked out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Checkout {
     ThisTree,
@@ -53,12 +54,14 @@ impl Repo {
         self.add_worktree(branch, &[], branch)
     }
 
+    /// Returns the folder of the new working tree.
     fn add_worktree(&self, branch: &Branch, options: &[&str], start: &str) -> Result<PathBuf> {
         let root = self.root()?;
         let project = root.file_name().unwrap_or_default().display();
         let folder = root.with_file_name(format!("{project}-{}", paths::name(branch)));
         let git = self.git(["worktree", "add", "--quiet"]).args(options).args([folder.as_os_str(), start.as_ref()]);
         if let Err(failure) = git.run() {
+            // git also fails where only the post-checkout hook did, and the working tree is then complete.
             if !folder.is_dir() || self.other_worktree_on(branch)?.is_none() {
                 return Err(failure.help("put that right, then run the command again"));
             }
@@ -106,9 +109,9 @@ impl Repo {
         self.run_switch(&wanted.branch, self.require(&upstream)?, &["--create", &wanted.branch, "--track", &upstream])
     }
 
-    /// For the local branch of the same name.
+    /// Makes the local branch of the same name track `upstream`.
     pub fn set_upstream(&self, upstream: &BranchRef) -> Result<()> {
-        self.git(["branch", "--quiet", "--set-upstream-to", &upstream.full_name(), &upstream.branch]).run().map(drop)
+        self.git(["branch", "--quiet", "--set-upstream-to", &upstream.full_name(), &upstream.branch]).run()
     }
 
     fn run_switch(&self, branch: &Branch, commit: ObjectId, arguments: &[&str]) -> Result<()> {
@@ -146,10 +149,17 @@ impl Repo {
 
     /// Moves the commits after `since` onto `onto`. Where they conflict, it gives up and says why.
     pub fn rebase(&self, since: ObjectId, onto: ObjectId) -> Result<Option<Error>> {
+        // Giving up must never abort a rebase that the person began.
+        if let Some(operation) = self.operation_in_progress() {
+            return Err(operation.refusal());
+        }
         let latest_stash = self.tip("refs/stash")?;
         let rebase = self.git(["rebase", "--quiet", "--autostash", "--no-update-refs", "--onto"]);
         if let Err(conflict) = rebase.args([onto.to_string(), since.to_string()]).run() {
-            self.git(["rebase", "--abort"]).ask()?;
+            // Where a hook refused the rebase, there is nothing to abort.
+            if self.operation_in_progress().is_some() {
+                self.git(["rebase", "--abort"]).run()?;
+            }
             return Ok(Some(conflict));
         }
         if self.tip("refs/stash")? != latest_stash {
@@ -159,6 +169,6 @@ impl Repo {
     }
 
     pub fn delete_branch(&self, branch: &Branch) -> Result<()> {
-        self.git(["branch", "--delete", "--force", branch]).run().map(drop)
+        self.git(["branch", "--delete", "--force", branch]).run()
     }
 }

@@ -6,17 +6,20 @@ use super::Repo;
 use crate::error::{Context, Error, Result};
 use crate::model::names::ObjectId;
 
+const SIGN_COMMITS: &str = "commit.gpgSign";
+
+/// A commit as it was read from the repository.
 #[derive(Debug, Clone)]
 pub struct Commit {
     pub id: ObjectId,
     pub tree: ObjectId,
-    /// None at the edge of a shallow clone.
+    /// This is empty at the edge of a shallow clone.
     pub parents: Vec<ObjectId>,
     pub message: String,
     /// The author, as the commit claims.
     pub author_name: String,
     pub author_email: String,
-    /// The committer's claim, in seconds. Only a guide for walks.
+    /// The time that the committer claims, in seconds. Anyone can set it, so it only guides walks.
     pub time: i64,
 }
 
@@ -24,15 +27,18 @@ impl Repo {
     pub fn commit(&self, id: ObjectId) -> Result<Commit> {
         let bytes = self.object_of_kind(id, Kind::Commit)?;
         let commit = CommitRef::from_bytes(&bytes, id.kind()).could_not(format_args!("read the commit {id}"))?;
-        let is_edge = self.shallow_edge.contains(&id);
+        let parents = if self.shallow_edge.contains(&id) { Vec::new() } else { commit.parents().collect() };
+        // Old histories hold malformed identities, which git reads past too. Such a commit names nobody.
+        let author = commit.author().unwrap_or_default();
+        let committer = commit.committer().unwrap_or_default();
         Ok(Commit {
             id,
             tree: commit.tree(),
-            parents: commit.parents().filter(|_| !is_edge).collect(),
+            parents,
             message: commit.message.to_string(),
-            author_name: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
-            author_email: commit.author().map(|author| author.email.to_string()).unwrap_or_default(),
-            time: commit.committer().map_or(0, |committer| committer.seconds()),
+            author_name: author.name.to_string(),
+            author_email: author.email.to_string(),
+            time: committer.seconds(),
         })
     }
 
@@ -46,15 +52,27 @@ impl Repo {
 
     /// Writes a commit without moving any ref, signed if `commit.gpgSign` says so.
     pub fn write_commit(&self, tree: ObjectId, parent: ObjectId, message: &str) -> Result<ObjectId> {
-        let signs = self.config_flag("commit.gpgSign");
-        // gix doesn't see `git -c`, and doesn't guess an identity as git does.
-        let is_plain = !signs && std::env::var_os("GIT_CONFIG_PARAMETERS").is_none();
-        if let (true, Some(Ok(committer)), Some(Ok(author))) = (is_plain, self.inner.committer(), self.inner.author()) {
+        // gix doesn't sign, doesn't see `git -c`, and doesn't guess an identity as git does.
+        let needs_git = self.may_sign_commits() || std::env::var_os("GIT_CONFIG_PARAMETERS").is_some();
+        if !needs_git
+            && let Some(Ok(committer)) = self.inner.committer()
+            && let Some(Ok(author)) = self.inner.author()
+        {
             let commit = self.inner.new_commit_as(committer, author, message, tree, [parent]);
             return Ok(commit.could_not("write a commit")?.id);
         }
-        let signs = self.git(["config", "--bool", "commit.gpgSign"]).ask()?.is_some_and(|value| value == "true");
-        let git = self.git(["commit-tree", &tree.to_string(), "-p", &parent.to_string()]).args(signs.then_some("-S"));
-        git.input(message).run()?.parse().map_err(|_| Error::cannot_run("git commit-tree gave no commit"))
+        let mut git = self.git(["commit-tree", &tree.to_string(), "-p", &parent.to_string()]);
+        if self.git(["config", "--bool", SIGN_COMMITS]).ask()?.as_deref() == Some("true") {
+            git = git.args(["-S"]);
+        }
+        git.input(message).text()?.parse().map_err(|_| Error::cannot_run("git commit-tree gave no commit"))
+    }
+
+    /// A mistyped value counts, so that git gets to complain of it, and no commit is left unsigned by mistake.
+    fn may_sign_commits(&self) -> bool {
+        match self.inner.config_snapshot().boolean(SIGN_COMMITS) {
+            Some(signs) => signs,
+            None => self.config(SIGN_COMMITS).is_some(),
+        }
     }
 }

@@ -8,8 +8,8 @@ use crate::error::Result;
 /// One value of a setting that names a path.
 pub struct ConfigPath {
     pub path: String,
-    /// From `git -c` or the environment, so it doesn't last.
-    pub is_passing: bool,
+    /// Such a value comes from `git -c` or the environment, and lasts for one command.
+    pub is_temporary: bool,
 }
 
 impl Repo {
@@ -22,7 +22,7 @@ impl Repo {
     }
 
     pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
-        self.git(["config", "--local", key, value]).run().map(drop)
+        self.git(["config", "--local", key, value]).run()
     }
 
     pub fn unset_config(&self, key: &str) -> Result<()> {
@@ -32,29 +32,35 @@ impl Repo {
         Ok(())
     }
 
-    /// This repository's own value.
+    /// Reads the value in this repository's own settings, as they are now.
     pub fn local_config(&self, key: &str) -> Result<Option<String>> {
         self.git(["config", "--local", "--get", key]).ask()
     }
 
     pub fn config_values(&self, key: &str) -> Result<Vec<String>> {
-        Ok(self.git(["config", "--get-all", key]).ask()?.unwrap_or_default().lines().map(str::to_owned).collect())
+        let Some(listed) = self.git(["config", "--get-all", key]).ask()? else { return Ok(Vec::new()) };
+        Ok(listed.lines().map(str::to_owned).collect())
     }
 
-    /// The user's own value, whatever the repository says.
+    /// Reads the user's own value, whatever the repository says.
     pub fn global_path(&self, key: &str) -> Result<Option<String>> {
+        // With no home there are no such settings, and git would fail. Git for Windows finds a home by itself.
+        let has_home = ["HOME", "GIT_CONFIG_GLOBAL"].iter().any(|name| std::env::var_os(name).is_some());
+        if cfg!(unix) && !has_home {
+            return Ok(None);
+        }
         self.git(["config", "--global", "--includes", "--type=path", key]).ask()
     }
 
-    /// Every value, weakest first.
+    /// Lists every value of the setting, the weakest first.
     pub fn config_paths(&self, key: &str) -> Result<Vec<ConfigPath>> {
-        let listed =
-            self.git(["config", "-z", "--show-scope", "--type=path", "--get-all", key]).ask()?.unwrap_or_default();
+        let git = self.git(["config", "-z", "--show-scope", "--type=path", "--get-all", key]);
+        let Some(listed) = git.ask()? else { return Ok(Vec::new()) };
         let values = listed.split('\0').tuples();
-        Ok(values.map(|(scope, path)| ConfigPath { path: path.into(), is_passing: scope == "command" }).collect())
+        Ok(values.map(|(scope, path)| ConfigPath { path: path.into(), is_temporary: scope == "command" }).collect())
     }
 
     pub fn knows_committer(&self) -> Result<bool> {
-        Ok(self.git(["var", "GIT_COMMITTER_IDENT"]).ask()?.is_some())
+        Ok(self.git(["var", "GIT_COMMITTER_IDENT"]).output()?.status.success())
     }
 }

@@ -12,7 +12,7 @@ use crate::model::remedy::Help;
 /// One path's difference. Renames are a removal and an addition.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
-    /// For matching and showing; a name that isn't UTF-8 is only exact in `raw_path`.
+    /// This serves for matching and showing. A name that isn't UTF-8 is exact only in `raw_path`.
     pub path: String,
     pub raw_path: BString,
     pub old: Option<File>,
@@ -25,8 +25,15 @@ impl Change {
     }
 }
 
+/// A folder whose two versions are still to be compared.
+struct FolderPair {
+    prefix: BString,
+    old: Option<ObjectId>,
+    new: Option<ObjectId>,
+}
+
 impl Repo {
-    /// Sorted by path.
+    /// Lists the differences between two trees, sorted by path.
     pub fn diff(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         self.compare(BString::default(), Some(old), Some(new), &mut changes)?;
@@ -42,18 +49,20 @@ impl Repo {
         changes: &mut Vec<Change>,
     ) -> Result<()> {
         let first = changes.len();
-        let mut folders = vec![(prefix, old, new)];
-        while let Some((prefix, old, new)) = folders.pop() {
-            if old == new {
+        let mut pending = vec![FolderPair { prefix, old, new }];
+        while let Some(folder) = pending.pop() {
+            if folder.old == folder.new {
                 continue;
             }
-            for Change { raw_path: name, old, new, .. } in self.differing_entries(old, new)? {
-                let path = BString::from([prefix.as_slice(), &name].concat());
-                match old.or(new).is_some_and(|file| file.is_folder()) {
-                    true => {
-                        folders.push(([path.as_slice(), b"/"].concat().into(), old.map(|f| f.id), new.map(|f| f.id)))
-                    }
-                    false => changes.push(Change::new(path, old, new)),
+            for entry in self.differing_entries(folder.old, folder.new)? {
+                let mut path = BString::from([folder.prefix.as_slice(), &entry.raw_path].concat());
+                if entry.old.or(entry.new).is_some_and(|file| file.is_folder()) {
+                    path.push(b'/');
+                    let old = entry.old.map(|tree| tree.id);
+                    let new = entry.new.map(|tree| tree.id);
+                    pending.push(FolderPair { prefix: path, old, new });
+                } else {
+                    changes.push(Change::new(path, entry.old, entry.new));
                 }
             }
         }
@@ -61,16 +70,18 @@ impl Repo {
         Ok(())
     }
 
-    /// A name that is a file on one side and a folder on the other comes up twice.
+    /// Compares one level of two trees. A name that is a file on one side and a folder on the other comes up twice.
     pub(super) fn differing_entries(&self, old: Option<ObjectId>, new: Option<ObjectId>) -> Result<Vec<Change>> {
-        let (old, new) = (self.tree_bytes(old)?, self.tree_bytes(new)?);
-        let (old, new) = (self.checked_entries(&old)?, self.checked_entries(&new)?);
-        let file = |entry: &EntryRef<'_>| File { mode: entry.mode.kind(), id: entry.oid.into() };
-        let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+        let old_bytes = self.tree_bytes(old)?;
+        let new_bytes = self.tree_bytes(new)?;
+        let mut old_entries = self.checked_entries(&old_bytes)?.into_iter().peekable();
+        let mut new_entries = self.checked_entries(&new_bytes)?.into_iter().peekable();
         let mut differing = Vec::new();
-        while let Some(first) = old.peek().into_iter().chain(new.peek()).copied().min() {
-            let [before, after] =
-                [&mut old, &mut new].map(|side| side.next_if(|entry| (*entry).cmp(first).is_eq()).map(file));
+        // Both lists are sorted, so each round takes the first name that is left, from each side that has it.
+        while let Some(first) = old_entries.peek().into_iter().chain(new_entries.peek()).min().copied() {
+            let is_first = |entry: &EntryRef<'_>| entry.cmp(&first).is_eq();
+            let before = old_entries.next_if(is_first).map(File::of_entry);
+            let after = new_entries.next_if(is_first).map(File::of_entry);
             if before != after {
                 differing.push(Change::new(first.filename.into(), before, after));
             }

@@ -16,11 +16,11 @@ impl Repo {
         let root = TreeRef::from_bytes(&bytes, tree.kind()).could_not("read a tree")?.into();
         let mut editor = Editor::new(root, &self.objects, tree.kind());
         for (path, file) in edits {
-            match file {
+            let edited = match file {
                 Some(file) => editor.upsert(path.split('/'), file.mode, file.id),
                 None => editor.remove(path.split('/')),
-            }
-            .could_not(format_args!("put {path} in a tree"))?;
+            };
+            edited.could_not(format_args!("put {path} in a tree"))?;
         }
         Ok(editor)
     }

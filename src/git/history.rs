@@ -6,6 +6,13 @@ use super::{Commit, File, Git, Repo};
 use crate::error::Result;
 use crate::model::names::ObjectId;
 
+/// What is still to be done for one commit in a depth-first walk.
+enum Visit {
+    Read(ObjectId),
+    /// Its parents are listed by now, so it comes next.
+    List(Commit),
+}
+
 impl Repo {
     /// Replace refs, grafts and a forged commit graph could each hide commits.
     fn rev_list(&self, tip: ObjectId, options: &[&str]) -> Git {
@@ -17,16 +24,21 @@ impl Repo {
     pub fn commits_between(&self, bases: &[ObjectId], head: ObjectId) -> Result<Vec<Commit>> {
         let listed = self.rev_list(head, &["--not"]).args(bases.iter().map(ObjectId::to_string)).ids()?;
         let mut unread: HashSet<_> = listed.into_iter().collect();
-        // Depth first, so that each line of history stays together. A commit comes up again once its parents are in.
-        let (mut ordered, mut stack) = (Vec::new(), vec![(head, None)]);
-        while let Some((id, read)) = stack.pop() {
-            if let Some(commit) = read {
-                ordered.push(commit);
-            } else if unread.remove(&id) {
-                let commit = self.commit(id)?;
-                let parents = commit.parents.clone();
-                stack.push((id, Some(commit)));
-                stack.extend(parents.into_iter().rev().map(|parent| (parent, None)));
+        let mut ordered = Vec::new();
+        // The walk is depth first, so that each line of history stays together.
+        let mut stack = vec![Visit::Read(head)];
+        while let Some(visit) = stack.pop() {
+            match visit {
+                Visit::List(commit) => ordered.push(commit),
+                Visit::Read(id) => {
+                    if !unread.remove(&id) {
+                        continue;
+                    }
+                    let commit = self.commit(id)?;
+                    let parents = commit.parents.clone();
+                    stack.push(Visit::List(commit));
+                    stack.extend(parents.into_iter().rev().map(Visit::Read));
+                }
             }
         }
         Ok(ordered)
@@ -71,11 +83,19 @@ impl Repo {
         found.into_iter().map(|id| self.commit(id)).collect()
     }
 
+    /// The commits since `base` that any ref has or once had, and whose message holds `words`. This finds what a
+    /// rebase, a squash or a forced push has left behind.
+    pub fn remembered_commits_saying(&self, base: ObjectId, words: &str) -> Result<Vec<Commit>> {
+        let search = ["--no-replace-objects", "rev-list", "--all", "--reflog", "--fixed-strings", "--grep", words];
+        let found = self.git(search).args([format!("^{base}")]).ids()?;
+        found.into_iter().map(|id| self.commit(id)).collect()
+    }
+
     /// The paths that match `pattern` and that some commit up to `tip` deleted.
     pub fn deleted_paths(&self, tip: ObjectId, pattern: &str) -> Result<Vec<String>> {
         let options =
             ["-z", "--format=", "--name-only", "--no-renames", "--no-follow", "--no-show-signature", "--diff-filter=D"];
-        let paths = self.git(["log"]).args(options).args([&tip.to_string(), "--", pattern]).run()?;
+        let paths = self.git(["log"]).args(options).args([&tip.to_string(), "--", pattern]).text()?;
         Ok(paths.split_terminator('\0').map(String::from).collect())
     }
 }

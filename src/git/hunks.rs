@@ -10,10 +10,12 @@ use crate::error::Result;
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::text::lines::{self, Encoding, Lines};
 
+const CONTEXT_LINES: usize = 3;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/v1\n";
 
+/// A run of changed lines, with a few unchanged ones around it.
 pub struct Hunk {
-    /// Of the new file, from 1.
+    /// Lines are counted in the new file, from 1.
     pub first_line: usize,
     pub lines: Vec<(ChangeTag, String)>,
     /// Its last line is the new file's last, and has no line end.
@@ -24,13 +26,14 @@ pub struct Hunk {
 #[derive(Default)]
 pub struct Patch {
     pub hunks: Vec<Hunk>,
-    /// None where there is no such file, or it isn't text.
+    /// A side has no encoding where there is no such file, or it isn't text.
     pub old_encoding: Option<Encoding>,
     pub new_encoding: Option<Encoding>,
     /// Why the hunks don't show the new content, if they don't.
     pub unshown: Option<Unshown>,
 }
 
+/// The reason why a file's content can't be shown as lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum Unshown {
     #[strum(serialize = "binary")]
@@ -55,13 +58,18 @@ impl Repo {
         if change.old.map(|file| file.id) == change.new.map(|file| file.id) {
             return Ok(Patch::default());
         }
-        let new = match change.new.map(|file| self.lines_of(file)).transpose()? {
-            Some(Err(why)) => return Ok(Patch { unshown: Some(why), ..Patch::default() }),
-            Some(Ok(lines)) => Some(lines),
+        let mut new = None;
+        if let Some(file) = change.new {
+            match self.lines_of(file)? {
+                Ok(lines) => new = Some(lines),
+                Err(why) => return Ok(Patch { unshown: Some(why), ..Patch::default() }),
+            }
+        }
+        // An old file that has no lines counts as absent, so text that takes its place is shown whole.
+        let old = match change.old {
+            Some(file) => self.lines_of(file)?.ok(),
             None => None,
         };
-        // Text that takes the place of a binary file is shown whole.
-        let old = change.old.map(|file| self.lines_of(file)).transpose()?.and_then(Result::ok);
         let old_lines = old.as_ref().map(Lines::split).unwrap_or_default();
         let new_lines = new.as_ref().map(Lines::split).unwrap_or_default();
         let unshown = if change.new.is_some_and(|file| file.mode == Mode::Commit) {
@@ -79,7 +87,7 @@ impl Repo {
         })
     }
 
-    /// None where the new file is binary or very large.
+    /// Returns `None` where the new file is binary or very large.
     pub fn hunks(&self, change: &Change) -> Result<Option<Vec<Hunk>>> {
         let patch = self.patch(change)?;
         match patch.unshown {
@@ -101,16 +109,20 @@ impl Repo {
 }
 
 fn compare(old: &[&[u8]], new: &[&[u8]]) -> Vec<Hunk> {
+    // Past the deadline the difference is still right, but no longer the shortest.
     let deadline = Instant::now() + Duration::from_secs(2);
     let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
-    let is_open = new.last().is_some_and(|line| !line.ends_with(b"\n"));
-    let hunks = similar::group_diff_ops(operations, 3).into_iter().map(|operations| {
-        let changed = operations.iter().flat_map(|operation| operation.iter_changes(old, new));
-        Hunk {
-            first_line: operations.first().map_or(0, |first| first.new_range().start) + 1,
+    let lacks_last_line_end = new.last().is_some_and(|line| !line.ends_with(b"\n"));
+    let mut hunks = Vec::new();
+    for group in similar::group_diff_ops(operations, CONTEXT_LINES) {
+        let [first, ..] = group.as_slice() else { continue };
+        let reaches_the_end = group.last().is_some_and(|last| last.new_range().end == new.len());
+        let changed = group.iter().flat_map(|operation| operation.iter_changes(old, new));
+        hunks.push(Hunk {
+            first_line: first.new_range().start + 1,
             lines: changed.map(|line| (line.tag(), lines::shown(line.value()))).collect(),
-            ends_open: is_open && operations.last().is_some_and(|last| last.new_range().end == new.len()),
-        }
-    });
-    hunks.collect()
+            ends_open: lacks_last_line_end && reaches_the_end,
+        });
+    }
+    hunks
 }

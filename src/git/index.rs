@@ -15,8 +15,22 @@ use crate::model::names::ObjectId;
 struct Folder<'a> {
     prefix: BString,
     entries: &'a [Entry],
+    /// The index may remember the tree that these entries last made.
     cached: Option<&'a CachedTree>,
     committed: Option<ObjectId>,
+}
+
+impl Folder<'_> {
+    /// A sparse index holds a folder that isn't checked out as one entry, which names its tree.
+    fn sparse_tree(&self, index: &State) -> Option<ObjectId> {
+        let first = self.entries.first()?;
+        if first.path(index) == self.prefix { Some(first.id) } else { None }
+    }
+
+    /// git drops the count of entries from a remembered tree as soon as one of them changes.
+    fn is_known_unchanged(&self) -> bool {
+        self.cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == self.committed)
+    }
 }
 
 impl Repo {
@@ -39,18 +53,17 @@ impl Repo {
             committed: Some(tree),
         }];
         while let Some(folder) = folders.pop() {
-            let is_sparse = |entry: &&Entry| entry.path(&index) == folder.prefix;
-            let valid = folder.cached.filter(|cached| cached.num_entries.is_some()).map(|cached| cached.id);
-            match folder.entries.first().filter(is_sparse).map(|entry| entry.id) {
-                Some(staged) => self.compare(folder.prefix, folder.committed, Some(staged), &mut changes)?,
-                None if valid.is_some() && valid == folder.committed => {}
-                None => self.compare_folder(&index, folder, &mut folders, &mut changes)?,
+            if let Some(staged) = folder.sparse_tree(&index) {
+                self.compare(folder.prefix, folder.committed, Some(staged), &mut changes)?;
+            } else if !folder.is_known_unchanged() {
+                self.compare_folder(&index, folder, &mut folders, &mut changes)?;
             }
         }
         changes.sort_by(|a, b| a.raw_path.cmp(&b.raw_path));
         Ok(changes)
     }
 
+    /// Compares the files directly in `folder`, and adds its subfolders to `folders`.
     fn compare_folder<'a>(
         &self,
         index: &State,
@@ -58,42 +71,55 @@ impl Repo {
         folders: &mut Vec<Folder<'a>>,
         changes: &mut Vec<Change>,
     ) -> Result<()> {
-        let listed = folder.committed.map(|tree| self.entries(tree)).transpose()?.unwrap_or_default();
-        let key = |(name, file): (BString, File)| {
-            let ending = if file.is_folder() { "/" } else { "" };
-            (BString::from([&folder.prefix, &name[..], ending.as_bytes()].concat()), file)
-        };
-        let mut committed: BTreeMap<_, _> = listed.into_iter().map(key).collect();
-        let cached: BTreeMap<_, _> =
-            folder.cached.iter().flat_map(|cached| &cached.children).map(|child| (&child.name[..], child)).collect();
+        let mut committed = self.committed_entries(&folder)?;
+        let cached_children = folder.cached.iter().flat_map(|cached| &cached.children);
+        let cached: BTreeMap<_, _> = cached_children.map(|child| (child.name.as_slice(), child)).collect();
         let mut rest = folder.entries;
         while let Some(entry) = rest.first() {
             let path = entry.path(index);
-            let mut taken = 1;
-            if let Some(length) = path[folder.prefix.len()..].find_byte(b'/') {
-                let (prefix, name) =
-                    (&path[..folder.prefix.len() + length + 1], &path[folder.prefix.len()..][..length]);
-                taken = rest.partition_point(|entry| entry.path(index).starts_with(prefix)).max(1);
-                let committed = committed.remove(prefix).map(|file| file.id);
+            let below = &path[folder.prefix.len()..];
+            if let Some((name, _)) = below.split_once_str("/") {
+                let prefix = &path[..=folder.prefix.len() + name.len()];
+                // The index is sorted, so a subfolder's entries stand together.
+                let count = rest.partition_point(|entry| entry.path(index).starts_with(prefix)).max(1);
                 folders.push(Folder {
                     prefix: prefix.into(),
-                    entries: &rest[..taken],
-                    cached: cached.get(name.as_bytes()).copied(),
-                    committed,
+                    entries: &rest[..count],
+                    cached: cached.get(name).copied(),
+                    committed: committed.remove(prefix).map(|tree| tree.id),
                 });
-            } else if !entry.flags.contains(Flags::INTENT_TO_ADD) {
-                let mode = entry.mode.to_tree_entry_mode().map_or(Mode::Blob, |mode| mode.kind());
-                let (old, new) = (committed.remove(path), Some(File { mode, id: entry.id }));
-                changes.extend((old != new).then(|| Change::new(path.into(), old, new)));
+                rest = &rest[count..];
+                continue;
             }
-            rest = &rest[taken..];
+            if !entry.flags.contains(Flags::INTENT_TO_ADD) {
+                let mode = entry.mode.to_tree_entry_mode().map_or(Mode::Blob, |mode| mode.kind());
+                let old = committed.remove(path);
+                let new = Some(File { mode, id: entry.id });
+                if old != new {
+                    changes.push(Change::new(path.into(), old, new));
+                }
+            }
+            rest = &rest[1..];
         }
+        // What is left was committed, and is gone from the index.
         for (path, file) in committed {
-            match file.is_folder() {
-                true => self.compare(path, Some(file.id), None, changes)?,
-                false => changes.push(Change::new(path, Some(file), None)),
+            if file.is_folder() {
+                self.compare(path, Some(file.id), None, changes)?;
+            } else {
+                changes.push(Change::new(path, Some(file), None));
             }
         }
         Ok(())
+    }
+
+    /// Lists what is committed directly in `folder`, by whole path. A subfolder's path ends in a slash.
+    fn committed_entries(&self, folder: &Folder<'_>) -> Result<BTreeMap<BString, File>> {
+        let mut by_path = BTreeMap::new();
+        let Some(tree) = folder.committed else { return Ok(by_path) };
+        for (name, file) in self.entries(tree)? {
+            let ending: &[u8] = if file.is_folder() { b"/" } else { b"" };
+            by_path.insert([folder.prefix.as_slice(), &name, ending].concat().into(), file);
+        }
+        Ok(by_path)
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod ancestry;
 pub mod batches;
+mod cat_file;
 pub mod checkout;
 pub mod commit;
 pub mod config;
@@ -16,7 +17,6 @@ pub mod merge;
 pub mod objects;
 pub mod operation;
 mod process;
-pub mod reflog;
 pub mod refs;
 pub mod remote;
 pub mod shell;
@@ -41,6 +41,7 @@ use crate::error::{Context, Error, Result};
 use crate::model::names::ObjectId;
 use crate::model::remedy::Help;
 
+/// An open git repository. Each file of this module adds the methods for one subject.
 pub struct Repo {
     inner: gix::Repository,
     objects: objects::Objects,
@@ -69,7 +70,10 @@ impl Repo {
         let mut inner = found.map_err(|error| error.help(Help::OpenRepository))?.to_thread_local();
         inner.make_paths_absolute().could_not("find the repository")?;
         let shallow = inner.shallow_commits().could_not("read the shallow clone's edge")?;
-        let shallow_edge = shallow.map(|edge| edge.iter().copied().collect()).unwrap_or_default();
+        let shallow_edge = match shallow {
+            Some(edge) => edge.iter().copied().collect(),
+            None => Vec::new(),
+        };
         let objects = objects::Objects::new(&inner);
         // This handle only writes, and would list the packs again for each object that it finds to be new.
         inner.objects.refresh_never();
@@ -83,6 +87,10 @@ impl Repo {
             .ok_or_else(|| Error::cannot_run("this command needs a working tree").help("run it in a clone"))
     }
 
+    pub fn has_working_tree(&self) -> bool {
+        self.inner.workdir().is_some()
+    }
+
     /// The git folder of this working tree.
     pub fn git_dir(&self) -> &Path {
         self.inner.git_dir()
@@ -93,9 +101,9 @@ impl Repo {
         self.inner.common_dir()
     }
 
-    /// The same as git spells it, with links resolved, for paths that are written into settings.
+    /// The shared git folder as git spells it, with links resolved. Paths in settings are written this way.
     pub fn real_common_dir(&self) -> Result<PathBuf> {
-        Ok(self.git(["rev-parse", "--path-format=absolute", "--git-common-dir"]).run()?.into())
+        Ok(self.git(["rev-parse", "--path-format=absolute", "--git-common-dir"]).text()?.into())
     }
 
     /// A file of this working tree's own, which is never committed.
@@ -112,4 +120,5 @@ impl Repo {
     }
 }
 
+/// gix calls this to adjust its options once it knows whether it trusts the repository.
 type Configure = fn(gix::open::Options, gix::sec::Trust) -> gix::open::Options;

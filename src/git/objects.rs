@@ -3,24 +3,26 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::io::{self, Read};
 
 use gix::error::ResultExt;
 use gix::objs::{Data, Find, FindHeader, Header, Kind};
 use gix::oid;
 use itertools::Itertools;
 
-use super::{File, Git, Mode, Repo};
+use super::cat_file::CatFile;
+use super::{File, Mode, Repo};
 use crate::error::{Context, Error, Result};
 use crate::model::limits::SizeLimit;
 use crate::model::names::ObjectId;
 use crate::model::remedy::Help;
 
+/// All the places in which an object is looked for.
 pub(super) struct Objects {
     database: gix::Repository,
     in_memory: RefCell<HashMap<ObjectId, (Kind, Vec<u8>)>>,
-    cat_file: RefCell<Option<Child>>,
+    /// This process is started by the first object that gix lacks.
+    cat_file: RefCell<Option<CatFile>>,
 }
 
 impl Objects {
@@ -35,7 +37,7 @@ impl Objects {
         self.database.object_cache_size(bytes);
     }
 
-    /// For the results of merges that only a verdict needs.
+    /// Keeps an object in memory only, such as the result of a merge that is made just to be judged.
     pub(super) fn remember(&self, kind: Kind, bytes: &[u8]) -> gix::Result<ObjectId> {
         let id = gix::objs::compute_hash(self.database.object_hash(), kind, bytes).or_error()?;
         self.in_memory.borrow_mut().insert(id, (kind, bytes.to_vec()));
@@ -53,60 +55,42 @@ impl Objects {
 
     fn ask_git(&self, id: &oid, buffer: &mut Vec<u8>) -> io::Result<Option<Kind>> {
         let mut slot = self.cat_file.borrow_mut();
-        let child = match &mut *slot {
-            Some(child) => child,
-            None => {
-                let git = Git::new(self.database.git_dir(), None, ["--no-replace-objects", "cat-file", "--batch"]);
-                slot.insert(
-                    git.into_command().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?,
-                )
-            }
+        // A process that fails is not put back, so that the next object gets a new one.
+        let mut cat_file = match slot.take() {
+            Some(running) => running,
+            None => CatFile::start(self.database.git_dir())?,
         };
-        let (Some(stdin), Some(stdout)) = (&mut child.stdin, &mut child.stdout) else { return Ok(None) };
-        stdin.write_all(format!("{id}\n").as_bytes())?;
-        let mut answer = BufReader::new(stdout);
-        let mut header = String::new();
-        answer.read_line(&mut header)?;
-        let [_, kind, size] = header.split_ascii_whitespace().collect::<Vec<_>>()[..] else { return Ok(None) };
-        buffer.resize(size.parse().map_err(io::Error::other)?, 0);
-        answer.read_exact(buffer)?;
-        answer.read_exact(&mut [0])?;
-        Ok(Kind::from_bytes(kind.as_bytes()).ok())
-    }
-}
-
-impl Drop for Objects {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        self.cat_file.get_mut().iter_mut().for_each(|child| drop(child.wait()));
+        let kind = cat_file.read(id, buffer)?;
+        *slot = Some(cat_file);
+        Ok(kind)
     }
 }
 
 impl Find for Objects {
     fn try_find<'a>(&self, id: &oid, buffer: &'a mut Vec<u8>) -> gix::Result<Option<Data<'a>>> {
-        let remembered = self.in_memory.borrow().get(id).map(|(kind, bytes)| {
+        let object_hash = id.kind();
+        if let Some((kind, bytes)) = self.in_memory.borrow().get(id) {
             bytes.clone_into(buffer);
-            *kind
-        });
-        let (kind, length) = match remembered {
-            Some(kind) => (Some(kind), buffer.len()),
-            None => match self.database.try_find(id, buffer)?.map(|found| (found.kind, found.data.len())) {
-                Some((kind, length)) => (Some(kind), length),
-                None => (self.ask_git(id, buffer).or_error()?, buffer.len()),
-            },
-        };
-        Ok(kind.map(|kind| Data { kind, object_hash: id.kind(), data: &buffer[..length] }))
+            return Ok(Some(Data { kind: *kind, object_hash, data: buffer }));
+        }
+        if let Some(Data { kind, data, .. }) = self.database.try_find(id, buffer)? {
+            // The buffer is borrowed anew, since returning `data` would keep it from git below.
+            let length = data.len();
+            return Ok(Some(Data { kind, object_hash, data: &buffer[..length] }));
+        }
+        let Some(kind) = self.ask_git(id, buffer).or_error()? else { return Ok(None) };
+        Ok(Some(Data { kind, object_hash, data: buffer }))
     }
 }
 
 impl FindHeader for Objects {
     fn try_header(&self, id: &oid) -> gix::Result<Option<Header>> {
-        match FindHeader::try_header(&self.database, id)? {
-            Some(header) => Ok(Some(header)),
-            None => Ok(self
-                .try_find(id, &mut Vec::new())?
-                .map(|found| Header { kind: found.kind, size: found.data.len() as u64 })),
+        if let Some(header) = FindHeader::try_header(&self.database, id)? {
+            return Ok(Some(header));
         }
+        let mut buffer = Vec::new();
+        let found = self.try_find(id, &mut buffer)?;
+        Ok(found.map(|object| Header { kind: object.kind, size: object.data.len() as u64 }))
     }
 }
 
@@ -141,7 +125,8 @@ impl Repo {
         let mut buffer = Vec::new();
         let found = self.objects.try_find(&id, &mut buffer).could_not(format_args!("read the object {id}"));
         let found = found.map_err(|error| error.help(Help::CheckObjects))?;
-        let (kind, length) = found.map(|found| (found.kind, found.data.len())).ok_or_else(|| missing(id))?;
+        let Some(Data { kind, data, .. }) = found else { return Err(missing(id)) };
+        let length = data.len();
         buffer.truncate(length);
         Ok((kind, buffer))
     }
@@ -162,9 +147,12 @@ impl Repo {
         self.blob(id)
     }
 
-    /// Nothing for a link, a submodule or no file at all.
+    /// Returns `None` for a link, a submodule or no file at all.
     pub fn read_regular(&self, path: &str, file: Option<File>, limit: SizeLimit) -> Result<Option<Vec<u8>>> {
-        file.filter(File::is_regular).map(|file| self.read_limited(path, file.id, limit)).transpose()
+        match file {
+            Some(file) if file.is_regular() => Ok(Some(self.read_limited(path, file.id, limit)?)),
+            _ => Ok(None),
+        }
     }
 
     pub fn size(&self, id: ObjectId) -> Result<u64> {
@@ -172,9 +160,12 @@ impl Repo {
         header.map_err(|error| error.help(Help::CheckObjects))?.map(|header| header.size).ok_or_else(|| missing(id))
     }
 
+    /// A commit that can't be read is of no more use than a missing one, so it counts as missing.
     pub fn has_commit(&self, id: ObjectId) -> bool {
-        id.kind() == self.inner.object_hash()
-            && self.objects.try_header(&id).is_ok_and(|found| found.is_some_and(|header| header.kind == Kind::Commit))
+        if id.kind() != self.inner.object_hash() {
+            return false;
+        }
+        matches!(self.objects.try_header(&id), Ok(Some(Header { kind: Kind::Commit, .. })))
     }
 
     pub fn is_partial(&self) -> bool {
@@ -196,8 +187,7 @@ impl Repo {
         // To pack objects, git first fetches all that are missing, from whichever remotes promise them
         // and as the user's settings allow. The pack itself is of no use.
         let git = self.git(["--no-replace-objects", "pack-objects", "--quiet", "--stdout", "--window=0"]);
-        let fetched = git.input(missing).stdout(Stdio::null()).run();
-        fetched.map(drop).map_err(|error| error.help(Help::CheckPromisorRemote))
+        git.input(missing).discard_output().run().map_err(|error| error.help(Help::CheckPromisorRemote))
     }
 
     /// Writes a blob, for a plain file.
@@ -205,7 +195,7 @@ impl Repo {
         Ok(File::plain(self.inner.write_blob(content).could_not("write to the repository")?.detach()))
     }
 
-    /// For commands that read the same trees and commits many times.
+    /// Keeps recent objects in memory, for a command that reads the same trees and commits many times.
     pub fn cache_objects(&mut self) {
         self.objects.keep_latest(16 << 20);
     }

@@ -7,7 +7,7 @@ use crate::model::names::ObjectId;
 use crate::model::remedy::Help;
 
 impl GitOperation {
-    /// For a command that can't run until the operation is over.
+    /// Makes the refusal of a command that can't run until the operation is over.
     pub fn refusal(self) -> Error {
         Error::refused(format!("a {} is in progress", self.noun())).help(Help::FinishOperation(self))
     }
@@ -16,11 +16,15 @@ impl GitOperation {
 impl Repo {
     /// The parents of the commit that is being made: `head`, then what a merge in progress brings in.
     pub fn next_parents(&self, head: ObjectId) -> Result<Vec<ObjectId>> {
+        let mut parents = vec![head];
         let listed = disk::read_text(&self.git_dir().join("MERGE_HEAD"))?;
-        // git runs pre-merge-commit before it writes that file, with a variable named after each commit.
-        let named = std::env::vars_os().filter_map(|(name, _)| name.to_str()?.strip_prefix("GITHEAD_")?.parse().ok());
-        let merged = if listed.is_empty() { named.collect() } else { process::ids(&listed)? };
-        Ok([vec![head], merged].concat())
+        if listed.is_empty() {
+            // git runs pre-merge-commit before it writes that file, with a variable named after each commit.
+            parents.extend(std::env::vars_os().filter_map(|(name, _)| commit_named_by(name.to_str()?)));
+        } else {
+            parents.extend(process::parse_ids(&listed)?);
+        }
+        Ok(parents)
     }
 
     /// The git command, such as `merge`, that has stopped halfway. A revert doesn't count: the waiver
@@ -37,27 +41,36 @@ impl Repo {
         marks.into_iter().find(|(mark, _)| self.git_dir().join(mark).exists()).map(|(_, command)| command)
     }
 
-    /// In a hook: whether git opens an editor for this commit.
+    /// Tells a hook whether git opens an editor for this commit.
     pub fn commit_uses_editor(&self) -> bool {
         std::env::var_os("GIT_EDITOR").is_none_or(|editor| editor != ":")
     }
 
     /// What starts the comment lines that git will drop from the message it handed to a hook.
     pub fn comment_marker(&self, message: &str) -> Option<String> {
-        // By default git keeps every line of a message that no editor saw.
-        let was_edited = self.commit_uses_editor();
-        let strips =
-            self.config("commit.cleanup").filter(|mode| mode != "default").map_or(was_edited, |mode| mode == "strip");
-        let marker =
-            self.config("core.commentString").or_else(|| self.config("core.commentChar")).unwrap_or_else(|| "#".into());
-        let last_marked = || {
-            message
-                .lines()
-                .rev()
-                .filter_map(|line| line.get(..1))
-                .find(|first| "#;@!$%^&|:".contains(first))
-                .map(String::from)
+        let strips_comments = match self.config("commit.cleanup").as_deref() {
+            // By default git keeps every line of a message that no editor saw.
+            None | Some("default") => self.commit_uses_editor(),
+            Some(mode) => mode == "strip",
         };
-        if marker == "auto" { last_marked() } else { Some(marker) }.filter(|_| strips)
+        if !strips_comments {
+            return None;
+        }
+        match self.config("core.commentString").or_else(|| self.config("core.commentChar")) {
+            None => Some("#".into()),
+            Some(marker) if marker == "auto" => marker_chosen_by_git(message),
+            Some(marker) => Some(marker),
+        }
     }
+}
+
+fn commit_named_by(variable: &str) -> Option<ObjectId> {
+    variable.strip_prefix("GITHEAD_")?.parse().ok()
+}
+
+/// git picks one of a few characters, and writes its own comments last.
+fn marker_chosen_by_git(message: &str) -> Option<String> {
+    const CANDIDATES: &str = "#;@!$%^&|:";
+    let mut first_characters = message.lines().rev().filter_map(|line| line.chars().next());
+    first_characters.find(|first| CANDIDATES.contains(*first)).map(String::from)
 }

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-use gix::objs::Kind;
+use gix::refs::{FullNameRef, Target};
 
 use super::Repo;
 use crate::error::{Context, Error, Result};
 use crate::model::names::{Branch, ObjectId};
 use crate::model::remedy::Help;
+
+/// git follows this many symbolic refs in a row, and no more.
+const MOST_LINKS: usize = 5;
 
 /// A local or a fetched branch.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +19,7 @@ pub struct BranchRef {
     pub branch: Branch,
 }
 
-/// As a person would type it: `main`, `origin/topic`.
+/// A branch is shown as a person would type it: `main`, `origin/topic`.
 impl fmt::Display for BranchRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.remote {
@@ -36,9 +39,14 @@ impl BranchRef {
         let Some(fetched) = full_name.strip_prefix("refs/remotes/") else {
             return Some(Self { remote: None, branch: Branch::of_ref(full_name)? });
         };
-        let known =
-            remotes.iter().find_map(|remote| Some((remote.as_str(), fetched.strip_prefix(remote)?.strip_prefix('/')?)));
-        let (remote, branch) = known.or(fetched.split_once('/'))?;
+        for remote in remotes {
+            if let Some(rest) = fetched.strip_prefix(remote)
+                && let Some(branch) = rest.strip_prefix('/')
+            {
+                return Some(Self { remote: Some(remote.clone()), branch: Branch::new(branch) });
+            }
+        }
+        let (remote, branch) = fetched.split_once('/')?;
         Some(Self { remote: Some(remote.into()), branch: Branch::new(branch) })
     }
 
@@ -52,7 +60,7 @@ impl Repo {
         self.config("extensions.refStorage").is_some_and(|storage| storage != "files")
     }
 
-    /// None on a detached HEAD.
+    /// The branch that is checked out. A detached HEAD has none.
     pub fn branch(&self) -> Result<Option<Branch>> {
         if self.has_reftable() {
             return self.branch_behind("HEAD");
@@ -65,7 +73,7 @@ impl Repo {
         Ok(self.git(["symbolic-ref", "--quiet", full_name]).ask()?.as_deref().and_then(Branch::of_ref))
     }
 
-    /// None on a branch with no commit yet.
+    /// The commit that is checked out. A new repository has none yet.
     pub fn head(&self) -> Result<Option<ObjectId>> {
         self.tip("HEAD")
     }
@@ -76,26 +84,43 @@ impl Repo {
             return self.resolve(name);
         }
         let mut name = name.to_owned();
-        for _ in 0..5 {
-            let Ok(full) = <&gix::refs::FullNameRef>::try_from(name.as_str()) else { break };
-            let found = self.inner.refs.try_find(full.as_partial_name()).could_not(format_args!("read {name}"))?;
-            match found.filter(|found| found.name.as_ref() == full).map(|found| found.target) {
-                Some(gix::refs::Target::Object(id)) => return Ok(Some(id)),
-                Some(gix::refs::Target::Symbolic(next)) => name = next.to_string(),
+        for _ in 0..MOST_LINKS {
+            match self.target_of(&name)? {
+                Some(Target::Object(id)) => return Ok(Some(id)),
+                Some(Target::Symbolic(next)) => name = next.to_string(),
                 None => break,
             }
         }
         Ok(None)
     }
 
-    /// The commit that a revision names, as git reads it.
-    pub fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
-        let wanted = format!("{revision}^{{{}}}", Kind::Commit);
-        let git = self.git(["--no-replace-objects", "rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]);
-        Ok(git.ask()?.and_then(|id| id.parse().ok()))
+    /// Reads the ref that has exactly this name. No ref can have a name that git forbids.
+    fn target_of(&self, name: &str) -> Result<Option<Target>> {
+        let Ok(full) = <&FullNameRef>::try_from(name) else { return Ok(None) };
+        // gix also tries the name as an abbreviation, which could find a tag or a branch called `refs/heads/main`.
+        match self.inner.refs.try_find(full.as_partial_name()).could_not(format_args!("read {name}"))? {
+            Some(found) if found.name.as_ref() == full => Ok(Some(found.target)),
+            _ => Ok(None),
+        }
     }
 
-    /// A branch of the project's that was fetched but never checked out is found too.
+    /// The commit that a revision names, as git reads it.
+    fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
+        let Some(id) = self.rev_parse(&[], &format!("{revision}^{{commit}}"))? else { return Ok(None) };
+        // What is no id, such as git's answer to `^main`, names no commit.
+        Ok(id.parse().ok())
+    }
+
+    fn rev_parse(&self, options: &[&str], revision: &str) -> Result<Option<String>> {
+        let git = self.git(["--no-replace-objects", "rev-parse", "--verify", "--quiet"]).args(options);
+        match git.args(["--end-of-options", revision]).ask() {
+            // git gives up on `@{upstream}` where there is none, and on `@{99}` beyond the end of the reflog.
+            Err(_) if revision.contains("@{") => Ok(None),
+            answer => answer,
+        }
+    }
+
+    /// Finds the commit that a person named. A branch of the project's that was only fetched is found too.
     pub fn require(&self, revision: &str) -> Result<ObjectId> {
         let found = match self.resolve(&self.past_tags(revision)?)? {
             Some(commit) => Some(commit),
@@ -128,10 +153,7 @@ impl Repo {
     /// The branch that a revision such as `main` or `origin/main` names.
     pub fn branch_named_by(&self, revision: &str) -> Result<Option<Branch>> {
         let spelled = self.past_tags(revision)?;
-        let full = self
-            .git(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", &spelled])
-            .ask()?;
-        let Some(full) = full else {
+        let Some(full) = self.rev_parse(&["--symbolic-full-name"], &spelled)? else {
             let fetched = Branch::new(revision);
             return Ok(self.published_tip(&fetched)?.map(|_| fetched));
         };
@@ -162,7 +184,11 @@ impl Repo {
     pub fn newest_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
         let mut newest = None;
         for tip in self.tips(branch)? {
-            if newest.map_or(Ok(true), |known| self.is_ancestor(known, tip))? {
+            let is_newer = match newest {
+                Some(known) => self.is_ancestor(known, tip)?,
+                None => true,
+            };
+            if is_newer {
                 newest = Some(tip);
             }
         }
@@ -175,14 +201,21 @@ impl Repo {
 
     /// Every local and fetched branch with its tip, local ones first.
     pub fn branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
-        let listed =
-            self.git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"]).run()?;
-        let (lines, remotes) = (listed.lines().filter(|line| !line.ends_with("/HEAD")), self.remotes());
-        let parse = |(id, name): (&str, _)| Some((BranchRef::parse(name, &remotes)?, id.parse().ok()?));
-        Ok(lines.filter_map(|line| parse(line.split_once(' ')?)).collect())
+        let git = self.git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"]);
+        let remotes = self.remotes();
+        let mut branches = Vec::new();
+        for line in git.text()?.lines() {
+            if let Some((id, name)) = line.split_once(' ')
+                && !name.ends_with("/HEAD")
+                && let Some(branch) = BranchRef::parse(name, &remotes)
+            {
+                branches.push((branch, id.parse().could_not("read git's list of branches")?));
+            }
+        }
+        Ok(branches)
     }
 
-    /// The same without the forks'.
+    /// Every branch with its tip, except those that were fetched from a fork.
     pub fn own_branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
         let mut own = Vec::new();
         for (branch, tip) in self.branches()? {
@@ -194,15 +227,14 @@ impl Repo {
     }
 
     pub fn is_on_a_branch(&self, commit: ObjectId) -> Result<bool> {
-        Ok(!self.git(["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]).run()?.is_empty())
+        Ok(!self.git(["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]).text()?.is_empty())
     }
 
     /// Moves HEAD's branch, if it still stands at `old`.
     pub fn advance_head(&self, old: ObjectId, new: ObjectId, reason: &str) -> Result<()> {
-        let moved = self
-            .git(["update-ref", "-m", &format!("aidlc: {reason}"), "HEAD", &new.to_string(), &old.to_string()])
-            .run();
-        moved.map(drop).map_err(|error| error.help("nothing was changed; run the command again"))
+        let git = self.git(["update-ref"]).message(&format!("aidlc: {reason}"));
+        let moved = git.args(["HEAD", &new.to_string(), &old.to_string()]).run();
+        moved.map_err(|error| error.help("nothing was changed; run the command again"))
     }
 
     /// The default branch of the project's remote, where git has recorded it.
@@ -225,10 +257,8 @@ impl Repo {
         if self.has_reftable() {
             return self.git(["symbolic-ref", "--quiet", name]).ask();
         }
-        let Ok(full) = <&gix::refs::FullNameRef>::try_from(name) else { return Ok(None) };
-        let found = self.inner.refs.try_find(full.as_partial_name()).could_not(format_args!("read {name}"))?;
-        match found {
-            Some(found) if found.name.as_ref() == full => Ok(found.target.try_name().map(ToString::to_string)),
+        match self.target_of(name)? {
+            Some(Target::Symbolic(target)) => Ok(Some(target.to_string())),
             _ => Ok(None),
         }
     }
@@ -251,7 +281,7 @@ impl Repo {
         Ok(None)
     }
 
-    /// For a project that has no policy yet: the evident trunk, or else this branch.
+    /// Guesses the trunk of a project that has no policy yet: the evident one, or else this branch.
     pub fn likely_trunk(&self) -> Result<Branch> {
         Ok(self.evident_trunk()?.or(self.branch()?).unwrap_or_else(|| Branch::new(Self::USUAL_TRUNKS[0])))
     }

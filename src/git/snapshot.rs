@@ -13,7 +13,7 @@ use crate::model::text;
 pub struct Snapshot<'a> {
     pub repo: &'a Repo,
     tree: ObjectId,
-    /// Sorted by path.
+    /// These are sorted by path.
     changes: &'a [Change],
 }
 
@@ -74,8 +74,15 @@ impl Repo {
         Ok(self.snapshot(self.tree_of(commit)?))
     }
 
-    /// HEAD's files; none on a branch with no commit.
+    /// The files of HEAD. A branch with no commit has none.
     pub fn committed(&self) -> Result<Snapshot<'_>> {
-        self.head()?.map_or(Ok(self.snapshot(self.empty_tree())), |head| self.snapshot_at(head))
+        Ok(self.snapshot(self.committed_tree()?))
+    }
+
+    pub(super) fn committed_tree(&self) -> Result<ObjectId> {
+        match self.head()? {
+            Some(head) => self.tree_of(head),
+            None => Ok(self.empty_tree()),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Looking things up in trees.
 
-use bstr::{BStr, BString};
-use gix::objs::tree::EntryKind;
+use bstr::BString;
+use gix::objs::tree::{EntryKind, EntryRef};
 use gix::objs::{Kind, TreeRefIter};
 
 use super::Repo;
@@ -22,6 +22,10 @@ impl File {
         Self { mode: Mode::Blob, id }
     }
 
+    pub(super) fn of_entry(entry: EntryRef<'_>) -> Self {
+        Self { mode: entry.mode.kind(), id: entry.oid.into() }
+    }
+
     pub fn is_regular(&self) -> bool {
         matches!(self.mode, Mode::Blob | Mode::BlobExecutable)
     }
@@ -37,38 +41,48 @@ impl Repo {
     }
 
     pub(super) fn tree_bytes(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
-        tree.filter(|tree| !tree.is_empty_tree()).map_or(Ok(Vec::new()), |tree| self.object_of_kind(tree, Kind::Tree))
+        match tree {
+            // A repository needn't store the empty tree.
+            Some(tree) if !tree.is_empty_tree() => self.object_of_kind(tree, Kind::Tree),
+            _ => Ok(Vec::new()),
+        }
     }
 
-    fn parse_tree<'b>(&self, bytes: &'b [u8]) -> impl Iterator<Item = Result<(&'b BStr, File)>> + use<'b> {
-        let entries = TreeRefIter::from_bytes(bytes, self.inner.object_hash());
-        entries.map(|entry| {
-            entry
-                .could_not("read a tree")
-                .map(|entry| (entry.filename, File { mode: entry.mode.kind(), id: entry.oid.into() }))
-        })
+    fn entry_named(&self, tree: ObjectId, name: &[u8]) -> Result<Option<File>> {
+        let bytes = self.tree_bytes(Some(tree))?;
+        for entry in TreeRefIter::from_bytes(&bytes, self.inner.object_hash()) {
+            let entry = entry.could_not("read a tree")?;
+            if entry.filename == name {
+                return Ok(Some(File::of_entry(entry)));
+            }
+        }
+        Ok(None)
     }
 
     /// The entries of one tree, by name.
     pub fn entries(&self, tree: ObjectId) -> Result<Vec<(BString, File)>> {
-        self.parse_tree(&self.tree_bytes(Some(tree))?)
-            .map(|entry| entry.map(|(name, file)| (name.into(), file)))
-            .collect()
+        let bytes = self.tree_bytes(Some(tree))?;
+        let mut entries = Vec::new();
+        for entry in TreeRefIter::from_bytes(&bytes, self.inner.object_hash()) {
+            let entry = entry.could_not("read a tree")?;
+            entries.push((entry.filename.into(), File::of_entry(entry)));
+        }
+        Ok(entries)
     }
 
     pub fn lookup(&self, tree: ObjectId, path: &str) -> Result<Option<File>> {
         self.lookup_bytes(tree, path.as_bytes())
     }
 
-    /// For a path that may not be UTF-8.
+    /// Looks up a path that may not be UTF-8.
     pub fn lookup_bytes(&self, tree: ObjectId, path: &[u8]) -> Result<Option<File>> {
         let mut found = File { mode: Mode::Tree, id: tree };
-        for part in path.split(|byte| *byte == b'/') {
-            let bytes = self.tree_bytes(found.is_folder().then_some(found.id))?;
-            match self.parse_tree(&bytes).find(|entry| !matches!(entry, Ok((name, _)) if *name != part)) {
-                Some(entry) => found = entry?.1,
-                None => return Ok(None),
+        for name in path.split(|byte| *byte == b'/') {
+            if !found.is_folder() {
+                return Ok(None);
             }
+            let Some(entry) = self.entry_named(found.id, name)? else { return Ok(None) };
+            found = entry;
         }
         Ok(Some(found))
     }
@@ -79,11 +93,8 @@ impl Repo {
 
     /// The folders directly inside `path`, with their trees.
     pub fn folders(&self, tree: ObjectId, path: &str) -> Result<Vec<(String, ObjectId)>> {
-        let entries = self.subtree(tree, path)?.map(|folder| self.entries(folder)).transpose()?.unwrap_or_default();
-        Ok(entries
-            .into_iter()
-            .filter(|(_, file)| file.is_folder())
-            .map(|(name, file)| (name.to_string(), file.id))
-            .collect())
+        let Some(parent) = self.subtree(tree, path)? else { return Ok(Vec::new()) };
+        let folders = self.entries(parent)?.into_iter().filter(|(_, file)| file.is_folder());
+        Ok(folders.map(|(name, folder)| (name.to_string(), folder.id)).collect())
     }
 }

@@ -12,21 +12,35 @@ use crate::model::limits::SizeLimit;
 use crate::model::text;
 
 impl Repo {
-    pub(super) fn on_disk(&self, path: &str) -> Result<PathBuf> {
+    /// Returns the whole path, or `None` where it leads through a link or out of the working tree.
+    fn without_links(&self, path: &str) -> Result<Option<PathBuf>> {
         let mut full = self.root()?.to_owned();
         for part in path.split('/') {
             full.push(part);
             if part == ".." || full.is_symlink() {
-                let error = Error::refused(format!("{path} leads through a symbolic link or out of the repository"));
-                return Err(error.help("put a real file or folder in its place"));
+                return Ok(None);
             }
         }
-        Ok(full)
+        Ok(Some(full))
     }
 
-    /// Here and in reading, a file that a sparse checkout leaves out counts as it is committed.
+    fn on_disk(&self, path: &str) -> Result<PathBuf> {
+        self.without_links(path)?.ok_or_else(|| {
+            Error::refused(format!("{path} leads through a symbolic link or out of the repository"))
+                .help("put a real file or folder in its place")
+        })
+    }
+
+    /// Returns the whole path, if a regular file is there and no link leads to it.
+    pub(super) fn regular_file(&self, path: &str) -> Result<Option<PathBuf>> {
+        Ok(self.without_links(path)?.filter(|full| full.is_file()))
+    }
+
+    /// Here and in reading, a file that a sparse checkout leaves out counts as it is committed. A path that can't
+    /// be looked at counts as missing, so whoever needs to know why reads the file instead.
     pub fn exists(&self, path: &str) -> bool {
-        self.on_disk(path).is_ok_and(|full| full.exists() || self.left_out(path).is_ok_and(|file| file.is_some()))
+        let Ok(full) = self.on_disk(path) else { return false };
+        full.exists() || matches!(self.left_out(path), Ok(Some(_)))
     }
 
     pub fn read_file(&self, path: &str, limit: SizeLimit) -> Result<Option<Vec<u8>>> {
@@ -55,7 +69,7 @@ impl Repo {
         // A sparse index has one entry, ending in a slash, for a whole folder.
         let covers =
             |name: &[u8]| name == path.as_bytes() || (name.ends_with(b"/") && path.as_bytes().starts_with(name));
-        Ok(skipped.any(|entry| covers(entry.path(&index))).then_some(file))
+        if skipped.any(|entry| covers(entry.path(&index))) { Ok(Some(file)) } else { Ok(None) }
     }
 
     /// Whether `path` is committed, and missing from the working tree only because the checkout is sparse.
@@ -75,7 +89,8 @@ impl Repo {
 
     /// The regular files below `folder`, sorted.
     pub fn list_files(&self, folder: &str) -> Result<Vec<String>> {
-        let (full, root) = (self.on_disk(folder)?, self.root()?);
+        let full = self.on_disk(folder)?;
+        let root = self.root()?;
         if !full.is_dir() {
             return Ok(Vec::new());
         }
@@ -85,7 +100,7 @@ impl Repo {
         Ok(files.filter_map(|file| inside(root, file.path())).sorted().collect())
     }
 
-    /// A path as someone typed it, in whatever folder, from the top of the working tree.
+    /// Turns a path that someone typed, in whatever folder, into one from the top of the working tree.
     pub fn relative_path(&self, typed: &Path) -> Result<String> {
         let here = std::env::current_dir().could_not("find the current folder")?;
         let root = self.root()?.canonicalize().could_not("find the working tree")?;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use fs_err::{File, OpenOptions};
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::notice::Notice;
 
 /// Most commands are over sooner than this, so a shorter wait isn't worth a word.
@@ -27,21 +27,19 @@ pub fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// None where another process has it.
+/// Takes the lock, or returns `None` where another process has it.
 pub fn try_lock(path: &Path) -> Result<Option<File>> {
     let file = open(path)?;
     match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
-        locked => locked.map(|()| Some(file)).could_not(format_args!("lock {}", path.display())),
+        Err(error) => Err(error).could_not(format_args!("lock {}", path.display())),
     }
 }
 
 fn open(path: &Path) -> Result<File> {
-    let opened = super::make_parent(path)
-        .and_then(|()| Ok(OpenOptions::new().read(true).append(true).create(true).open(path)?));
-    opened.map_err(|error| {
-        error.help(
-            "make sure that .git can be written to; in an agent's sandbox, ask to run this one command outside it",
-        )
-    })
+    const HELP: &str =
+        "make sure that .git can be written to; in an agent's sandbox, ask to run this one command outside it";
+    super::make_parent(path).map_err(|error| error.help(HELP))?;
+    OpenOptions::new().read(true).append(true).create(true).open(path).map_err(|error| Error::from(error).help(HELP))
 }

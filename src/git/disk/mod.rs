@@ -18,22 +18,26 @@ use crate::error::{Context, Error, Result};
 use crate::model::limits::SizeLimit;
 use crate::model::text;
 
-/// True for a dangling link too.
+/// A dangling link counts as existing.
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// None unless a regular file is there.
+/// Returns `None` unless a regular file is there.
 fn size(path: &Path) -> Result<Option<u64>> {
     match fs::metadata(path) {
-        Ok(found) => Ok(found.is_file().then_some(found.len())),
+        Ok(found) if found.is_file() => Ok(Some(found.len())),
+        Ok(_) => Ok(None),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         Err(error) => Err(error.into()),
     }
 }
 
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    Ok(size(path)?.map(|_| fs::read(path)).transpose()?)
+    if size(path)?.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(fs::read(path)?))
 }
 
 /// `name` is what the person calls the file.
@@ -43,12 +47,12 @@ pub fn read_limited(path: &Path, name: &str, limit: SizeLimit) -> Result<Option<
     Ok(Some(fs::read(path)?))
 }
 
-/// Empty where there is no file.
+/// A missing file reads as empty.
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(text::decode(&read(path)?.unwrap_or_default()).into_owned())
 }
 
-/// None too where the file holds something else, as after a crash or an upgrade.
+/// A file that holds something else, as it may after a crash or an upgrade, counts as missing.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     Ok(read(path)?.and_then(|content| serde_json::from_slice(&content).ok()))
 }
@@ -57,7 +61,7 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     replace(path, &serde_json::to_vec(value).could_not(format_args!("write {}", path.display()))?)
 }
 
-/// The folder's entries, sorted; none if there is no such folder.
+/// Lists the folder's entries, sorted. A missing folder has none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -67,22 +71,40 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn make_parent(path: &Path) -> Result<()> {
-    Ok(path.parent().map_or(Ok(()), fs::create_dir_all)?)
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
+    Ok(())
 }
 
 /// Readers see the old content or the new, never part of either. The permissions stay.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    swap_in(path, content, path.metadata().ok().map(|old| old.permissions()))
+    let permissions = match fs::metadata(path) {
+        Ok(old) => Some(old.permissions()),
+        // The file is new, or else writing it is about to fail for the same cause.
+        Err(_) => None,
+    };
+    swap_in(path, content, permissions)
 }
 
 /// A link at `path` is replaced, and not written through.
 fn swap_in(path: &Path, content: &[u8], permissions: Option<Permissions>) -> Result<()> {
     let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
     make_parent(path)?;
-    let written = fs::write(&draft, content)
-        .and_then(|()| permissions.map_or(Ok(()), |permissions| fs::set_permissions(&draft, permissions)))
-        .and_then(|()| fs::rename(&draft, path));
-    Ok(written.inspect_err(|_| drop(fs::remove_file(&draft)))?)
+    let written = write_draft(&draft, content, permissions).and_then(|()| fs::rename(&draft, path));
+    if written.is_err() {
+        // The first failure is the one to report, and there may be no draft to remove.
+        let _ = fs::remove_file(&draft);
+    }
+    Ok(written?)
+}
+
+fn write_draft(draft: &Path, content: &[u8], permissions: Option<Permissions>) -> std::io::Result<()> {
+    fs::write(draft, content)?;
+    if let Some(permissions) = permissions {
+        fs::set_permissions(draft, permissions)?;
+    }
+    Ok(())
 }
 
 pub fn append(path: &Path, content: &[u8]) -> Result<()> {
@@ -117,7 +139,7 @@ pub fn remove_if_empty(folder: &Path) -> Result<()> {
     remove_folder(folder)
 }
 
-/// Only for the errors of `fs_err`, which name the operation and the file.
+/// This is meant only for the errors of `fs_err`, which name the operation and the file.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::cannot_run(error)

@@ -9,7 +9,7 @@ pub fn write_script(path: &Path, script: &str) -> Result<()> {
     super::swap_in(path, script.as_bytes(), executable())
 }
 
-/// By git's own test for a hook.
+/// This is the test that git itself makes before it runs a hook.
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| metadata.is_file() && may_run(&metadata))
 }
@@ -49,6 +49,8 @@ pub fn mirror(target: &Path, link: &Path) -> Result<()> {
     if !target.is_dir() {
         return Ok(fs_err::hard_link(target, link)?);
     }
-    let mirror_entry = |entry: &std::path::PathBuf| mirror(entry, &link.join(entry.file_name().unwrap_or_default()));
-    super::entries(&target)?.iter().try_for_each(mirror_entry)
+    for entry in super::entries(&target)? {
+        mirror(&entry, &link.join(entry.file_name().unwrap_or_default()))?;
+    }
+    Ok(())
 }

@@ -74,8 +74,8 @@ impl<'a> Scratch<'a> {
     /// The merged tree, which outlives this directory; none where the commits conflict.
     pub(super) fn merge_commits(&self, ours: ObjectId, theirs: ObjectId) -> Result<Option<ObjectId>> {
         let arguments = ["merge-tree", "--write-tree", "--no-messages", &ours.to_string(), &theirs.to_string()];
-        let git = Git::isolated(self.directory.path(), arguments).env(ALTERNATES, borrowed_objects(self.repo)?);
-        let output = git.outcome()?;
+        let mut git = Git::isolated(self.directory.path(), arguments).env(ALTERNATES, borrowed_objects(self.repo)?);
+        let output = git.output()?;
         let printed = String::from_utf8_lossy(&output.stdout);
         let tree = printed.lines().next().and_then(|line| line.parse::<ObjectId>().ok());
         // Git also exits with 1 for some failures, but then it prints no tree.

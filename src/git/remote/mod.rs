@@ -10,10 +10,17 @@ use super::Repo;
 use crate::error::Result;
 use crate::model::names::Branch;
 
+/// A remote of this clone.
 pub struct Remote {
     pub name: String,
-    /// Its host and path, without any credentials, where it is on a forge.
-    site: Option<(String, String)>,
+    /// A remote on the same machine has no address on a forge.
+    address: Option<ForgeAddress>,
+}
+
+/// Where a forge keeps a project. It never holds credentials.
+struct ForgeAddress {
+    host: String,
+    path: String,
 }
 
 impl Repo {
@@ -40,42 +47,51 @@ impl Repo {
     }
 
     pub fn remote(&self, name: String) -> Remote {
-        Remote { site: self.config(&format!("remote.{name}.url")).and_then(|url| site(&url)), name }
+        let address = self.config(&format!("remote.{name}.url")).and_then(|url| ForgeAddress::of(&url));
+        Remote { name, address }
     }
 
     pub fn push(&self, remote: &Remote, branch: &Branch) -> Result<()> {
-        self.git(["push", "--set-upstream", "--", &remote.name, &branch.full_name()]).run().map(drop)
+        self.git(["push", "--set-upstream", "--", &remote.name, &branch.full_name()]).run()
     }
 }
 
 impl Remote {
-    /// With its port, where that is part of an https address.
+    /// The host includes the port, where that is part of an https address.
     pub fn host(&self) -> Option<&str> {
-        self.site.as_ref().map(|(host, _)| host.as_str())
+        self.address.as_ref().map(|address| address.host.as_str())
     }
 
-    /// Going by the host's name.
+    /// This goes only by the host's name.
     pub fn is_hosted_by(&self, forge: &str) -> bool {
-        self.site.as_ref().is_some_and(|(host, _)| host.contains(forge))
+        self.host().is_some_and(|host| host.contains(forge))
     }
 
     /// The address under which the forge shows a commit's files.
     pub fn files_at(&self, commit: impl Display) -> Option<String> {
-        let (host, path) = self.site.as_ref()?;
-        Some(format!("https://{host}/{path}/{}blob/{commit}", if self.is_hosted_by("gitlab") { "-/" } else { "" }))
+        let ForgeAddress { host, path } = self.address.as_ref()?;
+        let files = if self.is_hosted_by("gitlab") { "-/blob" } else { "blob" };
+        Some(format!("https://{host}/{path}/{files}/{commit}"))
     }
 
     /// What goes before a commit's id. GitHub, GitLab and their like all serve it.
     pub fn commit_address(&self) -> Option<String> {
-        self.site.as_ref().map(|(host, path)| format!("https://{host}/{path}/commit/"))
+        let ForgeAddress { host, path } = self.address.as_ref()?;
+        Some(format!("https://{host}/{path}/commit/"))
     }
 }
 
-fn site(url: &str) -> Option<(String, String)> {
-    let url = gix::url::parse(url).ok()?;
-    let port = url.port.filter(|_| url.scheme == Scheme::Https).map(|port| format!(":{port}"));
-    let path = url.path.to_string().trim_matches('/').trim_end_matches(".git").into();
-    Some((format!("{}{}", url.host()?, port.unwrap_or_default()), path))
+impl ForgeAddress {
+    /// git accepts some remotes that are no URL, and those are on no forge that we could link to.
+    fn of(url: &str) -> Option<Self> {
+        let url = gix::url::parse(url).ok()?;
+        let host = match url.port {
+            Some(port) if url.scheme == Scheme::Https => format!("{}:{port}", url.host()?),
+            _ => url.host()?.to_owned(),
+        };
+        let path = url.path.to_string().trim_matches('/').trim_end_matches(".git").to_owned();
+        Some(Self { host, path })
+    }
 }
 
 #[cfg(test)]
@@ -92,7 +108,7 @@ mod tests {
             ("file:///srv/shop.git", None),
         ];
         for (url, expected) in cases {
-            let remote = Remote { name: "origin".into(), site: site(url) };
+            let remote = Remote { name: "origin".into(), address: ForgeAddress::of(url) };
             assert_eq!(remote.files_at("c1"), expected.map(|(project, files)| format!("{project}/{files}/c1")));
             assert_eq!(remote.commit_address(), expected.map(|(project, _)| format!("{project}/commit/")));
         }
