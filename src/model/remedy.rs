@@ -106,6 +106,7 @@ pub enum Help {
     OpenRepository,
     MakeFirstCommit,
     CheckObjects,
+    FetchOrCorrectTrunk,
     FindMalformedTree,
     CheckGitVersion,
     CheckPromisorRemote,

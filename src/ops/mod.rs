@@ -1,6 +1,7 @@
 //! All that a front end can do or ask.
 
 pub mod amend;
+pub mod checkup;
 pub mod compose;
 pub mod decide;
 pub mod diff;

@@ -186,3 +186,27 @@ fn a_check_that_the_user_chained_to_our_hook_stays() {
     p.aidlc(&["harness", "add", "claude"]);
     assert_says(&p.read(SETTINGS), "&& my-guard");
 }
+
+#[test]
+fn an_edit_to_one_of_our_files_is_saved_before_it_is_replaced_or_deleted() {
+    let skill = ".claude/skills/aidlc/SKILL.md";
+    for action in ["add", "remove"] {
+        let p = Project::new();
+        p.aidlc(&["harness", "add", "claude"]);
+        let edited = format!("{}Always ask Ann.\n", p.read(skill));
+        p.write(skill, &edited);
+        assert_says(&p.aidlc(&["harness", action, "claude"]), "SKILL.md.1");
+        assert_eq!(p.read(".git/aidlc/saved/SKILL.md.1"), edited);
+        assert_eq!(std::fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_comment_in_settings_that_we_made_outlasts_them() {
+    let p = Project::new();
+    p.aidlc(&["harness", "add", "claude"]);
+    p.write(SETTINGS, format!("// Ask Ann before changing this.\n{}", p.read(SETTINGS)));
+    p.aidlc(&["harness", "remove", "claude"]);
+    assert_says(&p.read(SETTINGS), "Ask Ann");
+    assert!(installed(&p).is_empty());
+}

@@ -159,3 +159,44 @@ fn uninstall_keeps_what_the_team_committed() {
     p.append(SOURCE, "early = True\n");
     p.commit("No hook objects");
 }
+
+#[test]
+fn lines_added_to_a_shim_are_saved_before_it_is_replaced_or_deleted() {
+    for command in ["init", "uninstall"] {
+        let p = Project::without_the_tool();
+        p.aidlc(&["init"]);
+        let shim = p.path(".git/hooks/pre-commit");
+        let edited = fs::read_to_string(&shim).unwrap().replace("\nexec ", "\nmake lint || exit\nexec ");
+        fs::write(&shim, &edited).unwrap();
+        assert_says(&p.aidlc(&[command]), "pre-commit.1");
+        assert_eq!(p.read(".git/aidlc/saved/pre-commit.1"), edited);
+        assert_eq!(fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_hook_that_was_put_into_our_folder_is_saved() {
+    let p = Project::without_the_tool();
+    logging_hook(&p, &p.path(".githooks/pre-commit"));
+    p.git(&["config", "core.hooksPath", ".githooks"]);
+    p.aidlc(&["init"]);
+    write_script(&p.path(".git/aidlc/hooks/post-checkout"), "echo mine");
+    p.aidlc(&["uninstall"]);
+    assert_says(&p.read(".git/aidlc/saved/post-checkout.1"), "echo mine");
+    assert_eq!(fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_script_of_huskys_stays_a_link() {
+    let p = Project::without_the_tool();
+    p.write("scripts/check", "make lint\n");
+    p.write(".husky/_/h", "");
+    std::os::unix::fs::symlink("../scripts/check", p.path(".husky/pre-commit")).unwrap();
+    p.git(&["config", "core.hooksPath", ".husky/_"]);
+    p.aidlc(&["init"]);
+    assert_says(&p.read("scripts/check"), "git aidlc init");
+    p.aidlc(&["uninstall"]);
+    assert!(p.path(".husky/pre-commit").is_symlink());
+    assert_eq!(p.read("scripts/check"), "make lint\n");
+}

@@ -109,6 +109,7 @@ pub fn help(help: &Help) -> String {
 
         Help::OpenRepository => "go to your project's repository, or run `git init` first".into(),
         Help::MakeFirstCommit => "make a first one: `git add -A && git commit -m \"Start\"`".into(),
+        Help::FetchOrCorrectTrunk => "run `git fetch`, or correct `trunk` in .aidlc/config.yaml".into(),
         Help::CheckObjects => "run `git fsck`, then `git fetch --refetch`".into(),
         Help::FindMalformedTree => "run `git fsck --strict` to find it".into(),
         Help::CheckGitVersion => {

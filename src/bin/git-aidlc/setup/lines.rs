@@ -1,6 +1,6 @@
 //! Our own line in a file that is someone else's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use git_aidlc::error::Result;
@@ -16,18 +16,28 @@ pub fn insert(path: &Path, line: &str) -> Result<()> {
     if content.contains_str(line) {
         return Ok(());
     }
-    let after_shebang = content.find_byte(b'\n').filter(|_| content.starts_with(b"#!")).map_or(0, |end| end + 1);
-    let (before, after) = content.split_at(after_shebang);
-    disk::replace(path, &[before, line.as_bytes(), b"\n", after].concat())
+    let position = match content.find_byte(b'\n') {
+        Some(end) if content.starts_with(b"#!") => end + 1,
+        _ => 0,
+    };
+    let (before, after) = content.split_at(position);
+    disk::replace(&behind_link(path)?, &[before, line.as_bytes(), b"\n", after].concat())
 }
 
 /// Removes the file too if it held nothing else.
 pub fn remove(path: &Path, line: &str) -> Result<()> {
     let content = disk::read(path)?.unwrap_or_default();
     let rest = content.replace(format!("{line}\n"), "");
-    match rest.len() {
-        length if length == content.len() => Ok(()),
-        0 => disk::remove(path),
-        _ => disk::replace(path, &rest),
+    if rest == content {
+        return Ok(());
     }
+    if rest.is_empty() && !path.is_symlink() {
+        return disk::remove(path);
+    }
+    disk::replace(&behind_link(path)?, &rest)
+}
+
+/// Finds the file that `path` stands for. Writing to that leaves a link that someone made as it is.
+pub fn behind_link(path: &Path) -> Result<PathBuf> {
+    if path.is_symlink() { Ok(fs_err::canonicalize(path)?) } else { Ok(path.to_owned()) }
 }

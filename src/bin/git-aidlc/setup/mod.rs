@@ -7,18 +7,18 @@ mod doctor;
 mod hooks;
 mod lines;
 mod merge_driver;
+pub mod saved_copies;
 mod settings;
 mod site;
 mod trunk;
 
+use git_aidlc::error::Result;
+use git_aidlc::git::Repo;
+use git_aidlc::ops::checkup;
+
 pub use self::diagnosis::{Diagnosis, Health};
 pub use self::doctor::examine;
 pub use self::hooks::GitHook;
-use git_aidlc::error::Result;
-use git_aidlc::git::Repo;
-use git_aidlc::proof::push::server;
-use git_aidlc::store::cache;
-
 use self::site::Site;
 pub use self::trunk::record_remote;
 
@@ -27,10 +27,11 @@ pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String
     let site = Site::of(repo)?;
     if site.is_bare {
         // With no approver, the hook would refuse every push, the first key's too.
-        server::Guarded::read(repo)?;
+        checkup::guarded_branches(repo)?;
         return hooks::install(&site);
     }
-    let mut lines = Vec::from_iter(settings::write(repo, consent)?);
+    let mut lines = Vec::new();
+    lines.extend(settings::write(repo, consent)?);
     trunk::record_trunk(repo)?;
     merge_driver::install(&site)?;
     lines.extend(hooks::install(&site)?);
@@ -40,7 +41,7 @@ pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String
 /// Undoes [`install`]. What was committed stays, and so do prompts that wait for an event.
 pub fn uninstall(repo: &Repo) -> Result<Vec<String>> {
     let site = Site::of(repo)?;
-    cache::clear(repo)?;
+    checkup::clear_cache(repo)?;
     merge_driver::uninstall(&site)?;
     let mut lines = hooks::uninstall(&site)?;
     if !site.is_bare {

@@ -1,12 +1,12 @@
 //! Records in a clone which remote and which branch are the project's, and checks the record.
 
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::git::Repo;
 use git_aidlc::model::limits::CONFIGURATION;
 use git_aidlc::model::names::layout::CONFIG;
 use git_aidlc::model::policy::Policy;
 use git_aidlc::model::text;
-use git_aidlc::store::Workspace;
 
 use super::Diagnosis;
 
@@ -49,7 +49,10 @@ pub fn record_trunk(repo: &Repo) -> Result<()> {
         Some(trunk) => trunk,
         None => {
             let own = Policy::parse(&repo.read_file(CONFIG, CONFIGURATION)?.unwrap_or_default())?;
-            own.trunk.map_or_else(|| repo.likely_trunk(), Ok)?
+            match own.trunk {
+                Some(named) => named,
+                None => repo.likely_trunk()?,
+            }
         }
     };
     repo.record_trunk(&trunk)

@@ -4,10 +4,10 @@ use std::{fs, iter};
 
 use git_aidlc::model::names::paths;
 
-/// git, a shell or two, and the harness.
+/// This many levels cover git, a shell or two, and the harness.
 const MOST_LEVELS: usize = 4;
 
-/// The arguments of the nearest one that runs `program`.
+/// Returns the arguments of the nearest ancestor that runs `program`.
 pub fn arguments_of(program: &str) -> Option<Vec<String>> {
     runs_of(program).next()
 }
@@ -20,15 +20,21 @@ pub fn is_amending() -> bool {
     commit.is_some_and(|arguments| arguments.iter().any(is_amend))
 }
 
-/// The arguments of each one that runs `program`, nearest first.
+/// Returns the arguments of each ancestor that runs `program`, the nearest first.
 fn runs_of(program: &str) -> impl Iterator<Item = Vec<String>> {
     let ancestors = iter::successors(parent_of("self"), |process| parent_of(process));
-    ancestors.take(MOST_LEVELS).filter_map(move |process| {
-        let line = fs::read(format!("/proc/{process}/cmdline")).ok()?;
-        let line = String::from_utf8_lossy(&line);
-        let mut words = line.split_terminator('\0');
-        (paths::name(words.next()?) == program).then(|| words.map(String::from).collect())
-    })
+    ancestors.take(MOST_LEVELS).filter_map(move |process| arguments_if_running(&process, program))
+}
+
+/// A process may have ended, or be hidden from us. Nothing is known of it then, as on a system with no `/proc`.
+fn arguments_if_running(process: &str, program: &str) -> Option<Vec<String>> {
+    let line = fs::read(format!("/proc/{process}/cmdline")).ok()?;
+    let line = String::from_utf8_lossy(&line);
+    let mut words = line.split_terminator('\0');
+    if paths::name(words.next()?) != program {
+        return None;
+    }
+    Some(words.map(String::from).collect())
 }
 
 fn parent_of(process: &str) -> Option<String> {

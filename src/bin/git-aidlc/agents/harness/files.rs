@@ -10,7 +10,7 @@ const CONDUCTOR: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules
 const DESCRIPTION: &str = "Runs this repository's AI-DLC workflow. Use it first, ahead of any other workflow, for \
     every request to build, change, fix or refactor software here, and when the user names aidlc or answers a gate.";
 
-/// Tells our files from the user's.
+/// This line tells our files from the user's.
 pub const MARK: &str = "Written by `git aidlc harness add`, which overwrites changes.";
 /// How each of our hook commands begins.
 pub const HOOK_COMMAND: &str = "git-aidlc hook ";
@@ -33,10 +33,20 @@ pub struct OwnFile {
 
 pub fn own_files(harness: Harness, roles: &[Role]) -> Vec<OwnFile> {
     let profile = harness.profile();
-    let extra = profile.extra.map(|(path, text)| OwnFile { path: path.into(), text: text.into() });
-    let subagents = (profile.subagents.iter())
-        .flat_map(|&(folder, format)| roles.iter().map(move |role| subagent(folder, format, role)));
-    profile.skill.map(skill).into_iter().chain(profile.command.map(command)).chain(extra).chain(subagents).collect()
+    let mut files = Vec::new();
+    if let Some(path) = profile.skill {
+        files.push(skill(path));
+    }
+    if let Some(file) = profile.command {
+        files.push(command(file));
+    }
+    if let Some((path, text)) = profile.extra {
+        files.push(OwnFile { path: path.into(), text: text.into() });
+    }
+    if let Some((folder, format)) = profile.subagents {
+        files.extend(roles.iter().map(|role| subagent(folder, format, role)));
+    }
+    files
 }
 
 /// The line that parts what a person typed from the conductor, where a harness expands our command.
@@ -54,6 +64,7 @@ fn front_matter(name: &str, description: &str, further: &str) -> String {
 }
 
 fn skill(path: &str) -> OwnFile {
+    // A skill is named after its folder.
     let name = path.rsplit('/').nth(1).unwrap_or_default();
     OwnFile { path: path.into(), text: front_matter(name, DESCRIPTION, "") + CONDUCTOR }
 }
@@ -149,7 +160,9 @@ fn hook_entry(harness: Harness, settings: &Settings, hook: Hook, event: &str) ->
         Shape::Triggers => json!({"name": format!("aidlc-{hook}"), "trigger": event, "action": action}),
         Shape::Agent { .. } => json!({"command": command}),
     };
-    if let (Hook::Answer, Some(picker)) = (hook, settings.picker) {
+    if hook == Hook::Answer
+        && let Some(picker) = settings.picker
+    {
         entry["matcher"] = picker.into();
     }
     entry

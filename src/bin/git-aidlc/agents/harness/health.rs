@@ -7,10 +7,12 @@ use super::install::{self, Installer};
 use crate::setup::{Diagnosis, Health};
 
 pub fn examine(repo: &Repo) -> Result<Vec<Diagnosis>> {
-    let (installer, roles) = (Installer::of(repo)?, install::roles(repo)?);
+    let installer = Installer::of(repo)?;
+    let roles = install::roles(repo)?;
     let mut found = Vec::new();
     for harness in installer.installed() {
-        let (profile, remedy) = (harness.profile(), format!("run `git aidlc harness add {harness}`"));
+        let profile = harness.profile();
+        let remedy = format!("run `git aidlc harness add {harness}`");
         let title = profile.title;
         if let Some(path) = installer.retired(harness) {
             let message = format!("{title}: {path} lets hooks and tests that the agent wrote run outside its sandbox");
@@ -21,8 +23,9 @@ pub fn examine(repo: &Repo) -> Result<Vec<Diagnosis>> {
             Ok(Some(path)) => Diagnosis::problem(format!("{title}: {path} is missing or out of date"), remedy),
             Err(error) => error.into(),
         });
-        let note = |quirk| Diagnosis { health: Health::Note, message: format!("{title}: {quirk}"), remedy: None };
-        found.extend(profile.quirks.iter().map(note));
+        for quirk in profile.quirks {
+            found.push(Diagnosis { health: Health::Note, message: format!("{title}: {quirk}"), remedy: None });
+        }
     }
     Ok(found)
 }

@@ -11,66 +11,111 @@ use git_aidlc::model::{limits, text};
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::files::{self, HOOK_COMMAND, MARK, Role, SUBAGENT_PREFIX};
+use super::files::{self, HOOK_COMMAND, MARK, OwnFile, Role, SUBAGENT_PREFIX};
 use super::settings::SettingsFile;
 use super::table::{Harness, Settings};
+use crate::setup::saved_copies;
 
-pub struct Installer {
+/// Sets harnesses up in one working tree.
+pub struct Installer<'a> {
+    repo: &'a Repo,
     root: PathBuf,
-    /// An untracked folder for settings files as they were before we touched them.
+    /// This untracked folder holds each settings file as it was before we touched it.
     backups: PathBuf,
 }
 
-/// A path and its new content, if it is to have any.
-type Change = (String, Option<Vec<u8>>);
+/// What adding or removing a harness did.
+#[derive(Default)]
+pub struct Installation {
+    pub changed_paths: Vec<String>,
+    /// Each of these lines says where the earlier text of an edited file was saved.
+    pub saved_copies: Vec<String>,
+}
 
-impl Installer {
-    pub fn of(repo: &Repo) -> Result<Self> {
-        Ok(Self { root: repo.root()?.into(), backups: repo.local_file("settings-before") })
+/// A file that is to be written, or deleted if it has no content.
+struct PlannedFile {
+    path: String,
+    content: Option<Vec<u8>>,
+}
+
+impl PlannedFile {
+    fn deleted(path: impl Into<String>) -> Self {
+        Self { path: path.into(), content: None }
+    }
+}
+
+impl<'a> Installer<'a> {
+    pub fn of(repo: &'a Repo) -> Result<Self> {
+        Ok(Self { repo, root: repo.root()?.into(), backups: repo.local_file("settings-before") })
     }
 
-    /// Returns the paths that changed. A refusal changes none.
-    pub fn add(&self, harness: Harness, roles: &[Role]) -> Result<Vec<String>> {
-        let own = files::own_files(harness, roles);
-        let mut changes: Vec<Change> = Vec::new();
+    /// A refusal changes no file.
+    pub fn add(&self, harness: Harness) -> Result<Installation> {
+        let own = files::own_files(harness, &roles(self.repo)?);
+        let mut plan = Vec::new();
         if let Some(path) = self.retired(harness) {
-            changes.push((path.into(), None));
+            plan.push(PlannedFile::deleted(path));
         }
         for path in self.subagents(harness)? {
             if !own.iter().any(|file| file.path == path) {
-                changes.push((path, None));
+                plan.push(PlannedFile::deleted(path));
             }
         }
-        for file in own {
+        for file in &own {
             if self.read(&file.path)?.is_some() && !self.holds(&file.path, MARK) {
                 return Err(Error::refused(format!("{} exists, and git-aidlc didn't write it", file.path))
                     .help(format!("move it away or delete it, then run `git aidlc harness add {harness}`")));
             }
-            changes.push((file.path, Some(file.text.into())));
+            plan.push(PlannedFile { path: file.path.clone(), content: Some(file.text.clone().into()) });
         }
+        let edited = self.edited_files(&plan, &own)?;
         if let Some(settings) = &harness.profile().settings {
-            changes.push((settings.path.into(), Some(self.merged_settings(harness, settings)?.into())));
+            let merged = self.merged_settings(harness, settings)?;
+            plan.push(PlannedFile { path: settings.path.into(), content: Some(merged.into()) });
         }
-        self.apply(changes)
+        self.apply(plan, &edited)
     }
 
-    /// Returns the paths that changed.
-    pub fn remove(&self, harness: Harness) -> Result<Vec<String>> {
+    pub fn remove(&self, harness: Harness) -> Result<Installation> {
         let others = self.installed().filter(|other| *other != harness);
         let shared: Vec<String> = others.flat_map(|other| files::own_files(other, &[])).map(|file| file.path).collect();
-        let own = files::own_files(harness, &[]).into_iter().map(|file| file.path);
-        let own = own.filter(|path| !shared.contains(path) && self.holds(path, MARK));
-        let mut changes: Vec<Change> = own.chain(self.subagents(harness)?).map(|path| (path, None)).collect();
+        let mut plan = Vec::new();
+        for file in files::own_files(harness, &[]) {
+            if !shared.contains(&file.path) && self.holds(&file.path, MARK) {
+                plan.push(PlannedFile::deleted(file.path));
+            }
+        }
+        plan.extend(self.subagents(harness)?.into_iter().map(PlannedFile::deleted));
         if let Some(path) = self.retired(harness) {
-            changes.push((path.into(), None));
+            plan.push(PlannedFile::deleted(path));
         }
-        let settings = harness.profile().settings.as_ref().filter(|_| self.is_installed(harness));
-        if let Some(settings) = settings {
-            changes.push((settings.path.into(), self.restored_settings(harness, settings)?));
+        let edited = self.edited_files(&plan, &files::own_files(harness, &roles(self.repo)?))?;
+        if let Some(settings) = &harness.profile().settings
+            && self.text(settings.path)?.contains(HOOK_COMMAND)
+        {
+            plan.push(PlannedFile { path: settings.path.into(), content: self.restored_settings(harness, settings)? });
         }
-        let changed = self.apply(changes)?;
+        let installation = self.apply(plan, &edited)?;
         put(&self.backups, &harness.to_string(), None)?;
-        Ok(changed)
+        Ok(installation)
+    }
+
+    /// Finds the planned files whose present text is neither what we write nor safe in a commit. An edit can't be
+    /// told from what an earlier release wrote, so both count.
+    fn edited_files(&self, plan: &[PlannedFile], own: &[OwnFile]) -> Result<Vec<String>> {
+        let committed = self.repo.committed()?;
+        let mut edited = Vec::new();
+        for PlannedFile { path, .. } in plan {
+            let present = self.text(path)?;
+            let is_same = |text: &str| text.lines().eq(present.lines());
+            if present.is_empty() || own.iter().any(|file| file.path == *path && is_same(&file.text)) {
+                continue;
+            }
+            if !committed.read_text(path, limits::CONFIGURATION)?.is_some_and(|text| is_same(&text)) {
+                edited.push(path.clone());
+            }
+        }
+        Ok(edited)
     }
 
     pub fn installed(&self) -> impl Iterator<Item = Harness> {
@@ -105,7 +150,7 @@ impl Installer {
         }
         let Some(settings) = &harness.profile().settings else { return Ok(None) };
         let text = self.text(settings.path)?;
-        Ok((merge(harness, settings, &text)? != text).then(|| settings.path.into()))
+        if merge(harness, settings, &text)? == text { Ok(None) } else { Ok(Some(settings.path.into())) }
     }
 
     fn merged_settings(&self, harness: Harness, settings: &Settings) -> Result<String> {
@@ -128,10 +173,12 @@ impl Installer {
         let rest = SettingsFile::parse(settings.path, &current)?.without_ours();
         // Merging first makes what an earlier release wrote look like what this one writes.
         let is_bare = without_hooks(harness, settings, &current)? == without_hooks(harness, settings, "")?;
-        Ok((!is_bare).then(|| rest.text().into()))
+        // A comment is no part of the value, but it is the user's. Only plain JSON is sure to have none.
+        let may_have_comments = serde_json::from_str::<Value>(&current).is_err();
+        if is_bare && !may_have_comments { Ok(None) } else { Ok(Some(rest.text().into())) }
     }
 
-    /// Ours among the harness's subagents, whichever roles there were when they were written.
+    /// Lists ours among the harness's subagents, whichever roles there were when they were written.
     fn subagents(&self, harness: Harness) -> Result<Vec<String>> {
         let Some((folder, format)) = harness.profile().subagents else { return Ok(Vec::new()) };
         let entries = disk::entries(&self.root.join(folder))?;
@@ -140,16 +187,25 @@ impl Installer {
         Ok(named.map(|name| format!("{folder}/{name}")).filter(|path| self.holds(path, MARK)).collect())
     }
 
-    fn apply(&self, changes: Vec<Change>) -> Result<Vec<String>> {
-        changes.iter().try_for_each(|(path, _)| self.check_inside(path))?;
-        let mut changed = Vec::new();
-        for (path, content) in changes {
-            if self.read(&path)? != content {
-                put(&self.root, &path, content.as_deref())?;
-                changed.push(path);
-            }
+    fn apply(&self, plan: Vec<PlannedFile>, edited: &[String]) -> Result<Installation> {
+        for file in &plan {
+            self.check_inside(&file.path)?;
         }
-        Ok(changed)
+        let mut installation = Installation::default();
+        for PlannedFile { path, content } in plan {
+            let present = self.read(&path)?;
+            if present == content {
+                continue;
+            }
+            if let Some(present) = present
+                && edited.contains(&path)
+            {
+                installation.saved_copies.push(saved_copies::save(self.repo, &path, &present)?);
+            }
+            put(&self.root, &path, content.as_deref())?;
+            installation.changed_paths.push(path);
+        }
+        Ok(installation)
     }
 
     /// A cloned repository could otherwise aim our writes at the user's own settings.
@@ -157,6 +213,7 @@ impl Installer {
         let root = self.root.canonicalize().could_not("find the repository")?;
         let full = root.join(path);
         let nearest = full.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
+        // A link that leads nowhere can't be resolved, and is refused like one that leads out.
         if nearest.and_then(|nearest| nearest.canonicalize().ok()).is_some_and(|real| real.starts_with(&root)) {
             return Ok(());
         }
@@ -164,6 +221,7 @@ impl Installer {
             .help("replace the link with a real file or folder, then run the command again"))
     }
 
+    /// A file that can't be read is not taken for ours, so it is never replaced or deleted.
     fn holds(&self, path: &str, sign: &str) -> bool {
         self.text(path).is_ok_and(|text| text.contains(sign))
     }
@@ -185,6 +243,7 @@ pub fn roles(repo: &Repo) -> Result<Vec<Role>> {
         let text = repo.read_text(&path, limits::CONFIGURATION)?.unwrap_or_default();
         texts.insert(path[rules.len()..].to_lowercase(), text.replace("\r\n", "\n"));
     }
+    // Any other file in that folder is no role.
     let slug = |path: &str| path.strip_prefix("roles/")?.strip_suffix(".md")?.parse().ok();
     Ok(texts.into_iter().filter_map(|(path, text)| Some(Role { slug: slug(&path)?, text })).collect())
 }
@@ -203,12 +262,14 @@ fn put(root: &Path, path: &str, content: Option<&[u8]>) -> Result<()> {
     let full = root.join(path);
     if let Some(content) = content {
         disk::make_parent(&full)?;
-        // In place, since teams link one agent's settings to another's.
+        // The file is written in place, since teams link one agent's settings to another's.
         return Ok(fs_err::write(&full, content)?);
     }
     if full.exists() {
         disk::remove(&full)?;
-        full.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(disk::remove_if_empty)?;
+        for folder in full.ancestors().skip(1).take_while(|folder| *folder != root) {
+            disk::remove_if_empty(folder)?;
+        }
     }
     Ok(())
 }

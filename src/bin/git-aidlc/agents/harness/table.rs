@@ -3,6 +3,7 @@
 use serde::Serialize;
 use strum::{Display, EnumIter, EnumString};
 
+/// A coding agent that the tool can set up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter, EnumString, Serialize, clap::ValueEnum)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
@@ -18,30 +19,32 @@ pub enum Harness {
     AmazonQ,
 }
 
-/// What a harness calls us for; the word after `git aidlc hook`.
+/// The occasion on which a harness calls us, which is the word after `git aidlc hook`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Hook {
     Prompt,
-    /// After a question picker.
+    /// The person has answered in a question picker.
     Answer,
     Session,
     Compact,
-    /// Before a tool call.
+    /// The agent is about to call a tool.
     Tool,
     StatusLine,
 }
 
+/// Where one harness looks for its files, and how it talks to hooks.
 #[derive(Debug)]
 pub struct Profile {
     pub title: &'static str,
-    /// Its program on `PATH`, and a path in a repository that uses it.
+    /// This is its program's name on `PATH`.
     pub program: &'static str,
+    /// A repository that has this path probably uses the harness.
     pub trace: &'static str,
     /// What a person types to call the conductor.
     pub invocation: &'static str,
     pub skill: Option<&'static str>,
-    /// For a harness that doesn't hand a skill what was typed.
+    /// A harness that doesn't hand a skill what was typed gets a command as well.
     pub command: Option<CommandFile>,
     pub subagents: Option<(&'static str, SubagentFormat)>,
     pub settings: Option<Settings>,
@@ -54,17 +57,19 @@ pub struct Profile {
     pub quirks: &'static [&'static str],
 }
 
+/// The format and the path of the file that defines `/aidlc`.
 #[derive(Debug, Clone, Copy)]
 pub enum CommandFile {
     Toml(&'static str),
     Markdown(&'static str),
-    /// Takes no arguments.
+    /// Such a command takes no arguments.
     Prompt(&'static str),
 }
 
+/// The format of the file that defines a subagent.
 #[derive(Debug, Clone, Copy)]
 pub enum SubagentFormat {
-    /// With these further lines of front matter.
+    /// The value holds further lines of front matter.
     Markdown(&'static str),
     Toml,
     Json,
@@ -75,12 +80,14 @@ pub enum SubagentFormat {
 pub struct Settings {
     pub path: &'static str,
     pub shape: Shape,
+    /// Each of our hooks is paired with the harness's name for its event.
     pub events: &'static [(Hook, &'static str)],
     /// The name of the question picker's tool.
     pub picker: Option<&'static str>,
     pub has_status_line: bool,
 }
 
+/// How a settings file lays out its hooks.
 #[derive(Debug, Clone, Copy)]
 pub enum Shape {
     /// Each event has groups of commands.

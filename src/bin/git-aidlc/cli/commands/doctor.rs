@@ -21,9 +21,12 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self) -> Result<ExitCode> {
         let repo = Repo::discover()?;
-        let agents = repo.root().map_or(Ok(Vec::new()), |_| health::examine(&repo));
+        let mut about_agents = Vec::new();
+        if repo.has_working_tree() {
+            about_agents = health::examine(&repo).unwrap_or_else(|error| vec![error.into()]);
+        }
         let mut found = setup::examine(repo)?;
-        found.extend(agents.unwrap_or_else(|error| vec![error.into()]));
+        found.extend(about_agents);
         let ok = found.iter().all(|diagnosis| diagnosis.health != Health::Problem);
         if self.json {
             out::json(&json!({"ok": ok, "checks": found}))?;
@@ -41,5 +44,7 @@ fn print(diagnosis: &Diagnosis) {
         Health::Problem => (out::BAD, "problem"),
     };
     out::row(&[(style, &format!("{label:<10}")), (out::PLAIN, &text::printable(&diagnosis.message))]);
-    diagnosis.remedy.iter().for_each(|remedy| out::field("", remedy));
+    if let Some(remedy) = &diagnosis.remedy {
+        out::field("", remedy);
+    }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use crate::agents::harness::install::{self, Installer};
+use crate::agents::harness::install::Installer;
 use crate::agents::harness::table::Harness as Name;
 use crate::cli::terminal::Terminal;
 use crate::screens::out;
@@ -49,7 +49,8 @@ impl Harness {
             Action::Remove(Names { names }) => names.into_iter().try_for_each(|name| remove(&installer, name)),
             Action::List { json: true } => {
                 let row = |name: Name| {
-                    let (installed, found) = (installer.is_installed(name), installer.is_found(name));
+                    let installed = installer.is_installed(name);
+                    let found = installer.is_found(name);
                     json!({"name": name, "title": name.profile().title, "installed": installed, "found": found})
                 };
                 out::json(&Name::iter().map(row).collect::<Vec<_>>())
@@ -63,7 +64,9 @@ impl Harness {
 }
 
 fn add(repo: &Repo, name: Name) -> Result<()> {
-    let (changed, profile) = (Installer::of(repo)?.add(name, &install::roles(repo)?)?, name.profile());
+    let profile = name.profile();
+    let installation = Installer::of(repo)?.add(name)?;
+    let changed = installation.changed_paths;
     if changed.is_empty() {
         out::line(format!("{} is up to date.", profile.title));
         return Ok(());
@@ -72,7 +75,12 @@ fn add(repo: &Repo, name: Name) -> Result<()> {
     folders.dedup();
     let files = format!("{} in {}/", text::counted(changed.len(), "file"), folders.join("/, "));
     out::row(&[(out::GOOD, &"Set up "), (out::BOLD, &profile.title), (out::PLAIN, &format!(": {files}"))]);
-    profile.quirks.iter().for_each(|quirk| out::field("Note", quirk));
+    for saved in &installation.saved_copies {
+        out::field("Saved", saved);
+    }
+    for quirk in profile.quirks {
+        out::field("Note", quirk);
+    }
     let landing = if repo.exists(APPROVERS) {
         "commit them on a branch, sign it with `git aidlc waive \"REASON\"` and merge it"
     } else {
@@ -84,18 +92,24 @@ fn add(repo: &Repo, name: Name) -> Result<()> {
 
 fn remove(installer: &Installer, name: Name) -> Result<()> {
     let title = name.profile().title;
-    out::line(match installer.remove(name)?.len() {
+    let installation = installer.remove(name)?;
+    out::line(match installation.changed_paths.len() {
         0 => format!("{title} was not set up."),
         count => format!("Removed {title}: {} deleted or restored.", text::counted(count, "file")),
     });
+    for saved in &installation.saved_copies {
+        out::field("Saved", saved);
+    }
     Ok(())
 }
 
 fn show(installer: &Installer, name: Name) {
-    let (style, state) = match (installer.is_installed(name), installer.is_found(name)) {
-        (true, _) => (out::GOOD, "set up"),
-        (false, true) => (out::NOTICE, "found"),
-        (false, false) => (out::DIM, "-"),
+    let (style, state) = if installer.is_installed(name) {
+        (out::GOOD, "set up")
+    } else if installer.is_found(name) {
+        (out::NOTICE, "found")
+    } else {
+        (out::DIM, "-")
     };
     out::row(&[
         (out::BOLD, &format!("{name:<10}")),
@@ -104,21 +118,26 @@ fn show(installer: &Installer, name: Name) {
     ]);
 }
 
-/// For `init`: replaces a set-up that an earlier release left unsafe.
+/// Replaces a set-up that an earlier release left unsafe.
 pub fn upgrade(repo: &Repo) -> Result<()> {
     let installer = Installer::of(repo)?;
     let mut outdated = installer.installed().filter(|name| installer.retired(*name).is_some());
     outdated.try_for_each(|name| add(repo, name))
 }
 
-/// For `init`: sets up the agents that it finds, if a person agrees, or else names the command.
+/// Sets up the agents that are found, if a person agrees, or else names the command.
 pub fn offer(repo: &Repo) -> Result<()> {
     let installer = Installer::of(repo)?;
     let found: Vec<_> =
         Name::iter().filter(|name| installer.is_found(*name) && !installer.is_installed(*name)).collect();
     if let Some(terminal) = Terminal::attended() {
-        let agrees = |name: &Name| terminal.confirm(&format!("Set up {}?", name.profile().title)).is_ok();
-        return found.into_iter().filter(agrees).try_for_each(|name| add(repo, name));
+        for name in found {
+            // Anything but a yes leaves that agent as it is.
+            if terminal.confirm(&format!("Set up {}?", name.profile().title)).is_ok() {
+                add(repo, name)?;
+            }
+        }
+        return Ok(());
     }
     if !found.is_empty() {
         let names = found.iter().map(Name::to_string).join(" ");

@@ -1,10 +1,8 @@
 use clap::Args;
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::git::Repo;
-use git_aidlc::model::names::layout::APPROVERS;
-use git_aidlc::proof::forge::Forge;
-use git_aidlc::proof::keys::DEFAULT_KEY;
-use git_aidlc::store::Workspace;
+use git_aidlc::ops::checkup::{self, Forge};
 
 use crate::cli::choices;
 use crate::cli::terminal::Terminal;
@@ -29,8 +27,10 @@ pub struct Init {
 impl Init {
     pub fn run(self) -> Result<()> {
         let mut repo = Repo::discover()?;
-        if repo.root().is_ok() {
-            setup::record_remote(&repo, self.remote.as_deref())?.iter().for_each(out::line);
+        if repo.has_working_tree() {
+            if let Some(line) = setup::record_remote(&repo, self.remote.as_deref())? {
+                out::line(line);
+            }
             // A repository's settings are read when it is opened.
             repo = Repo::discover()?;
         }
@@ -38,7 +38,7 @@ impl Init {
             ci::write_job(&repo, forge, self.verifier)?.iter().for_each(out::line);
         }
         setup::install(&repo, &may_run)?.iter().for_each(out::line);
-        if repo.root().is_ok() {
+        if repo.has_working_tree() {
             super::harness::upgrade(&repo)?;
             super::harness::offer(&repo)?;
             out::next_command(next_command(repo)?);
@@ -51,14 +51,17 @@ fn next_command(repo: Repo) -> Result<String> {
     if repo.head()?.is_none() {
         return Ok("git add -A && git commit -m Start && git aidlc keys add".into());
     }
-    if repo.config(DEFAULT_KEY).is_none() && !repo.exists(APPROVERS) {
+    if checkup::needs_first_key(&repo) {
         return Ok("git aidlc keys add".into());
     }
-    // A damaged record is no reason for `init` to fail.
-    let intent = Workspace::of(repo).and_then(|workspace| workspace.find_intent(None)).ok().flatten();
-    Ok(intent.map_or("git aidlc start \"WHAT YOU WANT\"".into(), |intent| remedies::command(&intent.next_move())))
+    match Workspace::of(repo).and_then(|workspace| workspace.find_intent(None)) {
+        Ok(Some(intent)) => Ok(remedies::command(&intent.next_move())),
+        // A damaged record is no reason for `init` to fail.
+        Ok(None) | Err(_) => Ok("git aidlc start \"WHAT YOU WANT\"".into()),
+    }
 }
 
+/// Anything but a yes, and having nobody to ask, leaves the command out of the policy.
 fn may_run(command: &str) -> bool {
     let question = format!("Should `{command}` have to pass before finished code is put to you?");
     Terminal::attended().is_some_and(|terminal| terminal.confirm(&question).is_ok())

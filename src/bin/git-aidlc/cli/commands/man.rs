@@ -15,7 +15,10 @@ pub struct Man {
 
 impl Man {
     pub fn run(self) -> Result<()> {
-        let folder = self.folder.map_or_else(beside_the_program, Ok)?;
+        let folder = match self.folder {
+            Some(folder) => folder,
+            None => beside_the_program()?,
+        };
         let command = Cli::command().disable_help_subcommand(true);
         let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
         let written = written.could_not(format_args!("write the man pages to {}", folder.display()));

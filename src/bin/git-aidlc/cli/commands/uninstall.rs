@@ -14,9 +14,10 @@ impl Uninstall {
     pub fn run(self) -> Result<()> {
         let repo = Repo::discover()?;
         setup::uninstall(&repo)?.iter().for_each(out::line);
-        if repo.root().is_ok() {
-            let stays = |name| format!("The files for {name} stay; `git aidlc harness remove {name}` takes them out");
-            Installer::of(&repo)?.installed().map(stays).for_each(out::line);
+        if repo.has_working_tree() {
+            for name in Installer::of(&repo)?.installed() {
+                out::line(format!("The files for {name} stay; `git aidlc harness remove {name}` takes them out"));
+            }
         }
         Ok(())
     }

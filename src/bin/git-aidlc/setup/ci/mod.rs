@@ -9,7 +9,7 @@ use std::str::FromStr;
 use git_aidlc::error::{Error, Result};
 use git_aidlc::git::Repo;
 use git_aidlc::model::limits::CONFIGURATION;
-use git_aidlc::proof::forge::Forge;
+use git_aidlc::ops::checkup::Forge;
 use regex_lite::Regex;
 
 use super::Diagnosis;
@@ -18,7 +18,7 @@ use super::Diagnosis;
 #[derive(Debug, Clone)]
 pub struct Verifier {
     host: String,
-    /// Such as `owner/name`.
+    /// This is the repository's path on that host, such as `owner/name`.
     path: String,
     /// A release tag or a full commit id, never a branch.
     revision: String,
@@ -63,10 +63,10 @@ pub fn write_job(repo: &Repo, forge: Forge, verifier: Option<Verifier>) -> Resul
 /// What `doctor` says about the jobs: nothing, where they are sound or absent.
 pub(super) fn examine(repo: &Repo) -> Vec<Diagnosis> {
     let found = [github::examine(repo), gitlab::examine(repo)];
-    found.into_iter().filter_map(|found| found.unwrap_or_else(|error| Some(error.into()))).collect()
+    found.into_iter().filter_map(Diagnosis::of_check).collect()
 }
 
-/// With plain line ends, however git checked it out.
+/// Reads a file with plain line ends, however git checked it out.
 fn read(repo: &Repo, path: &str) -> Result<Option<String>> {
     Ok(repo.read_text(path, CONFIGURATION)?.map(|content| content.replace("\r\n", "\n")))
 }

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
-use git_aidlc::error::Result;
+use git_aidlc::error::{Error, Result};
 use git_aidlc::git::disk;
 use git_aidlc::model::limits::CONFIGURATION;
 
@@ -29,6 +29,7 @@ pub fn scripts_folder(site: &Site, hooks_path: &str) -> Option<String> {
 pub fn install(site: &Site, scripts: &str, hooks: &[GitHook]) -> Result<Vec<String>> {
     for &hook in hooks {
         let script = Path::new(scripts).join(hook.to_string());
+        require_inside_project(site, &script)?;
         let theirs = ChainedHook {
             path: shim::shell_word(&script)?,
             when: r#"[ -f "$theirs" ]"#.into(),
@@ -38,6 +39,16 @@ pub fn install(site: &Site, scripts: &str, hooks: &[GitHook]) -> Result<Vec<Stri
         lines::insert(&site.root.join(script), HANDOVER)?;
     }
     Ok(vec![format!("husky runs them through one line in each script in {}", site.shown(Path::new(scripts)))])
+}
+
+/// A cloned repository could otherwise aim our line at any file of the user's.
+fn require_inside_project(site: &Site, script: &Path) -> Result<()> {
+    let path = site.root.join(script);
+    if !path.is_symlink() || fs_err::canonicalize(path)?.starts_with(fs_err::canonicalize(&site.root)?) {
+        return Ok(());
+    }
+    Err(Error::refused(format!("a symbolic link leads {} out of the repository", site.shown(script)))
+        .help("replace the link with a script that runs that file, then run the command again"))
 }
 
 pub fn hands_over(site: &Site, scripts: &str, hook: GitHook) -> Result<bool> {
@@ -50,7 +61,10 @@ pub fn uninstall(site: &Site, scripts: &str, hooks: &[GitHook]) -> Result<Option
     let committed = site.repo.committed()?;
     let mut note = None;
     for hook in hooks {
-        let script = site.repo.relative_path(&folder.join(hook.to_string()))?;
+        if !hands_over(site, scripts, *hook)? {
+            continue;
+        }
+        let script = site.repo.relative_path(&lines::behind_link(&folder.join(hook.to_string()))?)?;
         if committed.read(&script, CONFIGURATION)?.is_some_and(|content| content.contains_str(HANDOVER)) {
             note = Some(format!("The lines committed in {} stay, and do nothing here", site.shown(Path::new(scripts))));
         } else {

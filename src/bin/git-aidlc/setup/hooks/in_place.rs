@@ -21,7 +21,7 @@ pub fn folder(site: &Site) -> PathBuf {
 }
 
 /// The user's own hooks are kept in this folder while the shims stand in for them.
-fn kept_folder(site: &Site) -> PathBuf {
+pub fn kept_folder(site: &Site) -> PathBuf {
     site.common_dir.join(format!("hooks{KEPT_SUFFIX}"))
 }
 
@@ -94,8 +94,11 @@ pub fn remove_displaced_shim(site: &Site, hook: GitHook) -> Result<()> {
 }
 
 pub fn is_manager_script(script: &Path) -> Result<bool> {
-    let script = disk::read_text(script)?;
-    Ok(MANAGER_MARKS.iter().any(|mark| script.contains(mark)))
+    Ok(has_manager_mark(&disk::read_text(script)?))
+}
+
+pub fn has_manager_mark(script: &str) -> bool {
+    MANAGER_MARKS.iter().any(|mark| script.contains(mark))
 }
 
 /// The shim finds the kept hook from its own path, so the repository can be moved.

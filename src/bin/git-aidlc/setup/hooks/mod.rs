@@ -1,5 +1,6 @@
 //! Puts the shims where git will run them, beside whatever hooks the project has.
 
+mod handwritten;
 mod health;
 mod husky;
 mod in_place;
@@ -48,6 +49,10 @@ impl FolderOwner {
 
 /// Returns the lines that tell the user what was done.
 pub fn install(site: &Site) -> Result<Vec<String>> {
+    handwritten::preserving(site, || write_shims(site))
+}
+
+fn write_shims(site: &Site) -> Result<Vec<String>> {
     let hooks = GitHook::all_for(site);
     let owner = FolderOwner::of(site)?;
     if !matches!(owner, FolderOwner::Others(_)) {
@@ -67,6 +72,10 @@ pub fn install(site: &Site) -> Result<Vec<String>> {
 
 /// Clears up after every way of installing, since the owner may have changed since.
 pub fn uninstall(site: &Site) -> Result<Vec<String>> {
+    handwritten::preserving(site, || remove_shims(site))
+}
+
+fn remove_shims(site: &Site) -> Result<Vec<String>> {
     let hooks = GitHook::all_for(site);
     let mut lines = vec!["Removed the hooks".to_owned()];
     if let FolderOwner::Husky(scripts) = FolderOwner::of(site)? {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use git_aidlc::error::{Context, Result};
+use regex_lite::Regex;
 
 use crate::setup::lines;
 use crate::setup::site::Site;
@@ -84,6 +85,29 @@ pub fn forwarder(path: &Path) -> Result<String> {
 
 pub fn is_ours(path: &Path) -> Result<bool> {
     lines::contains(path, MARK)
+}
+
+/// Whether every line of `script` comes from one of our templates, whatever was filled in.
+pub fn is_unedited(script: &str) -> bool {
+    let templates = [SHIM, CHAIN, CHAIN_INPUT, DEFER, FORWARD].join("\n");
+    let is_from_a_template = |line: &str| templates.lines().any(|template| is_filled_from(line, template));
+    script.contains(MARK) && script.lines().all(is_from_a_template)
+}
+
+fn is_filled_from(line: &str, template: &str) -> bool {
+    const ANY_WORD: &str = r#"(?:[^\s'";&|]|'[^']*'|"[^"]*")+"#;
+    if line == template {
+        return true;
+    }
+    let values = [
+        ("PATH", ANY_WORD),
+        ("BINARY", ANY_WORD),
+        ("HOOK", "[a-z-]+"),
+        ("WHEN", r#"\[ -[xf] "\$theirs" \](?: && \[ "\$\{0%\.legacy\}" = "\$0" \])?"#),
+        ("RUN", r#"(?:AIDLC_CHAINED=1 sh -e )?"\$theirs""#),
+    ];
+    let pattern = format!("^{}$", fill(&regex_lite::escape(template), &values));
+    template.contains('@') && Regex::new(&pattern).expect("a valid pattern").is_match(line)
 }
 
 /// Quotes `path` as one word for sh, which wants forward slashes on Windows too.
