@@ -24,7 +24,7 @@ impl Repo {
     }
 
     /// The best common ancestors of `one` and any of `others`.
-    pub fn merge_bases(&self, one: ObjectId, others: &[ObjectId]) -> Result<Vec<ObjectId>> {
+    pub(crate) fn merge_bases(&self, one: ObjectId, others: &[ObjectId]) -> Result<Vec<ObjectId>> {
         if others.is_empty() {
             return Ok(Vec::new());
         }
@@ -44,7 +44,7 @@ impl Repo {
         Ok(bases.into_iter().flatten().collect())
     }
 
-    pub fn is_ancestor(&self, ancestor: ObjectId, tip: ObjectId) -> Result<bool> {
+    pub(crate) fn is_ancestor(&self, ancestor: ObjectId, tip: ObjectId) -> Result<bool> {
         Ok(self.merge_bases(tip, &[ancestor])?.contains(&ancestor))
     }
 }

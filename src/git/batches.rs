@@ -11,7 +11,7 @@ const BATCH: usize = 512;
 impl Repo {
     /// Calls `read` on each batch of `items`, and returns the results in order. A `Repo` stays on one thread, so
     /// `read` may be given a new one, which lacks the objects that this one holds only in memory.
-    pub fn in_batches<I: Sync, T: Send>(
+    pub(crate) fn in_batches<I: Sync, T: Send>(
         &self,
         items: &[I],
         read: impl Fn(&Self, &[I]) -> Result<Vec<T>> + Sync,

@@ -21,7 +21,7 @@ pub enum Checkout {
 impl Repo {
     /// Makes a branch at `commit` and checks it out. Returns the new working tree, if any: it
     /// stands beside this one.
-    pub fn branch_off(&self, branch: &Branch, commit: ObjectId, checkout: Checkout) -> Result<Option<PathBuf>> {
+    pub(crate) fn branch_off(&self, branch: &Branch, commit: ObjectId, checkout: Checkout) -> Result<Option<PathBuf>> {
         self.require_room_for(branch)?;
         let start = commit.to_string();
         let made = match checkout {
@@ -50,7 +50,7 @@ impl Repo {
     }
 
     /// Checks a local branch out in a new working tree beside this one.
-    pub fn check_out_beside(&self, branch: &Branch) -> Result<PathBuf> {
+    pub(crate) fn check_out_beside(&self, branch: &Branch) -> Result<PathBuf> {
         self.add_worktree(branch, &[], branch)
     }
 
@@ -71,7 +71,7 @@ impl Repo {
     }
 
     /// The folder of the working tree, other than this one, that has `branch` checked out.
-    pub fn other_worktree_on(&self, branch: &Branch) -> Result<Option<PathBuf>> {
+    pub(crate) fn other_worktree_on(&self, branch: &Branch) -> Result<Option<PathBuf>> {
         if self.branch()?.as_ref() == Some(branch) {
             return Ok(None);
         }
@@ -88,7 +88,7 @@ impl Repo {
         Ok(None)
     }
 
-    pub fn switch(&self, branch: &Branch) -> Result<()> {
+    pub(crate) fn switch(&self, branch: &Branch) -> Result<()> {
         if let Some(folder) = self.other_worktree_on(branch)? {
             let error = Error::refused(format!("{branch} is checked out in the working tree {}", folder.display()));
             if !folder.is_dir() {
@@ -100,7 +100,7 @@ impl Repo {
     }
 
     /// Checks out the local branch of that name, which is made to track `wanted` if there is none.
-    pub fn follow(&self, wanted: &BranchRef) -> Result<()> {
+    pub(crate) fn follow(&self, wanted: &BranchRef) -> Result<()> {
         if self.tip(&wanted.branch.full_name())?.is_some() {
             return self.switch(&wanted.branch);
         }
@@ -110,7 +110,7 @@ impl Repo {
     }
 
     /// Makes the local branch of the same name track `upstream`.
-    pub fn set_upstream(&self, upstream: &BranchRef) -> Result<()> {
+    pub(crate) fn set_upstream(&self, upstream: &BranchRef) -> Result<()> {
         self.git(["branch", "--quiet", "--set-upstream-to", &upstream.full_name(), &upstream.branch]).run()
     }
 
@@ -148,7 +148,7 @@ impl Repo {
     }
 
     /// Moves the commits after `since` onto `onto`. Where they conflict, it gives up and says why.
-    pub fn rebase(&self, since: ObjectId, onto: ObjectId) -> Result<Option<Error>> {
+    pub(crate) fn rebase(&self, since: ObjectId, onto: ObjectId) -> Result<Option<Error>> {
         // Giving up must never abort a rebase that the person began.
         if let Some(operation) = self.operation_in_progress() {
             return Err(operation.refusal());
@@ -168,7 +168,7 @@ impl Repo {
         Ok(None)
     }
 
-    pub fn delete_branch(&self, branch: &Branch) -> Result<()> {
+    pub(crate) fn delete_branch(&self, branch: &Branch) -> Result<()> {
         self.git(["branch", "--delete", "--force", branch]).run()
     }
 }

@@ -46,12 +46,12 @@ impl Repo {
         Ok(self.commit(commit)?.tree)
     }
 
-    pub fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
+    pub(crate) fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
         commit.parents.first().map(|parent| self.commit(*parent)).transpose()
     }
 
     /// Writes a commit without moving any ref, signed if `commit.gpgSign` says so.
-    pub fn write_commit(&self, tree: ObjectId, parent: ObjectId, message: &str) -> Result<ObjectId> {
+    pub(crate) fn write_commit(&self, tree: ObjectId, parent: ObjectId, message: &str) -> Result<ObjectId> {
         // gix doesn't sign, doesn't see `git -c`, and doesn't guess an identity as git does.
         let needs_git = self.may_sign_commits() || std::env::var_os("GIT_CONFIG_PARAMETERS").is_some();
         if !needs_git

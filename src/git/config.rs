@@ -37,13 +37,13 @@ impl Repo {
         self.git(["config", "--local", "--get", key]).ask()
     }
 
-    pub fn config_values(&self, key: &str) -> Result<Vec<String>> {
+    pub(crate) fn config_values(&self, key: &str) -> Result<Vec<String>> {
         let Some(listed) = self.git(["config", "--get-all", key]).ask()? else { return Ok(Vec::new()) };
         Ok(listed.lines().map(str::to_owned).collect())
     }
 
     /// Reads the user's own value, whatever the repository says.
-    pub fn global_path(&self, key: &str) -> Result<Option<String>> {
+    pub(crate) fn global_path(&self, key: &str) -> Result<Option<String>> {
         // With no home there are no such settings, and git would fail. Git for Windows finds a home by itself.
         let has_home = ["HOME", "GIT_CONFIG_GLOBAL"].iter().any(|name| std::env::var_os(name).is_some());
         if cfg!(unix) && !has_home {

@@ -20,7 +20,7 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn new(raw_path: BString, old: Option<File>, new: Option<File>) -> Self {
+    pub(crate) fn new(raw_path: BString, old: Option<File>, new: Option<File>) -> Self {
         Self { path: raw_path.to_str_lossy().into_owned(), raw_path, old, new }
     }
 }
@@ -34,14 +34,14 @@ struct FolderPair {
 
 impl Repo {
     /// Lists the differences between two trees, sorted by path.
-    pub fn diff(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
+    pub(crate) fn diff(&self, old: ObjectId, new: ObjectId) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         self.compare(BString::default(), Some(old), Some(new), &mut changes)?;
         Ok(changes)
     }
 
     /// Appends the differences below `prefix`, which ends in a slash unless it is the top.
-    pub fn compare(
+    pub(crate) fn compare(
         &self,
         prefix: BString,
         old: Option<ObjectId>,

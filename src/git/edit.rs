@@ -25,13 +25,13 @@ impl Repo {
         Ok(editor)
     }
 
-    pub fn write_tree(&self, tree: ObjectId, edits: &[Edit]) -> Result<ObjectId> {
+    pub(crate) fn write_tree(&self, tree: ObjectId, edits: &[Edit]) -> Result<ObjectId> {
         let written = self.edited(tree, edits)?.write(|tree| self.inner.write_object(tree).map(|id| id.detach()));
         written.could_not("write to the repository")
     }
 
     /// The tree that [`Repo::write_tree`] would write, known to this process only.
-    pub fn imagine_tree(&self, tree: ObjectId, edits: &[Edit]) -> Result<ObjectId> {
+    pub(crate) fn imagine_tree(&self, tree: ObjectId, edits: &[Edit]) -> Result<ObjectId> {
         let mut editor = self.edited(tree, edits)?;
         editor.write(|tree| gix::objs::Write::write(&self.objects, tree)).could_not("build a tree")
     }

@@ -43,7 +43,7 @@ impl Repo {
 
     /// How the index that git handed us differs from `tree`, sorted by path. The working tree is
     /// not read, and neither is any folder that the index itself knows to be unchanged.
-    pub fn staged_changes(&self, tree: ObjectId) -> Result<Vec<Change>> {
+    pub(crate) fn staged_changes(&self, tree: ObjectId) -> Result<Vec<Change>> {
         let index = self.read_index()?;
         let mut changes = Vec::new();
         let mut folders = vec![Folder {

@@ -1,37 +1,38 @@
 //! The only door to git. gix reads and writes objects; git itself runs for what gix lacks and for
 //! whatever touches refs, the index or the working tree.
 
-pub mod ancestry;
-pub mod batches;
+mod ancestry;
+mod batches;
 mod cat_file;
-pub mod checkout;
-pub mod commit;
-pub mod config;
-pub mod diff;
+mod checkout;
+mod commit;
+mod config;
+mod diff;
 pub mod disk;
-pub mod edit;
-pub mod history;
-pub mod hunks;
-pub mod index;
-pub mod merge;
-pub mod objects;
-pub mod operation;
+mod edit;
+mod history;
+mod hunks;
+mod index;
+mod merge;
+mod objects;
+mod operation;
 mod process;
-pub mod refs;
-pub mod remote;
+mod refs;
+mod remote;
 pub mod shell;
-pub mod snapshot;
-pub mod staging;
-pub mod tree;
-pub mod worktree;
+mod snapshot;
+mod staging;
+mod tree;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 
 pub use self::checkout::Checkout;
 pub use self::commit::Commit;
+pub use self::config::ConfigPath;
 pub use self::diff::Change;
 pub use self::edit::Edit;
-pub use self::hunks::{ChangeTag, Hunk, Patch};
+pub use self::hunks::{ChangeTag, Hunk, Patch, Unshown};
 use self::process::Git;
 pub use self::refs::BranchRef;
 pub use self::remote::Remote;

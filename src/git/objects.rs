@@ -138,11 +138,11 @@ impl Repo {
         }
     }
 
-    pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {
+    pub(crate) fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {
         self.object_of_kind(id, Kind::Blob)
     }
 
-    pub fn read_limited(&self, path: &str, id: ObjectId, limit: SizeLimit) -> Result<Vec<u8>> {
+    pub(crate) fn read_limited(&self, path: &str, id: ObjectId, limit: SizeLimit) -> Result<Vec<u8>> {
         limit.check(path, self.size(id)?)?;
         self.blob(id)
     }
@@ -161,21 +161,21 @@ impl Repo {
     }
 
     /// A commit that can't be read is of no more use than a missing one, so it counts as missing.
-    pub fn has_commit(&self, id: ObjectId) -> bool {
+    pub(crate) fn has_commit(&self, id: ObjectId) -> bool {
         if id.kind() != self.inner.object_hash() {
             return false;
         }
         matches!(self.objects.try_header(&id), Ok(Some(Header { kind: Kind::Commit, .. })))
     }
 
-    pub fn is_partial(&self) -> bool {
+    pub(crate) fn is_partial(&self) -> bool {
         self.config("extensions.partialClone").is_some()
             || self.remotes().iter().any(|remote| self.config_flag(&format!("remote.{remote}.promisor")))
     }
 
     /// Fetches whichever of these files a partial clone lacks, in one request. Reading them would
     /// fetch each by itself.
-    pub fn fetch_missing(&self, files: impl IntoIterator<Item = File>) -> Result<()> {
+    pub(crate) fn fetch_missing(&self, files: impl IntoIterator<Item = File>) -> Result<()> {
         if !self.is_partial() {
             return Ok(());
         }
@@ -191,7 +191,7 @@ impl Repo {
     }
 
     /// Writes a blob, for a plain file.
-    pub fn store(&self, content: impl AsRef<[u8]>) -> Result<File> {
+    pub(crate) fn store(&self, content: impl AsRef<[u8]>) -> Result<File> {
         Ok(File::plain(self.inner.write_blob(content).could_not("write to the repository")?.detach()))
     }
 

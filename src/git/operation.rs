@@ -15,7 +15,7 @@ impl GitOperation {
 
 impl Repo {
     /// The parents of the commit that is being made: `head`, then what a merge in progress brings in.
-    pub fn next_parents(&self, head: ObjectId) -> Result<Vec<ObjectId>> {
+    pub(crate) fn next_parents(&self, head: ObjectId) -> Result<Vec<ObjectId>> {
         let mut parents = vec![head];
         let listed = disk::read_text(&self.git_dir().join("MERGE_HEAD"))?;
         if listed.is_empty() {
@@ -42,7 +42,7 @@ impl Repo {
     }
 
     /// Tells a hook whether git opens an editor for this commit.
-    pub fn commit_uses_editor(&self) -> bool {
+    pub(crate) fn commit_uses_editor(&self) -> bool {
         std::env::var_os("GIT_EDITOR").is_none_or(|editor| editor != ":")
     }
 

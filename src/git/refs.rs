@@ -30,7 +30,7 @@ impl fmt::Display for BranchRef {
 }
 
 impl BranchRef {
-    pub fn fetched(remote: &str, branch: &Branch) -> Self {
+    pub(crate) fn fetched(remote: &str, branch: &Branch) -> Self {
         Self { remote: Some(remote.into()), branch: branch.clone() }
     }
 
@@ -50,7 +50,7 @@ impl BranchRef {
         Some(Self { remote: Some(remote.into()), branch: Branch::new(branch) })
     }
 
-    pub fn full_name(&self) -> String {
+    pub(crate) fn full_name(&self) -> String {
         format!("refs/{}/{self}", if self.remote.is_some() { "remotes" } else { "heads" })
     }
 }
@@ -61,7 +61,7 @@ impl Repo {
     }
 
     /// The branch that is checked out. A detached HEAD has none.
-    pub fn branch(&self) -> Result<Option<Branch>> {
+    pub(crate) fn branch(&self) -> Result<Option<Branch>> {
         if self.has_reftable() {
             return self.branch_behind("HEAD");
         }
@@ -69,7 +69,7 @@ impl Repo {
     }
 
     /// The branch that a symbolic ref stands for.
-    pub fn branch_behind(&self, full_name: &str) -> Result<Option<Branch>> {
+    pub(crate) fn branch_behind(&self, full_name: &str) -> Result<Option<Branch>> {
         Ok(self.git(["symbolic-ref", "--quiet", full_name]).ask()?.as_deref().and_then(Branch::of_ref))
     }
 
@@ -79,7 +79,7 @@ impl Repo {
     }
 
     /// What a ref points at, given its full name.
-    pub fn tip(&self, name: &str) -> Result<Option<ObjectId>> {
+    pub(crate) fn tip(&self, name: &str) -> Result<Option<ObjectId>> {
         if self.has_reftable() {
             return self.resolve(name);
         }
@@ -160,20 +160,20 @@ impl Repo {
         Ok(BranchRef::parse(&full, &self.remotes()).map(|found| found.branch))
     }
 
-    pub fn no_such_branch(&self, name: &Branch) -> Error {
+    pub(crate) fn no_such_branch(&self, name: &Branch) -> Error {
         let remote = self.remote_for(None).map(|remote| remote.name);
         Error::cannot_run(format!("this clone has no branch {name}"))
             .help(Help::FetchBranch { remote, branch: name.clone() })
     }
 
     /// The branch's tip on the project's remote, as last fetched.
-    pub fn published_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
+    pub(crate) fn published_tip(&self, branch: &Branch) -> Result<Option<ObjectId>> {
         let Some(remote) = self.project_remote()? else { return Ok(None) };
         self.tip(&BranchRef::fetched(&remote, branch).full_name())
     }
 
     /// The distinct tips of a branch, here first and then on the project's remote. A fork's never counts.
-    pub fn tips(&self, branch: &Branch) -> Result<Vec<ObjectId>> {
+    pub(crate) fn tips(&self, branch: &Branch) -> Result<Vec<ObjectId>> {
         let both = [self.tip(&branch.full_name())?, self.published_tip(branch)?];
         let mut tips: Vec<_> = both.into_iter().flatten().collect();
         tips.dedup();
@@ -195,12 +195,12 @@ impl Repo {
         Ok(newest)
     }
 
-    pub fn require_tip(&self, branch: &Branch) -> Result<ObjectId> {
+    pub(crate) fn require_tip(&self, branch: &Branch) -> Result<ObjectId> {
         self.newest_tip(branch)?.ok_or_else(|| self.no_such_branch(branch))
     }
 
     /// Every local and fetched branch with its tip, local ones first.
-    pub fn branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
+    pub(crate) fn branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
         let git = self.git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"]);
         let remotes = self.remotes();
         let mut branches = Vec::new();
@@ -216,7 +216,7 @@ impl Repo {
     }
 
     /// Every branch with its tip, except those that were fetched from a fork.
-    pub fn own_branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
+    pub(crate) fn own_branches(&self) -> Result<Vec<(BranchRef, ObjectId)>> {
         let mut own = Vec::new();
         for (branch, tip) in self.branches()? {
             if self.is_own_branch(&branch)? {
@@ -226,19 +226,19 @@ impl Repo {
         Ok(own)
     }
 
-    pub fn is_on_a_branch(&self, commit: ObjectId) -> Result<bool> {
+    pub(crate) fn is_on_a_branch(&self, commit: ObjectId) -> Result<bool> {
         Ok(!self.git(["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]).text()?.is_empty())
     }
 
     /// Moves HEAD's branch, if it still stands at `old`.
-    pub fn advance_head(&self, old: ObjectId, new: ObjectId, reason: &str) -> Result<()> {
+    pub(crate) fn advance_head(&self, old: ObjectId, new: ObjectId, reason: &str) -> Result<()> {
         let git = self.git(["update-ref"]).message(&format!("aidlc: {reason}"));
         let moved = git.args(["HEAD", &new.to_string(), &old.to_string()]).run();
         moved.map_err(|error| error.help("nothing was changed; run the command again"))
     }
 
     /// The default branch of the project's remote, where git has recorded it.
-    pub fn default_branch(&self) -> Result<Option<Branch>> {
+    pub(crate) fn default_branch(&self) -> Result<Option<Branch>> {
         let Some(remote) = self.project_remote()? else { return Ok(None) };
         self.default_branch_of(&remote)
     }
@@ -264,7 +264,7 @@ impl Repo {
     }
 
     /// The remote's default branch, else a branch with a usual name: the project's before a local one.
-    pub fn evident_trunk(&self) -> Result<Option<Branch>> {
+    pub(crate) fn evident_trunk(&self) -> Result<Option<Branch>> {
         if let Some(default) = self.default_branch()? {
             return Ok(Some(default));
         }

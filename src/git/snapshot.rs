@@ -49,7 +49,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Every file below `folder`, by its whole path.
-    pub fn files_under(&self, folder: &str) -> Result<BTreeMap<String, File>> {
+    pub(crate) fn files_under(&self, folder: &str) -> Result<BTreeMap<String, File>> {
         let mut found = Vec::new();
         let subtree = self.repo.subtree(self.tree, folder)?;
         self.repo.compare(format!("{folder}/").into(), None, subtree, &mut found)?;
@@ -66,11 +66,11 @@ impl<'a> Snapshot<'a> {
 }
 
 impl Repo {
-    pub fn snapshot(&self, tree: ObjectId) -> Snapshot<'_> {
+    pub(crate) fn snapshot(&self, tree: ObjectId) -> Snapshot<'_> {
         Snapshot { repo: self, tree, changes: &[] }
     }
 
-    pub fn snapshot_at(&self, commit: ObjectId) -> Result<Snapshot<'_>> {
+    pub(crate) fn snapshot_at(&self, commit: ObjectId) -> Result<Snapshot<'_>> {
         Ok(self.snapshot(self.tree_of(commit)?))
     }
 

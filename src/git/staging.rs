@@ -31,7 +31,7 @@ impl Repo {
     }
 
     /// How the working tree differs from `tree`, sorted by path.
-    pub fn changes_on_disk(&self, tree: ObjectId) -> Result<Vec<Change>> {
+    pub(crate) fn changes_on_disk(&self, tree: ObjectId) -> Result<Vec<Change>> {
         let (plain, others): (Vec<_>, Vec<_>) =
             self.uncommitted_names(&[])?.into_iter().partition(|name| name.is_utf8());
         let plain: Vec<_> = plain.iter().map(BString::to_string).collect();
@@ -64,7 +64,7 @@ impl Repo {
 
     /// What committing these paths as the working tree has them would do. git stores the blobs, as it
     /// knows the filters and line ends; the index stays as it is.
-    pub fn snapshot_files(&self, paths: &[String]) -> Result<Vec<Edit>> {
+    pub(crate) fn snapshot_files(&self, paths: &[String]) -> Result<Vec<Edit>> {
         let root = self.root()?;
         let mut present = Vec::new();
         let mut gone = Vec::new();
@@ -90,7 +90,7 @@ impl Repo {
     }
 
     /// The working tree's version, unless it is one of `known_ids`.
-    pub fn version_on_disk(&self, path: &str, known_ids: &[ObjectId]) -> Result<Option<File>> {
+    pub(crate) fn version_on_disk(&self, path: &str, known_ids: &[ObjectId]) -> Result<Option<File>> {
         // git replaces a link, and leaves what it points at alone.
         let Some(full) = self.regular_file(path)? else { return Ok(None) };
         let Some(bytes) = disk::read(&full)? else { return Ok(None) };
@@ -127,7 +127,7 @@ impl Repo {
     }
 
     /// Makes the index hold what `commit` has at these paths. The working tree stays as it is.
-    pub fn reset_index(&self, commit: impl Display, paths: &[String]) -> Result<()> {
+    pub(crate) fn reset_index(&self, commit: impl Display, paths: &[String]) -> Result<()> {
         // Without a path, git would reset everything.
         if paths.is_empty() {
             return Ok(());
@@ -138,7 +138,7 @@ impl Repo {
 
     /// Makes the index and the working tree hold what `tree` has at these paths, whatever they hold
     /// now. The caller must first see what that would lose.
-    pub fn check_out(&self, tree: ObjectId, paths: &[String]) -> Result<()> {
+    pub(crate) fn check_out(&self, tree: ObjectId, paths: &[String]) -> Result<()> {
         let mut kept = Vec::new();
         let mut gone = Vec::new();
         for path in paths {
@@ -165,7 +165,7 @@ impl Repo {
     }
 
     /// Fails early where [`Repo::check_out`] would fail after the branch had moved.
-    pub fn require_free_index(&self) -> Result<()> {
+    pub(crate) fn require_free_index(&self) -> Result<()> {
         let lock = self.inner.index_path().with_added_extension("lock");
         // An editor's `git status` holds it for a moment.
         for _ in 0..20 {

@@ -26,17 +26,17 @@ impl File {
         Self { mode: entry.mode.kind(), id: entry.oid.into() }
     }
 
-    pub fn is_regular(&self) -> bool {
+    pub(crate) fn is_regular(&self) -> bool {
         matches!(self.mode, Mode::Blob | Mode::BlobExecutable)
     }
 
-    pub fn is_folder(&self) -> bool {
+    pub(crate) fn is_folder(&self) -> bool {
         self.mode == Mode::Tree
     }
 }
 
 impl Repo {
-    pub fn empty_tree(&self) -> ObjectId {
+    pub(crate) fn empty_tree(&self) -> ObjectId {
         ObjectId::empty_tree(self.inner.object_hash())
     }
 
@@ -70,12 +70,12 @@ impl Repo {
         Ok(entries)
     }
 
-    pub fn lookup(&self, tree: ObjectId, path: &str) -> Result<Option<File>> {
+    pub(crate) fn lookup(&self, tree: ObjectId, path: &str) -> Result<Option<File>> {
         self.lookup_bytes(tree, path.as_bytes())
     }
 
     /// Looks up a path that may not be UTF-8.
-    pub fn lookup_bytes(&self, tree: ObjectId, path: &[u8]) -> Result<Option<File>> {
+    pub(crate) fn lookup_bytes(&self, tree: ObjectId, path: &[u8]) -> Result<Option<File>> {
         let mut found = File { mode: Mode::Tree, id: tree };
         for name in path.split(|byte| *byte == b'/') {
             if !found.is_folder() {

@@ -54,7 +54,7 @@ impl Repo {
         Ok(self.read_file(path, limit)?.map(|bytes| text::decode(&bytes).into_owned()))
     }
 
-    pub fn is_sparse(&self) -> bool {
+    pub(crate) fn is_sparse(&self) -> bool {
         self.config_flag("core.sparseCheckout")
     }
 
@@ -73,7 +73,7 @@ impl Repo {
     }
 
     /// Whether `path` is committed, and missing from the working tree only because the checkout is sparse.
-    pub fn is_left_out(&self, path: &str) -> Result<bool> {
+    pub(crate) fn is_left_out(&self, path: &str) -> Result<bool> {
         Ok(self.is_sparse() && !self.on_disk(path)?.exists() && self.left_out(path)?.is_some())
     }
 
@@ -83,7 +83,7 @@ impl Repo {
     }
 
     /// Puts a file in another's place.
-    pub fn move_file(&self, from: &str, to: &str) -> Result<()> {
+    pub(crate) fn move_file(&self, from: &str, to: &str) -> Result<()> {
         disk::rename(&self.on_disk(from)?, &self.on_disk(to)?)
     }
 

@@ -44,18 +44,18 @@ enum Reach {
 
 impl Repo {
     /// The tree with both sides' changes to `ancestor`; none where they conflict.
-    pub fn merge_trees(&self, ancestor: ObjectId, ours: ObjectId, theirs: ObjectId) -> Result<Option<ObjectId>> {
+    pub(crate) fn merge_trees(&self, ancestor: ObjectId, ours: ObjectId, theirs: ObjectId) -> Result<Option<ObjectId>> {
         self.merge_sides(Sides { ancestor, ours, theirs }, MovedFolders::Conflict)
     }
 
     /// The tree `earlier` with what `changed` changes in `later`; none where that conflicts. Seen
     /// backwards, a new folder looks like one that was moved away, so folders are not followed.
-    pub fn carry_back(&self, later: ObjectId, changed: ObjectId, earlier: ObjectId) -> Result<Option<ObjectId>> {
+    pub(crate) fn carry_back(&self, later: ObjectId, changed: ObjectId, earlier: ObjectId) -> Result<Option<ObjectId>> {
         self.merge_sides(Sides { ancestor: later, ours: earlier, theirs: changed }, MovedFolders::Ignored)
     }
 
     /// The tree that merging `head` into `base` gives; none where they conflict.
-    pub fn merge_commits(&self, base: ObjectId, head: ObjectId) -> Result<Option<ObjectId>> {
+    pub(crate) fn merge_commits(&self, base: ObjectId, head: ObjectId) -> Result<Option<ObjectId>> {
         if let [ancestor] = self.merge_bases(head, &[base])?[..] {
             return self.merge_trees(self.tree_of(ancestor)?, self.tree_of(base)?, self.tree_of(head)?);
         }

@@ -75,7 +75,7 @@ impl Remote {
     }
 
     /// What goes before a commit's id. GitHub, GitLab and their like all serve it.
-    pub fn commit_address(&self) -> Option<String> {
+    pub(crate) fn commit_address(&self) -> Option<String> {
         let ForgeAddress { host, path } = self.address.as_ref()?;
         Some(format!("https://{host}/{path}/commit/"))
     }

@@ -79,7 +79,7 @@ impl Repo {
         self.remotes().iter().try_for_each(|remote| self.unset_config(&mark_key(remote)))
     }
 
-    pub fn recorded_trunk(&self) -> Option<Branch> {
+    pub(crate) fn recorded_trunk(&self) -> Option<Branch> {
         self.config(TRUNK_KEY).map(Branch::new)
     }
 
@@ -155,7 +155,7 @@ impl Repo {
     }
 
     /// Whether the branch is local, the project's, or on `origin`, where this clone's owner pushes.
-    pub fn is_own_branch(&self, branch: &BranchRef) -> Result<bool> {
+    pub(crate) fn is_own_branch(&self, branch: &BranchRef) -> Result<bool> {
         match branch.remote.as_deref() {
             None | Some(ORIGIN) => Ok(true),
             Some(_) => Ok(branch.remote == self.project_remote()?),
