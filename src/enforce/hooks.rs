@@ -1,105 +1,171 @@
-//! What the git hooks do. They judge the index that git hands them, and write no tracked file.
+//! Runs the rules on the commit that is being made. A hook judges the index that git hands it, and
+//! writes no tracked file.
 
-use itertools::Itertools;
-
-use super::commit_diff::CommitDiff;
-use super::pending::{Advanced, Pending};
-use super::per_commit;
-use super::rules::checkbox::{self, PlanChange};
-use super::rules::{audit_own_file, code_before_gate, code_in_record};
+use super::per_commit::JudgedCommit;
+use super::per_tree::{JudgedTree, TouchedIntent};
+use super::rules::checkbox::{self, NamedStep, PlanChange};
+use super::rules::code_before_gate::{self, Permit};
+use super::staged_commit::{IntentAfterCommit, StagedCommit};
+use super::{CommitDiff, Topic};
 use crate::error::Result;
 use crate::format::trailers::{self, Trailer};
-use crate::git::Change;
 use crate::model::approvers::Approvers;
-use crate::model::engine::State;
 use crate::model::finding::{Finding, Rule};
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::layout::{APPROVERS, CONFIG};
 use crate::model::policy::Policy;
 use crate::model::remedy::Remedy;
-use crate::store::Workspace;
+use crate::store::{Intent, Workspace};
 
+/// What the rules say about the staged commit.
 #[derive(Default)]
-pub struct Verdict {
+pub struct HookFindings {
     pub refusals: Vec<Finding>,
     pub warnings: Vec<Finding>,
-    /// For commit-msg to add.
+    /// The trailers that the message lacks.
     pub trailers: Vec<Trailer>,
 }
 
 /// What the commit that is being made does to HEAD.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Making {
-    NewCommit,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CommitKind {
+    /// It goes on top of HEAD.
+    New,
+    /// It takes the place of HEAD.
     Amendment,
 }
 
-/// For pre-commit and pre-merge-commit: every rule that doesn't need the message.
-pub fn before_commit(workspace: &Workspace) -> Result<Verdict> {
-    let pending = Pending::read(workspace)?;
-    let current = workspace.find_intent(None)?.map(|intent| pending.advance(intent)).transpose()?;
-    check_index(&pending, current.as_ref())
+/// Runs every rule that doesn't need the message. `intent` is the branch's, if it has one.
+pub fn check_index(workspace: &Workspace, intent: Option<Intent>) -> Result<HookFindings> {
+    let staged = StagedCommit::read(workspace)?;
+    let Some(intent) = intent else { return judge_index(&staged, None) };
+    judge_index(&staged, Some(&advance_current(&staged, intent)?))
 }
 
-/// For commit-msg: the rules that need the message, and the trailers that it lacks. Where no editor
-/// comes between, pre-commit leaves its rules to this hook, so that the index is read once.
-pub fn with_message(workspace: &Workspace, message: &str, making: Making) -> Result<Verdict> {
-    let (intent, is_index_checked) = (workspace.find_intent(None)?, workspace.repo.commit_uses_editor());
-    if intent.is_none() && is_index_checked {
-        return Ok(Verdict::default());
+/// Runs the rules that need the message, and finds the trailers that it lacks. Where no editor comes
+/// between the hooks, the first leaves its rules to this one, so that the index is read once.
+pub fn check_message(
+    workspace: &Workspace,
+    intent: Option<Intent>,
+    message: &str,
+    kind: CommitKind,
+) -> Result<HookFindings> {
+    let is_index_checked = workspace.repo.commit_uses_editor();
+    let Some(intent) = intent else {
+        return if is_index_checked { Ok(HookFindings::default()) } else { check_index(workspace, None) };
+    };
+    let staged = StagedCommit::read(workspace)?;
+    let current = advance_current(&staged, intent)?;
+    let mut found = if is_index_checked { HookFindings::default() } else { judge_index(&staged, Some(&current))? };
+    if !found.refusals.is_empty() {
+        return Ok(found);
     }
-    let pending = Pending::read(workspace)?;
-    let current = intent.map(|intent| pending.advance(intent)).transpose()?;
-    let mut verdict = if is_index_checked { Verdict::default() } else { check_index(&pending, current.as_ref())? };
-    if let Some(current) = current.filter(|_| verdict.refusals.is_empty()) {
-        let plans = pending.diff.plans(&current.permits, &[&current.intent.state])?;
-        let kept = match making {
-            Making::Amendment => steps_to_keep(&workspace.head.message, message, &plans),
-            Making::NewCommit => Vec::new(),
-        };
-        verdict.refusals = check_message(&pending, &current, &plans, message, &kept)?;
-        verdict.trailers = [missing_trailers(&current, &plans, message), kept].concat();
+
+    let base_trees = || staged.base_trees(&current.intent.state);
+    let mut commit = JudgedCommit::new(&staged.diff, &staged.additions, &base_trees);
+    add_intent(&mut commit, &staged, &current);
+    commit.message = message;
+    if kind == CommitKind::Amendment {
+        commit.kept_steps = steps_to_keep(&workspace.head.message, message, commit.plans()?);
     }
-    Ok(verdict)
+    found.refusals = commit.check(|topic| topic == Topic::Message)?;
+    found.trailers = missing_trailers(&commit, &current)?;
+    Ok(found)
 }
 
-fn check_index(pending: &Pending<'_>, current: Option<&Advanced>) -> Result<Verdict> {
-    let diff = &pending.diff;
-    require_sound_settings(diff)?;
-    let mut verdict = Verdict::default();
-    pending.check_audits(&mut verdict)?;
-    for (record, additions) in &pending.additions {
-        verdict
-            .refusals
-            .extend(additions.entries.iter().filter_map(|(path, filed)| audit_own_file::check(record, path, filed)));
-        verdict.refusals.extend(per_commit::check_entries(additions));
+fn advance_current(staged: &StagedCommit<'_>, intent: Intent) -> Result<IntentAfterCommit> {
+    let current = staged.advance(intent)?;
+    // A plan's path holds the intent's label, which is made of a person's words, so plans are only counted.
+    tracing::debug!(
+        freely = current.permits.contains(&Permit::Free),
+        plans = current.permits.iter().filter_map(Permit::plan).count(),
+        "found the permits to change source"
+    );
+    Ok(current)
+}
+
+fn add_intent<'a>(commit: &mut JudgedCommit<'a>, staged: &'a StagedCommit<'_>, current: &'a IntentAfterCommit) {
+    let Intent { record, state, .. } = &current.intent;
+    commit.routes = vec![&state.route];
+    commit.states = vec![state];
+    commit.permits = current.permits.clone();
+    commit.source = staged.source(state);
+    commit.records = staged.additions.keys().collect();
+    if !commit.records.contains(&record) {
+        commit.records.push(record);
     }
-    let Some(current @ Advanced { intent, permits, .. }) = current else { return Ok(verdict) };
-    let state = &intent.state;
+}
+
+fn judge_index(staged: &StagedCommit<'_>, current: Option<&IntentAfterCommit>) -> Result<HookFindings> {
+    require_sound_settings(&staged.diff)?;
+    let base_trees = || match current {
+        Some(current) => staged.base_trees(&current.intent.state),
+        None => Ok(Vec::new()),
+    };
+    let mut commit = JudgedCommit::new(&staged.diff, &staged.additions, &base_trees);
+    let mut tree = staged.tree()?;
+    let mut found = HookFindings { refusals: check_both(&tree, &commit, &[Topic::Audit])?, ..HookFindings::default() };
+    // Where both sides of a merge added entries, one side's have to come first.
+    if !staged.diff.is_merge() {
+        found.warnings = check_both(&tree, &commit, &[Topic::Warnings])?;
+    }
+    let Some(current) = current else { return Ok(found) };
+    add_intent(&mut commit, staged, current);
+    tree.routes.push(&current.intent.state.route);
+
     // The state means little once its audit is in doubt.
-    if verdict.refusals.is_empty() {
-        verdict.refusals.extend(pending.check_record(current)?);
-        verdict.refusals.extend(pending.check_others(&intent.record)?);
+    let others;
+    if found.refusals.is_empty() {
+        others = staged.other_intents(&current.intent.record)?;
+        for IntentAfterCommit { intent, ignored_events, .. } in std::iter::once(current).chain(&others) {
+            // A record that is being removed has nothing to keep.
+            if tree.files.has(&intent.record.route())? {
+                let paths = staged.diff.own.iter().map(|change| change.path.as_str());
+                tree.intents.push(TouchedIntent::new(&intent.record, &intent.state, paths));
+                commit.ignored_events.extend(ignored_events);
+            }
+        }
+        found.refusals = check_both(&tree, &commit, &[Topic::Events, Topic::Artifacts])?;
     }
-    verdict.refusals.extend(diff.own.iter().filter_map(|change| code_in_record::check(change, [&*state.route])));
-    verdict.refusals.extend(diff.check_content(&state.route)?);
-    if permits.is_empty() {
-        verdict.refusals.extend(code_before_gate::check(Some(state), permits, &pending.new_work(state)?));
+    found.refusals.extend(check_both(&tree, &commit, &[Topic::Files, Topic::Source])?);
+    if staged.workspace.repo.operation_in_progress().is_some() {
+        advise_unstaging(&commit, &mut found.refusals)?;
     }
-    if pending.workspace.repo.operation_in_progress().is_some() {
-        advise_unstaging(pending, state, &mut verdict.refusals)?;
+    Ok(found)
+}
+
+/// Runs both lists of rules, one topic after another.
+fn check_both(tree: &JudgedTree<'_>, commit: &JudgedCommit<'_>, topics: &[Topic]) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for wanted in topics {
+        findings.extend(tree.check(|topic| topic == *wanted)?);
+        findings.extend(commit.check(|topic| topic == *wanted)?);
     }
-    Ok(verdict)
+    Ok(findings)
+}
+
+/// Once on the trunk, a broken policy would stop every pull request, the one that mends it too.
+fn require_sound_settings(diff: &CommitDiff<'_>) -> Result<()> {
+    for change in &diff.own {
+        // A file that is removed reads as an empty one, which is sound.
+        let content = || diff.after().read(&change.path, CONFIGURATION).map(Option::unwrap_or_default);
+        if change.path == CONFIG {
+            Policy::parse(&content()?)?;
+        } else if change.path == APPROVERS {
+            Approvers::parse(&content()?)?;
+        }
+    }
+    Ok(())
 }
 
 /// In the middle of a merge no event can be recorded, and unstaging everything would drop what the
 /// merge brings in. So the way out is to unstage just the files at fault, and come back to them later.
-fn advise_unstaging(pending: &Pending<'_>, state: &State, refusals: &mut [Finding]) -> Result<()> {
+fn advise_unstaging(commit: &JudgedCommit<'_>, refusals: &mut [Finding]) -> Result<()> {
     for finding in refusals {
         let at_fault = match finding.rule {
-            Rule::CodeBeforeGate => pending.new_work(state)?,
+            Rule::CodeBeforeGate => commit.new_work()?,
             Rule::ApprovedChanged if finding.remedy != Remedy::Repair => {
-                pending.diff.own.iter().filter(|change| Some(&change.path) == finding.path.as_ref()).collect()
+                commit.diff.own.iter().filter(|change| Some(&change.path) == finding.path.as_ref()).collect()
             }
             _ => continue,
         };
@@ -110,69 +176,36 @@ fn advise_unstaging(pending: &Pending<'_>, state: &State, refusals: &mut [Findin
 
 /// An amended commit still holds the work of the steps that it named, so a new message that names
 /// none takes them over.
-fn steps_to_keep(old_message: &str, message: &str, plans: &[PlanChange]) -> Vec<Trailer> {
+fn steps_to_keep<'m>(old_message: &'m str, message: &str, plans: &[PlanChange]) -> Vec<NamedStep<'m>> {
     if !checkbox::named(message).is_empty() {
         return Vec::new();
     }
-    let mut kept = Vec::new();
-    for named in checkbox::named(old_message) {
-        let is_ticked_now =
-            |plan: &PlanChange| plan.after.find(named.step).is_some_and(|step| plan.ticked().contains(&&step.id));
-        if !plans.iter().any(is_ticked_now) {
-            let progress = if named.is_wip { " wip" } else { "" };
-            kept.push(Trailer::new(trailers::STEP, format!("{}{progress}", named.step)));
-        }
-    }
+    let mut kept = checkbox::named(old_message);
+    // A step that is ticked only now gets a trailer anyway.
+    kept.retain(|named| !plans.iter().any(|plan| plan.ticks(named.step)));
     kept
 }
 
-/// Once on the trunk, a broken policy would stop every pull request, the one that mends it too.
-fn require_sound_settings(diff: &CommitDiff<'_>) -> Result<()> {
-    for Change { path, .. } in diff.own.iter().filter(|change| [CONFIG, APPROVERS].contains(&change.path.as_str())) {
-        let content = diff.after().read(path, CONFIGURATION)?.unwrap_or_default();
-        if path == CONFIG { Policy::parse(&content).map(drop) } else { Approvers::parse(&content).map(drop) }?;
-    }
-    Ok(())
-}
-
-fn check_message(
-    pending: &Pending<'_>,
-    current: &Advanced,
-    plans: &[PlanChange],
-    message: &str,
-    kept: &[Trailer],
-) -> Result<Vec<Finding>> {
-    let Advanced { intent, permits, .. } = current;
-    let records = pending.additions.keys().chain([&intent.record]).unique();
-    let records = records.map(|record| (record, pending.additions.get(record)));
-    let mut findings = Vec::from_iter(pending.diff.check_trailers(message, records)?);
-    let added: String = kept.iter().map(|trailer| format!("\n{}: {}", trailer.key, trailer.value)).collect();
-    let message = format!("{message}{added}");
-    let check = |source: &[&Change]| per_commit::check_steps(&message, plans, permits, source);
-    // Telling new work from a path that is only put back costs more, so it waits for a refusal.
-    if !check(&pending.source(&intent.state)).is_empty() {
-        let new_work = pending.new_work(&intent.state)?;
-        let mut refusals = check(&new_work);
-        // What a formatter did in passing during a merge is no step's work.
-        if pending.diff.is_merge() && check(&[]).is_empty() {
-            refusals.iter_mut().for_each(|finding| finding.remedy = code_before_gate::unstaging(&new_work));
-        }
-        findings.extend(refusals);
-    }
-    Ok(findings)
-}
-
-fn missing_trailers(Advanced { intent, stage, .. }: &Advanced, plans: &[PlanChange], message: &str) -> Vec<Trailer> {
+fn missing_trailers(commit: &JudgedCommit<'_>, current: &IntentAfterCommit) -> Result<Vec<Trailer>> {
     let mut missing = Vec::new();
-    if !trailers::parse(message).iter().any(|trailer| trailer.is(trailers::INTENT)) {
-        missing.push(Trailer::new(trailers::INTENT, intent.state.route.intent));
-        missing.extend(stage.iter().map(|stage| Trailer::new(trailers::STAGE, stage)));
+    if !trailers::parse(commit.message).iter().any(|trailer| trailer.is(trailers::INTENT)) {
+        missing.push(Trailer::new(trailers::INTENT, current.intent.state.route.intent));
+        if let Some(stage) = &current.earlier_stage {
+            missing.push(Trailer::new(trailers::STAGE, stage));
+        }
     }
-    let named = checkbox::named(message);
-    for plan in plans {
-        let named: Vec<_> = named.iter().filter_map(|named| Some(&plan.after.find(named.step)?.id)).collect();
-        let unnamed = plan.ticked().into_iter().filter(|id| !named.contains(id));
-        missing.extend(unnamed.map(|id| Trailer::new(trailers::STEP, id)));
+    let named = checkbox::named(commit.message);
+    for plan in commit.plans()? {
+        let named_here: Vec<_> = named.iter().filter_map(|named| plan.after.find(named.step)).collect();
+        for id in plan.ticked() {
+            if !named_here.iter().any(|step| step.id == *id) {
+                missing.push(Trailer::new(trailers::STEP, id));
+            }
+        }
     }
-    missing
+    for kept in &commit.kept_steps {
+        let progress = if kept.is_wip { " wip" } else { "" };
+        missing.push(Trailer::new(trailers::STEP, format!("{}{progress}", kept.step)));
+    }
+    Ok(missing)
 }

@@ -1,7 +1,8 @@
 //! Some agents' shells run no git hooks, so `submit` looks over the commits since the last gate.
 
+use super::Topic;
 use super::branch_commits::BranchCommits;
-use super::per_tree;
+use super::per_tree::{JudgedTree, TouchedIntent};
 use crate::error::Result;
 use crate::format::trailers;
 use crate::git::{Change, Commit};
@@ -12,27 +13,38 @@ use crate::store::{Intent, Workspace};
 const MOST_SHOWN: usize = 5;
 
 impl Workspace {
-    /// What the hooks would have refused, for the person at the gate.
+    /// What the hooks would have refused in the commits after `since`, for the person at the gate.
     pub fn past_the_hooks(&self, intent: &Intent, since: &Commit, changes: &[Change]) -> Result<Vec<Finding>> {
-        let bases: Vec<_> = [since.id].into_iter().chain(self.trunk_tips()?.iter().copied()).collect();
+        let mut tree = JudgedTree::new(self.committed());
         let paths = changes.iter().map(|change| change.path.as_str());
-        let lasting = per_tree::check_paths(self.committed(), &intent.record, &intent.state, paths)?;
-        let branch_commits = BranchCommits::walk(&self.repo, &bases, &[self.head.id])?;
-        let slips = branch_commits.slips(self.policy(), &[(&intent.record, &intent.state.route)], &[&intent.record])?;
-        Ok(lasting.into_iter().chain(slips).take(MOST_SHOWN).collect())
+        tree.intents.push(TouchedIntent::new(&intent.record, &intent.state, paths));
+        let mut findings = tree.check(|topic| topic == Topic::Artifacts)?;
+
+        let mut bases = vec![since.id];
+        bases.extend(self.trunk_tips()?);
+        let commits = BranchCommits::walk(&self.repo, &bases, &[self.head.id])?;
+        findings.extend(commits.slips(self.policy(), &[(&intent.record, &intent.state.route)], &[&intent.record])?);
+        findings.truncate(MOST_SHOWN);
+        Ok(findings)
     }
 
-    /// Or the intent's start, or else where the branch left the trunk.
+    /// The commit of the latest submission, or else of the intent's start, or else the one at which
+    /// the branch left the trunk.
     pub fn last_submission(&self) -> Result<Option<Commit>> {
-        let (fork, mut commit) = (self.fork_point()?, self.head.clone());
-        let is_mark = |commit: &Commit| {
-            let event = trailers::event(&commit.message).and_then(Result::ok);
-            event.is_some_and(|(_, event)| matches!(event.action, Action::Submit { .. } | Action::Start { .. }))
-        };
-        while Some(commit.id) != fork && !is_mark(&commit) {
+        let fork = self.fork_point()?;
+        let mut commit = self.head.clone();
+        while Some(commit.id) != fork && !submits_or_starts(&commit) {
             let Some(parent) = self.repo.first_parent(&commit)? else { return Ok(None) };
             commit = parent;
         }
         Ok(Some(commit))
+    }
+}
+
+/// Trailers that can't be read mark nothing, so the look goes further back and reports them.
+fn submits_or_starts(commit: &Commit) -> bool {
+    match trailers::event(&commit.message) {
+        Some(Ok((_, event))) => matches!(event.action, Action::Submit { .. } | Action::Start { .. }),
+        Some(Err(_)) | None => false,
     }
 }

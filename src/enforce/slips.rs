@@ -1,103 +1,148 @@
-//! Runs the hooks' rules over each commit of a branch, since hooks can be skipped.
+//! Runs the rules for a commit on each commit of a branch, since hooks can be skipped.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Topic;
 use super::branch_commits::{BranchCommit, BranchCommits};
-use super::commit_diff::Additions;
-use super::per_commit::{self, filed_state};
+use super::per_commit::JudgedCommit;
 use super::rules::code_before_gate;
 use crate::error::Result;
 use crate::git::Change;
-use crate::model::engine::{Action, State};
+use crate::model::engine::{Action, State, fold};
 use crate::model::finding::Finding;
 use crate::model::names::{ObjectId, RecordPath};
 use crate::model::policy::Policy;
 use crate::model::remedy::Remedy;
 use crate::model::workflow::Route;
+use crate::store::record_files;
 
 impl BranchCommits<'_> {
-    /// `intents` are those that the branch works on; `records` are all that it changes.
+    /// `intents` are those that the branch works on, and `records` are all that it changes.
     pub fn slips(
         &self,
         policy: &Policy,
         intents: &[(&RecordPath, &Arc<Route>)],
         records: &[&RecordPath],
     ) -> Result<Vec<Finding>> {
-        let mut children = self.steps.iter().filter_map(|step| step.commit.parents.first()).counts();
-        let mut states_after: HashMap<ObjectId, Vec<State>> = HashMap::new();
+        let search = SlipSearch { policy, intents, records, base_trees: self.base_trees()? };
+
+        // The rules that read files go from the newest commit back, which is how a pack is quickest to read.
+        let mut in_files = Vec::new();
+        for made in self.iter().rev() {
+            in_files.push(search.check_files(made)?);
+        }
+        in_files.reverse();
+
         let mut slips = Vec::new();
-        let bases = self.base_trees()?;
-        // Newest first, as the trail was read.
-        let content_of = |step: &BranchCommit<'_>| {
-            intents.iter().map(|(_, route)| step.diff.check_content(route)).collect::<Result<Vec<_>>>()
-        };
-        let content = self.steps.iter().rev().map(content_of).collect::<Result<Vec<_>>>()?;
-        for (step, content) in self.steps.iter().zip(content.into_iter().rev()) {
-            // The last child takes its parent's states instead of copying them.
-            let inherited = step.commit.parents.first().and_then(|parent| {
-                let waiting = children.get_mut(parent)?;
-                *waiting -= 1;
-                if *waiting == 0 { states_after.remove(parent) } else { states_after.get(parent).cloned() }
-            });
-            let load =
-                || intents.iter().map(|(record, route)| filed_state(step.diff.before(), record, route)).collect();
-            let mut states = inherited.map_or_else(load, Ok)?;
-            let found = judge(step, policy, intents, records, &bases, &mut states)?;
-            let found = found.into_iter().chain(content.into_iter().flatten());
-            slips.extend(found.map(|slip| Finding { remedy: Remedy::Sign, ..slip.in_commit(step.commit.id) }));
-            states_after.insert(step.commit.id, states);
+        let mut known = StatesAfterCommits::new(self);
+        for (made, in_files) in self.iter().zip(in_files) {
+            let mut states = match known.take_for_child(made) {
+                Some(states) => states,
+                None => search.read_states_before(made)?,
+            };
+            for slip in search.check_and_advance(made, &mut states)?.into_iter().chain(in_files) {
+                slips.push(Finding { remedy: Remedy::Sign, ..slip.in_commit(made.commit.id) });
+            }
+            known.states.insert(made.commit.id, states);
         }
         Ok(slips)
     }
 }
 
-/// Each intent's route as the commit found it, and as each renaming in the commit leaves it.
-fn routes_during(step: &BranchCommit<'_>, intents: &[(&RecordPath, &Arc<Route>)], states: &[State]) -> Vec<Arc<Route>> {
-    let mut routes = Vec::new();
-    for ((record, _), state) in intents.iter().zip(states) {
-        routes.push(Arc::clone(&state.route));
-        for (_, filed) in step.additions.get(*record).into_iter().flat_map(|additions| &additions.entries) {
-            if let Some((_, event)) = filed.event()
-                && let Action::RenameFolder { label } = &event.action
-            {
-                routes.push(Arc::new(state.route.renamed(label)));
-            }
-        }
-    }
-    routes
+/// The intents' states after each commit, kept for as long as a child of that commit needs them.
+struct StatesAfterCommits {
+    states: HashMap<ObjectId, Vec<State>>,
+    waiting_children: HashMap<ObjectId, usize>,
 }
 
-/// A commit that spans several events passes if any of their states allows it.
-fn judge(
-    step: &BranchCommit<'_>,
-    policy: &Policy,
-    intents: &[(&RecordPath, &Arc<Route>)],
-    records: &[&RecordPath],
-    bases: &[ObjectId],
-    states: &mut [State],
-) -> Result<Vec<Finding>> {
-    let BranchCommit { commit, diff, additions } = step;
-    let mut findings: Vec<_> = additions.values().flat_map(per_commit::check_entries).collect();
-    let added = records.iter().map(|record| (*record, additions.get(*record)));
-    findings.extend(diff.check_trailers(&commit.message, added)?);
-    let routes = routes_during(step, intents, states);
-    let is_source = |change: &&Change| policy.is_source(&change.path, routes.iter().map(|route| &**route));
-    let source = diff.new_work(&diff.own.iter().filter(is_source).collect::<Vec<_>>(), bases);
-    let (mut permits, nothing) = (BTreeSet::new(), Additions::default());
-    for ((record, _), state) in intents.iter().zip(states.iter_mut()) {
-        let collect = |state: &State| {
-            permits.extend(source.first().into_iter().flat_map(|_| code_before_gate::permits(state, None)))
-        };
-        findings.extend(diff.advance(record, state, additions.get(*record).unwrap_or(&nothing), collect)?);
+impl StatesAfterCommits {
+    fn new(commits: &BranchCommits<'_>) -> Self {
+        let first_parents = commits.iter().filter_map(|made| made.commit.parents.first().copied());
+        Self { states: HashMap::new(), waiting_children: first_parents.counts() }
     }
-    if !intents.is_empty() {
-        let latest = states.iter().rfind(|state| state.started.is_some());
-        findings.extend(code_before_gate::check(latest, &permits, &source));
-        let plans = diff.plans(&permits, &states.iter().collect::<Vec<_>>())?;
-        findings.extend(per_commit::check_steps(&commit.message, &plans, &permits, &source));
+
+    /// The last child takes its parent's states, so that a straight line of commits copies none.
+    fn take_for_child(&mut self, child: &BranchCommit<'_>) -> Option<Vec<State>> {
+        let parent = child.commit.parents.first()?;
+        let waiting = self.waiting_children.get_mut(parent)?;
+        *waiting -= 1;
+        if *waiting == 0 { self.states.remove(parent) } else { self.states.get(parent).cloned() }
     }
-    Ok(findings)
+}
+
+/// What stays the same while the commits of one branch are judged.
+struct SlipSearch<'a> {
+    policy: &'a Policy,
+    intents: &'a [(&'a RecordPath, &'a Arc<Route>)],
+    records: &'a [&'a RecordPath],
+    base_trees: Vec<ObjectId>,
+}
+
+impl SlipSearch<'_> {
+    fn routes(&self) -> Vec<&Route> {
+        self.intents.iter().map(|(_, route)| route.as_ref()).collect()
+    }
+
+    fn check_files(&self, made: &BranchCommit<'_>) -> Result<Vec<Finding>> {
+        let base_trees = || Ok(self.base_trees.clone());
+        let mut commit = JudgedCommit::new(&made.diff, &made.additions, &base_trees);
+        commit.routes = self.routes();
+        commit.check(|topic| topic == Topic::Files)
+    }
+
+    /// The states that the audit files of the commit's first parent give.
+    fn read_states_before(&self, made: &BranchCommit<'_>) -> Result<Vec<State>> {
+        let mut states = Vec::new();
+        for (record, route) in self.intents {
+            let history = record_files::ledger(made.diff.before(), record)?.history();
+            states.push(fold(Arc::clone(route), &history).state);
+        }
+        Ok(states)
+    }
+
+    /// Moves `states` past the commit. A commit that spans several events passes if any of their
+    /// states allows it.
+    fn check_and_advance(&self, made: &BranchCommit<'_>, states: &mut [State]) -> Result<Vec<Finding>> {
+        let new_work = made.diff.new_work(&self.source(made, states), &self.base_trees)?;
+        let mut permits = BTreeSet::new();
+        let mut ignored_events = Vec::new();
+        for ((record, _), state) in self.intents.iter().zip(states.iter_mut()) {
+            ignored_events.extend(made.diff.advance(record, state, made.additions.get(*record), |state| {
+                if !new_work.is_empty() {
+                    permits.extend(code_before_gate::permits(state, None));
+                }
+            })?);
+        }
+
+        let base_trees = || Ok(self.base_trees.clone());
+        let mut commit = JudgedCommit::new(&made.diff, &made.additions, &base_trees);
+        commit.routes = self.routes();
+        commit.states = states.iter().collect();
+        commit.ignored_events = ignored_events.iter().collect();
+        commit.permits = permits;
+        commit.source = new_work;
+        commit.message = &made.commit.message;
+        commit.records = self.records.to_vec();
+        commit.check(|topic| topic != Topic::Files && topic != Topic::Warnings)
+    }
+
+    /// A path is no source if it lies among an intent's artifacts, either as the commit found them or
+    /// as a renaming in the commit leaves them.
+    fn source<'c>(&self, made: &'c BranchCommit<'_>, states_before: &[State]) -> Vec<&'c Change> {
+        let mut routes = Vec::new();
+        for ((record, _), state) in self.intents.iter().zip(states_before) {
+            routes.push(Arc::clone(&state.route));
+            let Some(additions) = made.additions.get(*record) else { continue };
+            for (_, event) in additions.events() {
+                if let Action::RenameFolder { label } = &event.action {
+                    routes.push(Arc::new(state.route.renamed(label)));
+                }
+            }
+        }
+        let is_source = |change: &&Change| self.policy.is_source(&change.path, routes.iter().map(Arc::as_ref));
+        made.diff.own.iter().filter(is_source).collect()
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod amend;
 pub mod checkup;
+pub mod commit_hooks;
 pub mod compose;
 pub mod decide;
 pub mod diff;

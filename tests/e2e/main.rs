@@ -26,6 +26,7 @@ mod import;
 mod inspect;
 mod interruptions;
 mod keys;
+mod logging;
 mod manual;
 mod merged;
 mod merges;

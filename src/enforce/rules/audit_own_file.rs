@@ -1,12 +1,16 @@
-//! An entry in a file that isn't its writer's.
+//! Finds an entry in a file that isn't its writer's.
 
+use crate::enforce::per_tree::{JudgedTree, NewEntry};
+use crate::error::Result;
 use crate::format::entry;
-use crate::format::ledger::Filed;
 use crate::model::finding::{Finding, Rule};
-use crate::model::names::RecordPath;
 use crate::model::remedy::Remedy;
 
-pub fn check(record: &RecordPath, path: &str, filed: &Filed) -> Option<Finding> {
+pub fn check(tree: &JudgedTree<'_>) -> Result<Vec<Finding>> {
+    Ok(tree.new_entries.iter().filter_map(check_entry).collect())
+}
+
+fn check_entry(NewEntry { record, path, filed }: &NewEntry<'_>) -> Option<Finding> {
     let (owner, _) = record.audit_owner(path)?;
     let message = match entry::claimed(&filed.text, "Writer") {
         Some(writer) if writer == owner.as_str() => return None,

@@ -1,4 +1,4 @@
-//! A signature that doesn't match its event.
+//! Finds a signature that doesn't match its event.
 
 use crate::model::engine::{Action, Event, Evidence};
 use crate::model::finding::{Finding, Rule};

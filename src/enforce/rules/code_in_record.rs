@@ -1,5 +1,7 @@
-//! Application code among the artifacts.
+//! Finds application code among the artifacts.
 
+use crate::enforce::per_tree::JudgedTree;
+use crate::error::Result;
 use crate::git::{Change, Mode};
 use crate::model::finding::{Finding, Rule};
 use crate::model::names::paths;
@@ -20,10 +22,17 @@ pub fn is_code(path: &str) -> bool {
     has_code_extension || CODE_NAMES.contains(&name.as_str())
 }
 
+pub fn check_tree(tree: &JudgedTree<'_>) -> Result<Vec<Finding>> {
+    Ok(tree.changes.iter().filter_map(|change| check(change, tree.routes.iter().copied())).collect())
+}
+
 pub fn check<'a>(change: &Change, routes: impl IntoIterator<Item = &'a Route>) -> Option<Finding> {
     let path = &change.path;
     let is_among_artifacts = paths::is_under(path, "aidlc") || routes.into_iter().any(|route| route.holds(path));
-    let what = match change.new.filter(|_| is_among_artifacts)?.mode {
+    if !is_among_artifacts {
+        return None;
+    }
+    let what = match change.new?.mode {
         Mode::Link => "a symbolic link",
         Mode::Commit => "a submodule",
         _ if is_code(path) => "code",

@@ -1,5 +1,7 @@
-//! A source change whose route isn't approved as far as its merge point.
+//! Finds a source change whose route isn't approved as far as its merge point.
 
+use crate::enforce::per_tree::JudgedTree;
+use crate::error::Result;
 use crate::model::engine::{Mark, State, Status};
 use crate::model::finding::{Finding, Rule};
 use crate::model::names::{Branch, Place, Slug};
@@ -8,16 +10,30 @@ use crate::model::remedy::Remedy;
 use crate::model::text;
 use crate::model::workflow::Stage;
 
+pub fn check(tree: &JudgedTree<'_>) -> Result<Vec<Finding>> {
+    let Some(merge) = &tree.merge else { return Ok(Vec::new()) };
+    // Whoever abandons an intent can still have its source waived, or carry it on under another.
+    let is_carried_on = merge.has_waiver || merge.states.iter().any(|state| state.status() != Status::Abandoned);
+    let mut findings = Vec::new();
+    for state in &merge.states {
+        if state.status() != Status::Abandoned {
+            if merge.changes_source {
+                findings.extend(check_progress(state, merge.policy, merge.target));
+            }
+            findings.extend(check_scope(state, merge.policy));
+        } else if merge.changes_source && !is_carried_on {
+            findings.push(finding(state, "source changed under an abandoned intent".into(), Remedy::Resume));
+        }
+    }
+    Ok(findings)
+}
+
 fn finding(state: &State, message: String, remedy: Remedy) -> Finding {
     Finding::new(Rule::Incomplete, format!("{}: {message}", state.route.label), remedy)
         .in_file(state.route.record.view())
 }
 
-/// For an intent of a pull request that changes source, into the branch `target`.
-pub fn check(state: &State, policy: &Policy, target: Option<&Branch>) -> Option<Finding> {
-    if state.status() == Status::Abandoned {
-        return Some(finding(state, "source changed under an abandoned intent".into(), Remedy::Resume));
-    }
+fn check_progress(state: &State, policy: &Policy, target: Option<&Branch>) -> Option<Finding> {
     let open = if merges_by_unit(state, policy, target) {
         half_built_unit(state)
     } else {
@@ -36,14 +52,18 @@ pub fn merges_by_unit(state: &State, policy: &Policy, target: Option<&Branch>) -
 
 /// Finished units may merge while the others haven't begun to write code.
 fn half_built_unit(state: &State) -> Option<Place> {
-    let has_begun = |(stage, place): &(&Stage, Place)| {
-        let progress = state.progress(place);
-        match place.unit {
-            Some(_) => stage.writes_code && (progress.plan_approved || progress.was_done || stage.plan.is_empty()),
-            None => state.stages().take_while(|earlier| !earlier.per_unit).any(|earlier| earlier == *stage),
-        }
-    };
-    state.places().filter(has_begun).find(|(stage, place)| !state.is_finished(stage, place)).map(|(_, place)| place)
+    let mut places = state.places();
+    let found = places.find(|(stage, place)| is_due_by_unit(state, stage, place) && !state.is_finished(stage, place));
+    found.map(|(_, place)| place)
+}
+
+/// Before any unit merges, the stages ahead of the units must be finished, and so must any code that was begun.
+fn is_due_by_unit(state: &State, stage: &Stage, place: &Place) -> bool {
+    if place.unit.is_none() {
+        return state.stages().take_while(|earlier| !earlier.per_unit).any(|earlier| earlier == stage);
+    }
+    let progress = state.progress(place);
+    stage.writes_code && (progress.plan_approved || progress.was_done || stage.plan.is_empty())
 }
 
 /// What policy calls the route: its scope, or its workflow if that has no scopes.
@@ -51,12 +71,17 @@ pub fn route_name(state: &State) -> &Slug {
     state.scope.as_ref().unwrap_or(&state.route.workflow.name)
 }
 
-pub fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
+fn check_scope(state: &State, policy: &Policy) -> Option<Finding> {
     let allowed = policy.scopes.as_ref()?;
     let scope = route_name(state);
-    let remedy = allowed.first().map_or(Remedy::Abandon, |scope| Remedy::SetScope(scope.clone()));
-    (!allowed.contains(scope))
-        .then(|| finding(state, format!("policy allows {}, not {scope}", text::listed(allowed)), remedy))
+    if allowed.contains(scope) {
+        return None;
+    }
+    let remedy = match allowed.first() {
+        Some(first) => Remedy::SetScope(first.clone()),
+        None => Remedy::Abandon,
+    };
+    Some(finding(state, format!("policy allows {}, not {scope}", text::listed(allowed)), remedy))
 }
 
 /// Whether a person approved the stage, for every unit that has been built: skipped, stale,
@@ -65,15 +90,15 @@ pub fn is_approved(state: &State, slug: &Slug) -> bool {
     let Some(stage) = state.stages().find(|stage| stage.slug == *slug) else { return false };
     let is_untouched =
         |place: &Place| place.unit.is_some() && !state.visited().any(|(_, visited, _)| visited.unit == place.unit);
-    let mut due = state.places_of(stage).filter(|place| !is_untouched(place)).peekable();
-    due.peek().is_some()
-        && due.all(|place| {
-            let progress = state.progress(&place);
-            progress.mark == Mark::Done && progress.approvals.iter().any(|approval| approval.evidence.is_persons())
-        })
+    let is_approved_by_a_person = |place: &Place| {
+        let progress = state.progress(place);
+        progress.mark == Mark::Done && progress.approvals.iter().any(|approval| approval.evidence.is_persons())
+    };
+    let due: Vec<_> = state.places_of(stage).filter(|place| !is_untouched(place)).collect();
+    !due.is_empty() && due.iter().all(is_approved_by_a_person)
 }
 
-/// For an intent of a pull request that changes `path`, which `rule` matches.
+/// Judges an intent of a pull request that changes `path`, which `rule` matches.
 pub fn check_required_stage(state: &State, rule: &PathRule, path: &str) -> Option<Finding> {
     let slug = rule.stage.as_ref().filter(|slug| !is_approved(state, slug))?;
     let remedy = match state.route.stage(slug) {

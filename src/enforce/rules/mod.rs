@@ -1,4 +1,5 @@
-//! The rules, one file each. Hooks and `verify` call the same functions. Pure.
+//! The rules, one file each. Those about a commit or a tree are listed in `per_commit` or `per_tree`.
+//! Those about proofs are called by `verify`, which alone knows who signed.
 
 pub mod approved_changed;
 pub mod audit_append_only;

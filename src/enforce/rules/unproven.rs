@@ -1,4 +1,4 @@
-//! A decision, an event or a change that no fresh, sufficient proof covers.
+//! Finds a decision, an event or a change that no fresh, sufficient proof covers.
 
 use std::collections::BTreeSet;
 
@@ -34,13 +34,17 @@ impl Standard<'_> {
 
     /// Why a proof doesn't count, if it doesn't.
     pub fn objection(&self, proof: &Proof) -> Option<String> {
-        let (name, least) = (proof.person.name(), self.policy.least_proof());
+        let name = proof.person.name();
+        let least = self.policy.least_proof();
         if proof.strength < least {
             return Some(format!("{name} gave `{}` evidence, and policy asks for `{least}`", proof.strength));
         }
         let is_author =
             self.policy.independent_signer && self.authors.iter().any(|author| proof.person.is_called(author));
-        is_author.then(|| format!("{name} is an author, and policy asks for someone else"))
+        if is_author {
+            return Some(format!("{name} is an author, and policy asks for someone else"));
+        }
+        None
     }
 
     /// `subject` is what needs these signers, such as "a change to src/auth/**".

@@ -1,8 +1,8 @@
-//! This tool's own audit files, routes and views.
+//! Restores this tool's own audit files, routes and views.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Wanted;
+use super::{Survey, Wanted};
 use crate::enforce::branch_commits::{BranchCommits, RequiredRecord};
 use crate::error::Result;
 use crate::format::audit::AuditFile;
@@ -14,46 +14,50 @@ use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::{ObjectId, RecordPath, paths};
 use crate::store::{Intent, Workspace, event_commit, record_files};
 
-pub fn restore(
-    workspace: &Workspace,
-    branch_commits: &BranchCommits<'_>,
-    record: &RecordPath,
-    trees: &[ObjectId],
-    wanted: &mut Wanted,
-) -> Result<()> {
-    let (repo, committed) = (&workspace.repo, workspace.committed());
+/// Adds to `wanted` what the record must hold, given the branch's history and the entries in `trees`.
+pub(super) fn restore(survey: &Survey<'_>, record: &RecordPath, trees: &[ObjectId], wanted: &mut Wanted) -> Result<()> {
+    let workspace = survey.workspace;
+    let committed = workspace.committed();
     let present = committed.files_under(record.as_str())?;
-    let owed = branch_commits.required_record(record, trees)?;
+    let required = survey.commits.required_record(record, trees)?;
     if present.is_empty() {
-        wanted.extend(removed_with(record, branch_commits, &owed));
+        wanted.extend(removed_with(record, &survey.commits, &required));
     }
-    wanted.extend(present.into_keys().filter(|path| record.audit_owner(path).is_some()).map(|path| (path, None)));
-    let mut files = audit_files(&owed.ledger);
-    if owed.route.is_some() && committed.has(&record.route())? {
-        add_unfiled_events(workspace, record, &owed.ledger, &mut files)?;
+    // Every audit file goes, unless it is put back below.
+    for path in present.into_keys().filter(|path| record.audit_owner(path).is_some()) {
+        wanted.insert(path, None);
     }
-    for (path, file) in &files {
-        // One that differs only in its line ends stays as it is.
-        let is_sound = |kept: &File| {
-            *kept == File::plain(kept.id) && repo.blob(kept.id).is_ok_and(|bytes| AuditFile::new(&bytes) == *file)
-        };
-        let kept = committed.file(path)?.filter(is_sound);
-        wanted.insert(path.clone(), Some(kept.map_or_else(|| repo.store(file.as_str()), Ok)?));
+    let mut files = audit_files(&required.ledger);
+    if required.route.is_some() && committed.has(&record.route())? {
+        add_unfiled_events(workspace, record, &required.ledger, &mut files)?;
     }
-    let Some((route, tree)) = owed.route else { return Ok(()) };
-    wanted.insert(record.route(), repo.snapshot(tree).file(&record.route())?);
+    for (path, content) in &files {
+        wanted.insert(path.clone(), Some(keep_or_store(workspace, path, content)?));
+    }
+    let Some((route, tree)) = required.route else { return Ok(()) };
+    wanted.insert(record.route(), workspace.repo.snapshot(tree).file(&record.route())?);
     let state = fold(route, &Ledger::read(&files)?.history()).state;
     restore_views(workspace, Intent::new(record.clone(), state, workspace.head.id), wanted)
 }
 
+/// A committed file that differs only in its line ends stays as it is.
+fn keep_or_store(workspace: &Workspace, path: &str, content: &AuditFile) -> Result<File> {
+    if let Some(committed) = workspace.committed().file(path)?
+        && committed == File::plain(committed.id)
+        && AuditFile::new(&workspace.repo.blob(committed.id)?) == *content
+    {
+        return Ok(committed);
+    }
+    workspace.repo.store(content.as_str())
+}
+
 /// The files that went in the commit that removed the whole record.
-fn removed_with(record: &RecordPath, branch_commits: &BranchCommits<'_>, owed: &RequiredRecord) -> Vec<Edit> {
-    let removal = branch_commits.iter().rfind(|step| step.additions.contains_key(record));
+fn removed_with(record: &RecordPath, commits: &BranchCommits<'_>, required: &RequiredRecord) -> Vec<Edit> {
+    let Some(removal) = commits.iter().rfind(|made| made.additions.contains_key(record)) else { return Vec::new() };
     let was_its = |path: &str| {
-        paths::is_under(path, record.as_str()) || owed.route.as_ref().is_some_and(|(route, _)| route.holds(path))
+        paths::is_under(path, record.as_str()) || required.route.as_ref().is_some_and(|(route, _)| route.holds(path))
     };
-    let changes = removal.into_iter().flat_map(|step| &step.diff.changes);
-    let removed = changes.filter(|change| change.new.is_none() && was_its(&change.path));
+    let removed = removal.diff.changes.iter().filter(|change| change.new.is_none() && was_its(&change.path));
     removed.map(|change| (change.path.clone(), change.old)).collect()
 }
 
@@ -64,15 +68,15 @@ fn audit_files(ledger: &Ledger) -> BTreeMap<String, AuditFile> {
     files.map(|(path, entries)| (path.clone(), ledger::file_without(entries, &redacted))).collect()
 }
 
-/// The events that only trailers still hold, each at the end of its writer's last file.
+/// Adds the events that only trailers still hold, each at the end of its writer's last file.
 fn add_unfiled_events(
     workspace: &Workspace,
     record: &RecordPath,
-    owed: &Ledger,
+    required: &Ledger,
     files: &mut BTreeMap<String, AuditFile>,
 ) -> Result<()> {
     let present = record_files::ledger(workspace.committed(), record)?;
-    let filed: HashSet<_> = owed.events().chain(present.events()).map(|(id, _)| id).collect();
+    let filed: HashSet<_> = required.events().chain(present.events()).map(|(id, _)| id).collect();
     let (_, history) = workspace.load_history(&workspace.head, record)?;
     for (_, event) in history.iter().filter(|(id, _)| !filed.contains(id)) {
         let is_writers = |path: &&String| record.audit_owner(path).is_some_and(|(owner, _)| owner == event.writer);

@@ -4,13 +4,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::ExitCode;
 
-use git_aidlc::enforce::hooks::{self, Making, Verdict};
+use git_aidlc::Workspace;
 use git_aidlc::error::{Context, Error, Result};
-use git_aidlc::format::trailers::RawMessage;
 use git_aidlc::git::Repo;
 use git_aidlc::model::text;
+use git_aidlc::ops::commit_hooks::{self, CommitKind, CommitRuling};
 use git_aidlc::proof::push::{Outcome, client, server};
-use git_aidlc::store::Workspace;
 
 use crate::agents::harness::ancestors;
 use crate::screens::{findings, out};
@@ -18,8 +17,8 @@ use crate::setup::{self, GitHook};
 
 pub fn run(name: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {
     match (name.to_str().and_then(|name| name.parse().ok()), arguments.first()) {
-        (Some(GitHook::PreCommit | GitHook::PreMergeCommit), _) => judge(hooks::before_commit),
-        (Some(GitHook::CommitMsg), Some(file)) => judge(|workspace| commit_msg(workspace, file.as_ref())),
+        (Some(GitHook::PreCommit | GitHook::PreMergeCommit), _) => judge_commit(commit_hooks::check_index),
+        (Some(GitHook::CommitMsg), Some(file)) => judge_commit(|workspace| commit_msg(workspace, file.as_ref())),
         (Some(GitHook::PrePush), Some(remote)) => pre_push(&remote.to_string_lossy()),
         (Some(GitHook::PreReceive), _) => pre_receive(),
         _ => Err(Error::cannot_run(format!("there is no hook {} with these arguments", name.display()))
@@ -27,32 +26,29 @@ pub fn run(name: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {
     }
 }
 
-fn judge(check: impl FnOnce(&Workspace) -> Result<Verdict>) -> Result<ExitCode> {
+fn judge_commit(check: impl FnOnce(&Workspace) -> Result<CommitRuling>) -> Result<ExitCode> {
+    // A branch's first commit has no record to guard.
     let Some(workspace) = Workspace::lenient(Repo::discover()?)? else { return Ok(ExitCode::SUCCESS) };
-    setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
-    let verdict = check(&workspace)?;
-    findings::list(out::NOTICE, &verdict.warnings);
-    if verdict.refusals.is_empty() {
+    if let Err(error) = setup::reclaim_hooks(&workspace.repo) {
+        out::warn(error);
+    }
+    let ruling = check(&workspace)?;
+    findings::list(out::NOTICE, &ruling.warnings);
+    if ruling.refusals.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }
     out::aside("git-aidlc refused this commit:\n");
-    findings::list(out::BAD, &verdict.refusals);
+    findings::list(out::BAD, &ruling.refusals);
     Ok(ExitCode::FAILURE)
 }
 
-fn commit_msg(workspace: &Workspace, file: &Path) -> Result<Verdict> {
-    let bytes = fs_err::read(file)?;
-    // Whatever its encoding, each byte keeps its offset.
-    let text: String = bytes.iter().map(|byte| if byte.is_ascii() { char::from(*byte) } else { '_' }).collect();
-    let text = str::from_utf8(&bytes).unwrap_or(&text);
-    let comment = workspace.repo.comment_marker(text);
-    let draft = RawMessage::new(text, comment.as_deref());
-    let making = if ancestors::is_amending() { Making::Amendment } else { Making::NewCommit };
-    let verdict = hooks::with_message(workspace, &draft.message(), making)?;
-    if let Some((offset, added)) = draft.insertion(&verdict.trailers).filter(|_| verdict.refusals.is_empty()) {
-        fs_err::write(file, [&bytes[..offset], added.as_bytes(), &bytes[offset..]].concat())?;
+fn commit_msg(workspace: &Workspace, message_file: &Path) -> Result<CommitRuling> {
+    let kind = if ancestors::is_amending() { CommitKind::Amendment } else { CommitKind::New };
+    let ruling = commit_hooks::check_message(workspace, &fs_err::read(message_file)?, kind)?;
+    if let Some(completed) = &ruling.completed_message {
+        fs_err::write(message_file, completed)?;
     }
-    Ok(verdict)
+    Ok(ruling)
 }
 
 fn pre_push(remote: &str) -> Result<ExitCode> {

@@ -17,14 +17,21 @@ pub struct Hook {
 }
 
 impl Hook {
+    /// Reads a hook's command line without clap. It gives nothing for any other command, or for `hook --help`.
     pub fn from_arguments() -> Option<Self> {
         let mut arguments = std::env::args_os().skip(1);
-        arguments.next().filter(|command| command == "hook")?;
-        let name = arguments.next().filter(|name| !name.as_encoded_bytes().starts_with(b"-"))?;
+        let command = arguments.next()?;
+        let name = arguments.next()?;
+        if command != "hook" || name.as_encoded_bytes().starts_with(b"-") {
+            return None;
+        }
         Some(Self { name, arguments: arguments.collect() })
     }
 
     pub fn run(self) -> Result<ExitCode> {
-        agent_hook::run(&self.name, &self.arguments).map_or_else(|| git_hook::run(&self.name, &self.arguments), Ok)
+        match agent_hook::run(&self.name, &self.arguments) {
+            Some(status) => Ok(status),
+            None => git_hook::run(&self.name, &self.arguments),
+        }
     }
 }

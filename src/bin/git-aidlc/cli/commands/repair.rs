@@ -1,7 +1,7 @@
 use clap::Args;
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::ops::repair;
-use git_aidlc::store::Workspace;
 
 use crate::screens::out;
 
@@ -12,8 +12,12 @@ pub struct Repair {}
 impl Repair {
     pub fn run(self) -> Result<()> {
         let repaired = repair::repair(&Workspace::open_for_writing()?)?;
-        repaired.committed.iter().for_each(|path| out::line(format!("Repaired and committed {path}")));
-        repaired.restored.iter().for_each(|path| out::line(format!("Restored {path}")));
+        for path in &repaired.committed {
+            out::line(format!("Repaired and committed {path}"));
+        }
+        for path in &repaired.restored {
+            out::line(format!("Restored {path}"));
+        }
         for path in &repaired.uncommitted {
             out::line(format!("{path} holds events that aren't committed yet. They are staged for your next commit."));
         }
