@@ -155,6 +155,16 @@ pub enum Help {
     FetchOrStart,
     ResumeByName(RecordPath),
     ListIntents,
+    CreateSpace(Slug),
+    PutWorkOnOwnBranch,
+    MendPushThenOpen {
+        remote: String,
+        branch: Branch,
+    },
+    ForceOrPullThenOpen {
+        remote: String,
+        branch: Branch,
+    },
     ListQuestions,
     DescribeIntent,
     AskForNoAutonomy,

@@ -10,24 +10,27 @@ use crate::git::{Change, Commit, Edit, Repo};
 use crate::model::engine::{Action, Event, EventId, Evidence, Next, State};
 use crate::model::names::ObjectId;
 use crate::model::workflow::Stage;
-use crate::store::work_digest;
-use crate::store::{Intent, Workspace, artifacts};
+use crate::store::{Intent, Workspace, artifacts, work_digest};
 
+/// The work that a person has not yet seen.
 pub struct Changes {
+    /// This commit holds their last decision.
     pub since: ObjectId,
-    /// What happened in that commit.
+    /// This says what happened in that commit.
     pub decision: String,
+    /// These files differ from what they saw then.
     pub files: Vec<Change>,
 }
 
 /// The commit that holds a person's last decision.
 struct Decided {
     commit: Commit,
-    /// None where history no longer tells, and the commit is the intent's first.
+    /// There is none where history no longer tells, and the commit is the intent's first.
     event: Option<Event>,
 }
 
-/// With uncommitted work too, where the intent is this branch's. For a stale stage, only its inputs.
+/// Lists the changes, with uncommitted work too where the intent is this branch's. For a stale stage, only
+/// its inputs count.
 pub fn since_last_decision(workspace: &Workspace, intent: &Intent) -> Result<Changes> {
     let repo = &workspace.repo;
     let tip = repo.commit(intent.commit)?;
@@ -45,7 +48,10 @@ pub fn since_last_decision(workspace: &Workspace, intent: &Intent) -> Result<Cha
         let inputs = input_paths(&intent.state, stage);
         files.retain(|change| inputs.contains(&change.path));
     }
-    let decision = decided.event.map_or_else(|| "the intent's first commit".into(), |event| event.action.to_string());
+    let decision = match decided.event {
+        Some(event) => event.action.to_string(),
+        None => "the intent's first commit".into(),
+    };
     Ok(Changes { since: decided.commit.id, decision, files })
 }
 
@@ -131,15 +137,18 @@ fn folded_in_unseen(
 /// Whether the change is one that the decision's commit rightly holds: a file that the tool wrote,
 /// or an artifact as it was approved.
 fn came_with(workspace: &Workspace, state: &State, decided: &Decided, change: &Change) -> Result<bool> {
-    let (repo, route, path) = (&workspace.repo, &state.route, &change.path);
+    let repo = &workspace.repo;
+    let route = &state.route;
+    let path = &change.path;
     if !route.holds(path) || repo.snapshot(decided.commit.tree).file(path)? != change.new {
         return Ok(false);
     }
     if *path == route.record.route() || spec_json::path(state).as_ref() == Some(path) {
         return Ok(true);
     }
-    let content = change.new.map(|file| artifacts::digest_of(repo, file)).transpose()?;
-    Ok(state.approved_artifacts().get(path).is_some_and(|(_, approved)| Some(*approved) == content))
+    let Some(file) = change.new else { return Ok(false) };
+    let content = artifacts::digest_of(repo, file)?;
+    Ok(state.approved_artifacts().get(path).is_some_and(|(_, approved)| *approved == content))
 }
 
 fn input_paths(state: &State, stage: &Stage) -> HashSet<String> {
@@ -150,7 +159,7 @@ fn input_paths(state: &State, stage: &Stage) -> HashSet<String> {
     paths.collect()
 }
 
-/// For a stale stage, the last one that let that stage stand.
+/// For a stale stage, this is the last decision that let that stage stand.
 fn last_decision(repo: &Repo, intent: &Intent, mut commit: Commit) -> Result<Decided> {
     let next = intent.next();
     loop {

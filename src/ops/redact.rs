@@ -9,13 +9,11 @@ use super::{log, memory};
 use crate::error::{Error, Result};
 use crate::format::Entry;
 use crate::format::ledger::{self, Ledger};
-use crate::git::Repo;
 use crate::model::digest::Digest;
-use crate::model::engine::{self, Action, Body, Content, Prose, words};
+use crate::model::engine::{Action, Body, Content, Prose, words};
 use crate::model::finding::Rule;
 use crate::model::names::RecordPath;
 use crate::model::remedy::Help;
-use crate::store::event_commit::Prepared;
 use crate::store::recording::private::PrivateTexts;
 use crate::store::waiting_prompts::Inbox;
 use crate::store::{Draft, Intent, Workspace, record_files, registry};
@@ -209,10 +207,4 @@ fn in_record(
     let rules: Vec<_> = lessons.flat_map(|(_, event)| event.texts()).filter(is_removed).map(Prose::text).collect();
     draft.own_files.extend(memory::without_rules(workspace, record, &rules)?);
     Ok(Some(RecordRedaction { record: record.clone(), draft, entries }))
-}
-
-/// The view quotes the description, which may be among what goes.
-pub(crate) fn description_after(repo: &Repo, prepared: &Prepared, intent: &Intent) -> Result<String> {
-    let ledger = record_files::ledger(repo.snapshot(prepared.tree(repo)?), &intent.record)?;
-    Ok(engine::fold(intent.state.route.clone(), &ledger.history()).state.description)
 }

@@ -10,9 +10,10 @@ use crate::format::content;
 use crate::git::{File, Repo, Snapshot};
 use crate::model::digest::Digest;
 use crate::model::engine::{Next, State};
+use crate::model::finding::{Finding, Rule};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::Place;
-use crate::model::remedy::Help;
+use crate::model::remedy::{Help, Remedy};
 use crate::model::workflow::{Artifact, Part, Stage};
 
 /// The files that one gate covers.
@@ -25,7 +26,8 @@ pub struct GateFiles {
 
 impl GateFiles {
     pub fn of(state: &State, stage: &Stage, at: &Place, part: Part) -> Self {
-        let (route, unit) = (&state.route, at.unit.as_ref());
+        let route = &state.route;
+        let unit = at.unit.as_ref();
         Self {
             folder: route.folder(stage, unit),
             declared: stage.artifacts_of(part).map(|artifact| route.path(stage, artifact, unit)).collect(),
@@ -36,7 +38,9 @@ impl GateFiles {
     pub fn committed(&self, snapshot: Snapshot<'_>) -> Result<BTreeMap<String, File>> {
         let mut files = if self.takes_folder { snapshot.files_under(&self.folder)? } else { BTreeMap::new() };
         for path in &self.declared {
-            files.extend(snapshot.file(path)?.map(|file| (path.clone(), file)));
+            if let Some(file) = snapshot.file(path)? {
+                files.insert(path.clone(), file);
+            }
         }
         Ok(files)
     }
@@ -49,12 +53,18 @@ impl GateFiles {
     /// Those that the next commit would have to take: git decides, as it knows of filters and of
     /// files that it ignores. A declared artifact counts even if it is ignored.
     pub fn uncommitted(&self, workspace: &Workspace) -> Result<Vec<String>> {
-        let places: Vec<_> =
-            self.declared.iter().cloned().chain(self.takes_folder.then(|| self.folder.clone())).collect();
-        let mut paths: BTreeSet<_> =
-            if places.is_empty() { Vec::new() } else { workspace.repo.uncommitted(&places)? }.into_iter().collect();
-        for path in self.declared.iter().filter(|path| workspace.repo.exists(path)) {
-            paths.extend((!workspace.committed().has(path)?).then(|| path.clone()));
+        let mut places = self.declared.clone();
+        if self.takes_folder {
+            places.push(self.folder.clone());
+        }
+        if places.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut paths: BTreeSet<_> = workspace.repo.uncommitted(&places)?.into_iter().collect();
+        for path in &self.declared {
+            if workspace.repo.exists(path) && !workspace.committed().has(path)? {
+                paths.insert(path.clone());
+            }
         }
         paths.iter().try_for_each(|path| require_utf8_name(path))?;
         Ok(paths.into_iter().collect())
@@ -70,12 +80,18 @@ pub fn require_utf8_name(path: &str) -> Result<()> {
         .help(Help::RenameToUtf8 { path: path.into() }))
 }
 
+/// Says that the artifact at `path` is malformed.
+pub fn content_finding(path: &str, message: impl std::fmt::Display) -> Finding {
+    let remedy = Remedy::Stage { path: path.into() };
+    Finding::new(Rule::Content, format!("{message}; correct the file and stage it again"), remedy).in_file(path)
+}
+
 /// Links, submodules and files too large to be text count by their id.
 pub fn digest_of(repo: &Repo, file: File) -> Result<Digest> {
-    match file.is_regular() && TEXT_ARTIFACT.allows(repo.size(file.id)?) {
-        true => Ok(content::digest(&repo.blob(file.id)?)),
-        false => Ok(Digest::of(format!("{} {}", file.mode.as_octal_str(), file.id))),
+    if file.is_regular() && TEXT_ARTIFACT.allows(repo.size(file.id)?) {
+        return Ok(content::digest(&repo.blob(file.id)?));
     }
+    Ok(Digest::of(format!("{} {}", file.mode.as_octal_str(), file.id)))
 }
 
 impl Workspace {
@@ -115,7 +131,8 @@ impl Workspace {
 
     /// What the work in hand still owes its gate.
     pub fn missing_artifacts(&self, intent: &Intent) -> Vec<String> {
-        let (state, Next::Work { stage, at, part }) = (&intent.state, intent.next()) else { return Vec::new() };
+        let Next::Work { stage, at, part } = intent.next() else { return Vec::new() };
+        let state = &intent.state;
         let owed = stage.artifacts_of(part).filter(|artifact| artifact.is_owed_by(state.unit_kind(&at)));
         owed.map(|artifact| state.route.path(stage, artifact, at.unit.as_ref()))
             .filter(|path| !self.repo.exists(path))

@@ -34,7 +34,8 @@ impl Workspace {
             let found = registry::find(self, name)?;
             return self.load(&self.repo.commit(found.commit)?, &found.record).map(Some);
         }
-        self.current_record()?.map(|record| self.load(&self.head, &record)).transpose()
+        let Some(record) = self.current_record()? else { return Ok(None) };
+        self.load(&self.head, &record).map(Some)
     }
 
     pub fn intent(&self, name: Option<&str>) -> Result<Intent> {
@@ -50,7 +51,9 @@ impl Workspace {
         let mut intents = Vec::new();
         for record in self.changed_records()?.into_iter().filter(|record| !record.is_waiver()) {
             // Without a route, it is another tool's.
-            intents.extend(self.committed().file(&record.route())?.map(|_| record));
+            if self.committed().file(&record.route())?.is_some() {
+                intents.push(record);
+            }
         }
         // Its name tells even in a clone that lacks the trunk or the history.
         let is_namesake = |record: &RecordPath| self.is_on(&record.branch());
@@ -74,12 +77,10 @@ impl Workspace {
             // A shallow clone may end before the fork.
             None => self.trunk_tips()?.first().copied(),
         };
-        let before: BTreeMap<_, _> = before
-            .map(|commit| registry::records(&self.repo, self.repo.tree_of(commit)?))
-            .transpose()?
-            .unwrap_or_default()
-            .into_iter()
-            .collect();
+        let before: BTreeMap<_, _> = match before {
+            Some(commit) => registry::records(&self.repo, self.repo.tree_of(commit)?)?.into_iter().collect(),
+            None => BTreeMap::new(),
+        };
         let now = registry::records(&self.repo, self.head.tree)?.into_iter();
         Ok(now.filter(|(record, tree)| before.get(record) != Some(tree)).map(|(record, _)| record).collect())
     }
@@ -89,20 +90,22 @@ impl Workspace {
         let audits_at = |tree| {
             records.iter().map(|record| self.repo.subtree(tree, &record.audit_folder())).collect::<Result<Vec<_>>>()
         };
-        let (mut commit, mut here) = (self.head.clone(), audits_at(self.head.tree)?);
+        let mut commit = self.head.clone();
+        let mut here = audits_at(self.head.tree)?;
         while let Some(parent) = commit.parents.first() {
             let parent = self.repo.commit(*parent)?;
             let there = audits_at(parent.tree)?;
             // What a merge brought in is the other side's.
-            if let (Some(index), [_]) =
-                (here.iter().zip(&there).position(|(here, there)| here != there), &commit.parents[..])
+            if commit.parents.len() == 1
+                && let Some(index) = here.iter().zip(&there).position(|(here, there)| here != there)
             {
                 return Ok(Some(records.swap_remove(index)));
             }
             if there.iter().all(Option::is_none) {
                 break;
             }
-            (commit, here) = (parent, there);
+            commit = parent;
+            here = there;
         }
         Ok(records.pop())
     }

@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 use uuid::Uuid;
 
 use super::Intent;
-use super::recording::disclosure::Disclosed;
+use super::journal::Journal;
+use super::reader::FoldedRecord;
 use super::recording::private::PrivateText;
 use crate::error::Result;
 use crate::format::audit::{AuditFile, ROLLOVER_BYTES};
 use crate::format::{Entry, Note, NoteKind, fields, spec_json, trailers, view};
 use crate::git::{Commit, Edit, Repo};
-use crate::model::engine::{Action, Event, Prose};
+use crate::model::engine::{Action, Event, Next, Prose};
 use crate::model::limits::AUDIT_FILE;
-use crate::model::names::{ObjectId, RecordPath};
+use crate::model::names::{ObjectId, Place, RecordPath};
 use crate::model::text;
-use crate::ops::submit::gate_notes;
+use crate::model::workflow::{Part, Stage};
+use crate::notice::Notice;
 
 /// An event with all that its commit will hold. It can still be sealed.
 pub struct Prepared {
@@ -23,8 +25,10 @@ pub struct Prepared {
     pub record: RecordPath,
     pub parent: Commit,
     pub(super) notes: Vec<Entry>,
+    /// These are the salts of the waiting notes that it commits.
     pub(super) taken: Vec<Uuid>,
-    pub(super) disclosed: Vec<Disclosed>,
+    /// These tell of the words that it holds in the clear.
+    pub(super) disclosed: Vec<Notice>,
     /// The texts of which the commit holds only digests.
     pub(super) private: Vec<PrivateText>,
     pub(super) own_files: Vec<Edit>,
@@ -33,12 +37,37 @@ pub struct Prepared {
 
 /// The generated files, by path. A unit's branch leaves them alone, so that it merges cleanly.
 pub fn views(intent: &Intent) -> Vec<(String, String)> {
-    let spec = spec_json::path(&intent.state).map(|path| (path, spec_json::render(&intent.state)));
-    [(intent.record.view(), view::render(&intent.state))]
-        .into_iter()
-        .chain(spec)
-        .filter(|_| intent.unit.is_none())
-        .collect()
+    if intent.unit.is_some() {
+        return Vec::new();
+    }
+    let mut views = vec![(intent.record.view(), view::render(&intent.state))];
+    if let Some(path) = spec_json::path(&intent.state) {
+        views.push((path, spec_json::render(&intent.state)));
+    }
+    views
+}
+
+/// Such as "the plan of Code Generation for api".
+pub fn gate_title(stage: &Stage, at: &Place, part: Part) -> String {
+    let mut title = stage.name.clone();
+    if part == Part::Plan {
+        title = format!("the plan of {title}");
+    }
+    if let Some(unit) = &at.unit {
+        title = format!("{title} for {unit}");
+    }
+    title
+}
+
+/// The question of an open gate as it is put and recorded, with its numbered options.
+fn gate_question(intent: &Intent) -> Option<String> {
+    let next = intent.next();
+    let Next::Gate { stage, at, gate } = &next else { return None };
+    let mut question = format!("Approve {}?", gate_title(stage, at, gate.part));
+    for (number, option) in (1..).zip(intent.state.options(&next)) {
+        question += &format!(" {number}. {}", intent.state.option_label(&next, &option));
+    }
+    Some(question)
 }
 
 impl Prepared {
@@ -47,9 +76,13 @@ impl Prepared {
         let mut after = before.clone();
         after.state.extend_checked(fields::id(&self.event), &self.event);
         if let Action::Redact { .. } = self.event.action {
-            after.state.description = crate::ops::redact::description_after(repo, self, &after)?;
+            // The request may be among what is removed, and the views quote it.
+            let redacted = FoldedRecord::of_files(repo.snapshot(self.tree(repo)?), &self.record)?;
+            after.state.description = redacted.state.map(|state| state.description).unwrap_or_default();
         }
-        if let (Action::Submit { .. }, Some(question)) = (&self.event.action, gate_notes::question(&after)) {
+        if let Action::Submit { .. } = self.event.action
+            && let Some(question) = gate_question(&after)
+        {
             let prose = Prose::new(Uuid::new_v4(), question);
             let note = Entry::from(Note {
                 format: self.event.format,
@@ -61,7 +94,10 @@ impl Prepared {
             self.event.notes.push(note.id());
             self.notes.push(note);
         }
-        for (path, content) in views(&after).into_iter().filter(|_| self.event.action != Action::Sign) {
+        if self.event.action == Action::Sign {
+            return Ok(());
+        }
+        for (path, content) in views(&after) {
             self.own_files.push((path, Some(repo.store(content)?)));
         }
         Ok(())
@@ -76,30 +112,37 @@ impl Prepared {
 
     /// The writer's audit files, with the notes and the event appended.
     fn audit_edits(&self, repo: &Repo, tree: ObjectId) -> Result<Vec<Edit>> {
-        let (snapshot, writer) = (repo.snapshot(tree), &self.event.writer);
-        let own = snapshot
-            .files_under(&self.record.audit_folder())?
-            .into_keys()
-            .filter_map(|path| self.record.audit_owner(&path));
-        let mut number = own.filter(|(owner, _)| owner == writer).map(|(_, number)| number).max().unwrap_or(1);
-        let latest =
-            snapshot.read(&self.record.audit_file(writer, number), AUDIT_FILE)?.map(|bytes| AuditFile::new(&bytes));
+        let snapshot = repo.snapshot(tree);
+        let writer = &self.event.writer;
+        let mut number = 1;
+        for path in snapshot.files_under(&self.record.audit_folder())?.keys() {
+            if let Some((owner, its_number)) = self.record.audit_owner(path)
+                && owner == *writer
+            {
+                number = number.max(its_number);
+            }
+        }
         let mut files = BTreeMap::new();
-        if let Some(latest) = latest {
-            match latest.as_str().len() < ROLLOVER_BYTES {
-                true => drop(files.insert(number, latest)),
-                false => number += 1,
+        if let Some(bytes) = snapshot.read(&self.record.audit_file(writer, number), AUDIT_FILE)? {
+            let latest = AuditFile::new(&bytes);
+            if is_full(&latest) {
+                number += 1;
+            } else {
+                files.insert(number, latest);
             }
         }
         for entry in self.notes.iter().chain([&Entry::from(self.event.clone())]) {
             let file = files.entry(number).or_default();
             file.push(&entry.render());
-            number += usize::from(file.as_str().len() >= ROLLOVER_BYTES);
+            if is_full(file) {
+                number += 1;
+            }
         }
-        let edit = |(number, file): (usize, AuditFile)| {
-            Ok((self.record.audit_file(writer, number), Some(repo.store(file.as_str())?)))
-        };
-        files.into_iter().map(edit).collect()
+        let mut edits = Vec::new();
+        for (number, file) in files {
+            edits.push((self.record.audit_file(writer, number), Some(repo.store(file.as_str())?)));
+        }
+        Ok(edits)
     }
 
     fn edits(&self, repo: &Repo) -> Result<Vec<Edit>> {
@@ -116,17 +159,30 @@ impl Prepared {
         repo.imagine_tree(self.parent.tree, &[self.carried_files.clone(), self.edits(repo)?].concat())
     }
 
-    /// The commit, on no branch yet, and the paths that it changes.
-    pub(super) fn write(&self, repo: &Repo) -> Result<(ObjectId, Vec<String>)> {
-        let (mut parent, mut tree) = (self.parent.id, self.parent.tree);
-        let carried = if self.carried_files.is_empty() { tree } else { repo.write_tree(tree, &self.carried_files)? };
-        if carried != tree {
+    /// Writes the commit, after one for any carried files. It is on no branch yet.
+    pub(super) fn write(&self, repo: &Repo) -> Result<Journal> {
+        let mut parent = self.parent.id;
+        let mut tree = self.parent.tree;
+        if !self.carried_files.is_empty() {
+            tree = repo.write_tree(tree, &self.carried_files)?;
+        }
+        if tree != self.parent.tree {
             let subject = text::shortened(&self.subject(), 60).into_owned();
-            (parent, tree) = (repo.write_commit(carried, parent, &format!("docs(aidlc): {subject}\n"))?, carried);
+            parent = repo.write_commit(tree, parent, &format!("docs(aidlc): {subject}\n"))?;
         }
         let edits = self.edits(repo)?;
         let message = trailers::message(&self.event, &self.subject());
         let commit = repo.write_commit(repo.write_tree(tree, &edits)?, parent, &message)?;
-        Ok((commit, edits.into_iter().chain(self.carried_files.iter().cloned()).map(|(path, _)| path).collect()))
+        let paths = edits.iter().chain(&self.carried_files).map(|(path, _)| path.clone()).collect();
+        Ok(Journal { commit, paths, notes: self.taken.clone() })
     }
+
+    /// Tells the person of the words that the commit holds in the clear.
+    pub(super) fn announce(&self) {
+        self.disclosed.iter().for_each(Notice::tell);
+    }
+}
+
+fn is_full(file: &AuditFile) -> bool {
+    file.as_str().len() >= ROLLOVER_BYTES
 }

@@ -2,16 +2,14 @@
 
 pub mod artifacts;
 pub mod cache;
-pub mod catch_up;
 pub mod compaction;
 pub mod current;
 pub mod definitions;
 pub mod event_commit;
 pub mod folder_clash;
-pub mod journal;
+mod journal;
 mod legal_draft;
 pub mod local_edits;
-pub mod lost_events;
 pub mod reader;
 pub mod record_files;
 pub mod recording;

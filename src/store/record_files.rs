@@ -3,25 +3,27 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::reader::FoldedRecord;
 use crate::error::Result;
 use crate::format::audit::AuditFile;
-use crate::format::ledger::{self, Ledger};
+use crate::format::ledger::Ledger;
 use crate::format::{content, route};
 use crate::git::Snapshot;
-use crate::model::engine::{Action, Event, History, State, fold};
+use crate::model::engine::{Action, Event, History, State};
 use crate::model::limits::{AUDIT_FILE, CONFIGURATION};
 use crate::model::names::RecordPath;
 use crate::model::workflow::Route;
 
 /// The record's audit files. Anything else in their folder is ordinary work.
 pub fn audit_files(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<BTreeMap<String, AuditFile>> {
-    let files = snapshot.files_under(&record.audit_folder())?.into_iter();
-    let files = files.filter(|(path, file)| file.is_regular() && record.audit_owner(path).is_some());
-    files
-        .map(|(path, file)| {
-            Ok((path.clone(), AuditFile::new(&snapshot.repo.read_limited(&path, file.id, AUDIT_FILE)?)))
-        })
-        .collect()
+    let mut files = BTreeMap::new();
+    for (path, file) in snapshot.files_under(&record.audit_folder())? {
+        if file.is_regular() && record.audit_owner(&path).is_some() {
+            let bytes = snapshot.repo.read_limited(&path, file.id, AUDIT_FILE)?;
+            files.insert(path, AuditFile::new(&bytes));
+        }
+    }
+    Ok(files)
 }
 
 pub fn ledger(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<Ledger> {
@@ -36,14 +38,16 @@ pub fn route(snapshot: Snapshot<'_>, record: &RecordPath, history: &History) -> 
         return Ok(None);
     }
     let route = route::parse(&record.route(), &bytes)?;
-    Ok((route.record == *record).then(|| Arc::new(route)))
+    if route.record != *record {
+        return Ok(None);
+    }
+    Ok(Some(Arc::new(route)))
 }
 
 /// The events, and the state that they give where the route is sound.
 pub fn folded(snapshot: Snapshot<'_>, record: &RecordPath) -> Result<(History, Option<State>)> {
-    let (history, _) = ledger::read_events(&audit_files(snapshot, record)?)?;
-    let state = route(snapshot, record, &history)?.map(|route| fold(route, &history).state);
-    Ok((history, state))
+    let folded = FoldedRecord::of_files(snapshot, record)?;
+    Ok((folded.history, folded.state))
 }
 
 /// The events of the waivers among `records`.

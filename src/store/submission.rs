@@ -1,8 +1,7 @@
 //! What a stage hands in.
 
 use super::Workspace;
-use super::artifacts::{GateFiles, digest_of, require_utf8_name};
-use crate::enforce::rules;
+use super::artifacts::{GateFiles, content_finding, digest_of, require_utf8_name};
 use crate::error::{Error, Result};
 use crate::git::Snapshot;
 use crate::model::digest::Digest;
@@ -26,12 +25,15 @@ pub fn of(snapshot: Snapshot<'_>, state: &State, stage: &Stage, at: &Place, part
         }
         submission.artifacts.insert(&files.folder, &path, digest_of(snapshot.repo, file)?);
     }
-    for (artifact, path) in stage.artifacts_of(part).zip(&files.declared).filter(|_| part == Part::Result) {
+    if part != Part::Result {
+        return Ok(submission);
+    }
+    for (artifact, path) in stage.artifacts_of(part).zip(&files.declared) {
+        // A file that is missing hands in no units and no choices.
         let content = || snapshot.read_text(path, TEXT_ARTIFACT).map(Option::unwrap_or_default);
         if artifact.kind == ArtifactKind::Units {
-            submission.units = units::parse(&content()?).map_err(|problem| {
-                Error::refused(rules::content::finding(path, problem.message).on_line(problem.line))
-            })?;
+            submission.units = units::parse(&content()?)
+                .map_err(|problem| Error::refused(content_finding(path, problem.message).on_line(problem.line)))?;
         }
         if artifact.uses.contains(&ArtifactUse::Route) {
             submission.route = route_choices(state, stage, &content()?);

@@ -16,9 +16,10 @@ use crate::model::{limits, secrets};
 
 const INBOX: &str = "inbox.jsonl";
 
+/// A note that no event has committed yet.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Waiting {
-    /// Also its identity.
+    /// The salt is also the note's identity.
     pub salt: Uuid,
     pub kind: NoteKind,
     pub time: Time,
@@ -57,15 +58,16 @@ fn by_digest(salt: Uuid, text: &str) -> String {
     format!("[recorded by size and digest only: {} bytes, SHA-256 of salt and text {digest}]", text.len())
 }
 
+/// The inbox holds the waiting notes of one working tree.
 pub struct Inbox<'a>(pub &'a Repo);
 
 impl Inbox<'_> {
-    /// Its own lock, so that a prompt never waits for someone's passphrase.
+    /// The inbox has its own lock, so that a prompt never waits for someone's passphrase.
     fn lock(&self) -> Result<fs_err::File> {
         disk::lock(&self.0.local_file("inbox.lock"))
     }
 
-    /// Oldest first. A line that a crash cut short is passed over.
+    /// The oldest comes first. A line that a crash cut short is passed over.
     pub(crate) fn all(&self) -> Result<Vec<Waiting>> {
         let content = disk::read(&self.0.local_file(INBOX))?.unwrap_or_default();
         Ok(content.split(|b| *b == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
@@ -110,8 +112,8 @@ impl Inbox<'_> {
             return Ok(());
         }
         self.rewrite(|all| {
-            let later =
-                all.split_off(all.iter().rposition(|waiting| salts.contains(&waiting.salt)).map_or(0, |last| last + 1));
+            let Some(last_committed) = all.iter().rposition(|waiting| salts.contains(&waiting.salt)) else { return };
+            let later = all.split_off(last_committed + 1);
             all.retain(|waiting| waiting.during.is_some() && !salts.contains(&waiting.salt));
             all.extend(later);
         })
@@ -153,7 +155,9 @@ impl Inbox<'_> {
     pub fn pin_latest(&self) -> Result<()> {
         self.rewrite(|all| {
             let latest = all.iter().rposition(Waiting::is_turn);
-            all.iter_mut().enumerate().for_each(|(index, waiting)| waiting.is_pinned = Some(index) == latest);
+            for (index, waiting) in all.iter_mut().enumerate() {
+                waiting.is_pinned = Some(index) == latest;
+            }
         })
     }
 }

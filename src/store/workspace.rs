@@ -13,27 +13,31 @@ use crate::model::names::{Branch, ObjectId};
 use crate::model::policy::Policy;
 use crate::model::remedy::{Help, Remedy};
 
+/// Every operation starts from a workspace, which is one working tree of a project that uses the tool.
 pub struct Workspace {
+    /// This is the repository that the working tree belongs to.
     pub repo: Repo,
-    /// None on a detached HEAD.
+    /// A detached HEAD has no branch.
     pub branch: Option<Branch>,
+    /// This is the commit that is checked out.
     pub head: Commit,
+    /// This branch holds the policy.
     pub trunk: Branch,
     /// This working tree's copy of the policy, which an agent can edit. It decides nothing.
     pub(super) own_policy: Policy,
     pub(super) policy: OnceCell<Policy>,
     pub(super) trunk_tips: OnceCell<Vec<ObjectId>>,
-    /// Held by a command that writes.
+    /// A command that writes holds this lock.
     lock: Option<File>,
 }
 
 impl Workspace {
-    /// For a command that only reads.
+    /// Opens the current folder for a command that only reads.
     pub fn open() -> Result<Self> {
         Self::of(Repo::discover()?)
     }
 
-    /// For a command that writes: waits for any other, and finishes an interrupted one.
+    /// Opens the current folder for a command that writes. It waits for any other, and finishes an interrupted one.
     pub fn open_for_writing() -> Result<Self> {
         Self::open()?.lock()
     }
@@ -59,7 +63,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// None where neither the working tree nor HEAD has any settings.
+    /// There is none where neither the working tree nor HEAD has any settings.
     fn own_config(repo: &Repo) -> Result<Option<Vec<u8>>> {
         match repo.read_file(CONFIG, CONFIGURATION)? {
             Some(config) => Ok(Some(config)),
@@ -68,13 +72,13 @@ impl Workspace {
         }
     }
 
-    /// For hooks, which must work before `init` is committed and while the policy is being mended.
-    /// None on a branch with no commit.
+    /// Opens a workspace for hooks, which must work before `init` is committed and while the policy is being mended.
+    /// A branch with no commit has none.
     pub fn lenient(repo: Repo) -> Result<Option<Self>> {
-        let Some(head) = repo.head()?.map(|id| repo.commit(id)).transpose()? else { return Ok(None) };
-        let on_disk = repo.read_file(CONFIG, CONFIGURATION).ok().flatten();
-        let parse = |config: Option<Vec<u8>>| Policy::parse(&config?).ok();
-        let policy = parse(on_disk).or_else(|| parse(repo.snapshot(head.tree).read(CONFIG, CONFIGURATION).ok()?));
+        let Some(head) = repo.head()? else { return Ok(None) };
+        let head = repo.commit(head)?;
+        let policy = sound_policy(repo.read_file(CONFIG, CONFIGURATION))
+            .or_else(|| sound_policy(repo.snapshot(head.tree).read(CONFIG, CONFIGURATION)));
         let adopted_trunk = Self::adopted_trunk(&repo)?;
         Self::new(repo, head, adopted_trunk, policy.unwrap_or_default()).map(Some)
     }
@@ -125,7 +129,7 @@ impl Workspace {
         self.branch.as_ref() == Some(branch)
     }
 
-    /// For showing.
+    /// The branch as a person would name it.
     pub fn branch_name(&self) -> &str {
         self.branch.as_deref().unwrap_or("HEAD")
     }
@@ -145,4 +149,9 @@ impl Workspace {
             Error::refused("HEAD is detached, so an event would be on no branch").help(Remedy::NewBranch)
         })
     }
+}
+
+/// A policy that is missing or broken gives none. The working tree's own copy decides nothing, so that is safe.
+fn sound_policy(config: Result<Option<Vec<u8>>>) -> Option<Policy> {
+    Policy::parse(&config.ok()??).ok()
 }

@@ -1,5 +1,6 @@
 //! What the audit files hold.
 
+mod one_reader;
 mod privacy;
 
 use crate::room::{Project, assert_says, items};

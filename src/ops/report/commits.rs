@@ -24,18 +24,22 @@ pub struct IntentCommits {
 
 /// The steps of one plan, each with the commits that built it.
 pub struct PlanCommits {
+    /// The plan belongs to this stage and unit.
     pub place: Place,
+    /// They are in the plan's order.
     pub steps: Vec<StepCommits>,
 }
 
 /// One step, and the commits that name it.
 pub struct StepCommits {
+    /// This is the step as the plan has it.
     pub step: Step,
+    /// The oldest comes first.
     pub commits: Vec<ObjectId>,
 }
 
 impl IntentCommits {
-    pub fn of(repo: &Repo, intent: &Intent) -> Result<Self> {
+    pub(crate) fn of(repo: &Repo, intent: &Intent) -> Result<Self> {
         let trailer = format!("{}: {}", trailers::INTENT, intent.state.route.intent);
         let all = repo.commits_saying(intent.commit, &trailer)?;
         let mut of_event = HashMap::new();
@@ -62,13 +66,13 @@ impl IntentCommits {
     }
 
     /// Returns the commits from one event's to another's, inclusive, unless a squash took either.
-    pub fn between(&self, first: &EventId, last: &EventId) -> Option<&[Commit]> {
+    pub(super) fn between(&self, first: &EventId, last: &EventId) -> Option<&[Commit]> {
         let first = *self.of_event.get(first)?;
         let last = *self.of_event.get(last)?;
         self.all.get(first..=last)
     }
 
-    pub fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<PlanCommits>> {
+    pub(super) fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<PlanCommits>> {
         let state = &intent.state;
         let snapshot = repo.snapshot_at(intent.commit)?;
         let mut plans = Vec::new();

@@ -9,12 +9,15 @@ use crate::model::digest::Digest;
 use crate::model::engine::{Action, EventId, State};
 use crate::model::names::Place;
 use crate::model::workflow::Part;
-use crate::ops::log::Line;
+use crate::ops::log::LogLine;
 
 /// Every round at one gate, with the oldest first.
 pub struct GateHistory {
+    /// The gate belongs to this stage and unit.
     pub place: Place,
+    /// It is the gate of the stage's plan or of its result.
     pub part: Part,
+    /// There is a round for each submission.
     pub rounds: Vec<Round>,
 }
 
@@ -32,19 +35,25 @@ pub struct Round {
 
 /// A file that differs between two rounds.
 pub struct ChangedFile {
+    /// The path starts at the top of the repository.
     pub path: String,
     /// There are no lines to show if the file isn't text, or if a squash took the commits.
     pub hunks: Option<Vec<Hunk>>,
 }
 
-pub fn of(repo: &Repo, state: &State, timeline: &[Line], commits: &IntentCommits) -> Result<Vec<GateHistory>> {
+pub(crate) fn of(
+    repo: &Repo,
+    state: &State,
+    timeline: &[LogLine],
+    commits: &IntentCommits,
+) -> Result<Vec<GateHistory>> {
     let mut gates: Vec<GateHistory> = Vec::new();
     for (index, line) in timeline.iter().enumerate() {
         match line.event().map(|event| &event.action) {
             Some(Action::Submit { at, part, submission, .. }) => {
                 let Some(stage) = state.route.stage(&at.stage) else { continue };
                 let artifacts = submission.artifacts.resolved(&state.route.folder(stage, at.unit.as_ref()));
-                let id = EventId(line.entry.id());
+                let id = EventId(line.id());
                 let mut round = Round { submitted: index, decided: Vec::new(), changes: Vec::new(), id, artifacts };
                 match gates.iter_mut().rfind(|gate| gate.place == *at && gate.part == *part) {
                     Some(gate) => {

@@ -1,30 +1,37 @@
-//! One intent's evidence, as a page that needs no network and runs no script.
+//! Gathers one intent's evidence: its gates, proofs, steps and commits.
 
 pub mod commits;
 pub mod gates;
 
 use self::commits::{IntentCommits, PlanCommits};
 use self::gates::GateHistory;
-use super::log::{self, Line};
+use super::log::{self, LogLine};
 use crate::error::Result;
 use crate::model::engine::State;
 use crate::model::names::{Branch, ObjectId};
-use crate::proof::verify::report::Report;
+pub use crate::proof::verify::report::{DecisionRow, Report};
 use crate::proof::verify::{self, Trust, VerifyRequest, merged};
 use crate::store::{Intent, Workspace};
 
 /// Everything that the page shows, gathered before any of it is rendered.
 pub struct Dossier<'a> {
+    /// This is where the intent stands.
     pub state: &'a State,
+    /// The record was read at this commit.
     pub commit: ObjectId,
+    /// The work merges into this branch.
     pub target: Branch,
     /// This verifies what has landed on the target. Names of approvers come only from it and from `pending`.
     pub landed: Report,
     /// This verifies what the branch would still add, if anything. An error here is shown on the page.
     pub pending: Option<Result<Report>>,
-    pub timeline: Vec<Line>,
+    /// This is the committed audit.
+    pub timeline: Vec<LogLine>,
+    /// These are the gates that were opened.
     pub gates: Vec<GateHistory>,
+    /// These are the plans that have steps.
     pub plans: Vec<PlanCommits>,
+    /// These commits name the intent.
     pub commits: IntentCommits,
 }
 

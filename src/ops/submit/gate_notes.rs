@@ -1,34 +1,17 @@
 //! What a person is told at a gate. None of it keeps the gate shut.
 
-use itertools::Itertools;
-
 use crate::error::Result;
 use crate::git::Snapshot;
 use crate::model::documents::{Problem, diagrams, ears, review, sections, traceability};
-use crate::model::engine::{Next, State, Submission};
+use crate::model::engine::{State, Submission};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::{Place, paths};
 use crate::model::text;
 use crate::model::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Stage};
-use crate::store::{Intent, Workspace};
+use crate::store::Workspace;
+pub use crate::store::event_commit::gate_title;
 
 const MOST_PER_KIND: usize = 3;
-
-/// The question as it is put, with its numbered options.
-pub fn question(intent: &Intent) -> Option<String> {
-    let next = intent.next();
-    let Next::Gate { stage, at, gate } = &next else { return None };
-    let mut options = (1..)
-        .zip(intent.state.options(&next))
-        .map(|(number, option)| format!("{number}. {}", intent.state.option_label(&next, &option)));
-    Some(format!("Approve {}? {}", gate_title(stage, at, gate.part), options.join(" ")))
-}
-
-/// Such as "the plan of Code Generation for api".
-pub fn gate_title(stage: &Stage, at: &Place, part: Part) -> String {
-    let unit = at.unit.as_ref().map(|unit| format!(" for {unit}")).unwrap_or_default();
-    format!("{}{}{unit}", if part == Part::Plan { "the plan of " } else { "" }, stage.name)
-}
 
 /// Gathers the notes on a submission. `before` is the tree of the submission before this one.
 pub(super) fn gather(

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use crate::error::Result;
 use crate::format::ledger::Ledger;
 use crate::git::{Change, File, Repo};
-use crate::model::engine::{Action, Event, EventId, History, Ignored, State, fold};
+use crate::model::engine::{Action, Event, EventId, History, Ignored, State};
 use crate::model::names::{IntentId, ObjectId, RecordPath};
+use crate::store::reader::FoldedRecord;
 use crate::store::record_files;
 
 /// One of this tool's records that the branch touches.
@@ -25,19 +26,14 @@ pub struct RecordChange {
 
 impl RecordChange {
     pub fn read(repo: &Repo, path: RecordPath, base: ObjectId, merged: ObjectId) -> Result<Self> {
-        let (settled, ledger) =
-            (record_files::ledger(repo.snapshot(base), &path)?, record_files::ledger(repo.snapshot(merged), &path)?);
-        let history = ledger.history();
+        let settled = record_files::ledger(repo.snapshot(base), &path)?;
+        let ledger = record_files::ledger(repo.snapshot(merged), &path)?;
+        // Only the files count here, since a merge may keep none of the branch's commits.
+        let FoldedRecord { history, state, void } =
+            FoldedRecord::of_filed_events(repo.snapshot(merged), &path, ledger.history())?;
         let old: HashSet<_> = settled.events().map(|(id, _)| id).collect();
         let added = history.iter().map(|(id, _)| id).filter(|id| !old.contains(id)).collect();
-        let route = if path.is_waiver() { None } else { record_files::route(repo.snapshot(merged), &path, &history)? };
-        let mut change = Self { path, settled, ledger, history, added, state: None, void: HashMap::new() };
-        if let Some(route) = route {
-            let folded = fold(route, &change.history);
-            change.state = Some(folded.state);
-            change.void = folded.ignored;
-        }
-        Ok(change)
+        Ok(Self { path, settled, ledger, history, added, state, void })
     }
 
     pub fn added(&self) -> impl DoubleEndedIterator<Item = (EventId, &Event)> {

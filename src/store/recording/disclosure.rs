@@ -1,6 +1,4 @@
-//! Which of an event's texts are committed, and telling the person of each one that is.
-
-use std::sync::OnceLock;
+//! Which of an event's texts are committed, and which stay in this clone.
 
 use uuid::Uuid;
 
@@ -11,34 +9,14 @@ use crate::model::engine::{Action, Body, Content, Evidence, Prose};
 use crate::model::names::RecordPath;
 use crate::model::policy::Prompts;
 use crate::model::{limits, secrets, text};
-
-/// Words that an event commit holds in the clear.
-#[derive(Debug, Clone)]
-pub enum Disclosed {
-    Prompt(String),
-    Words(String),
-}
-
-static LISTENER: OnceLock<fn(&Disclosed)> = OnceLock::new();
-
-/// Has `listener` told of all the words that this process commits. It is set once for the process,
-/// as a logger is, so that no command can forget to print them.
-pub fn listen(listener: fn(&Disclosed)) {
-    LISTENER.get_or_init(|| listener);
-}
-
-pub(super) fn announce(disclosed: &[Disclosed]) {
-    if let Some(listener) = LISTENER.get() {
-        disclosed.iter().for_each(listener);
-    }
-}
+use crate::notice::Notice;
 
 /// The texts of one event commit, sorted into those that it holds and those that stay behind.
 pub(super) struct Sorter<'a> {
     policy: Prompts,
     record: &'a RecordPath,
     draft: &'a Draft,
-    pub disclosed: Vec<Disclosed>,
+    pub disclosed: Vec<Notice>,
     pub private: Vec<PrivateText>,
 }
 
@@ -53,7 +31,7 @@ impl<'a> Sorter<'a> {
             return body.into();
         }
         if self.policy == Prompts::Verbatim && self.is_about_the_intent(&body.text) {
-            self.disclosed.push(Disclosed::Prompt(body.text.clone()));
+            self.disclosed.push(Notice::PromptRecorded(body.text.clone()));
             return body.into();
         }
         self.withhold(Kind::Prompt, body)
@@ -71,7 +49,7 @@ impl<'a> Sorter<'a> {
         is_command || prompt.contains(&request)
     }
 
-    /// For the draft's words or its reasons.
+    /// Sorts the draft's words or its reasons.
     pub fn words(&mut self, words: &str) -> Prose {
         let body = masked(words);
         // A summary is the agent's, and `submit` shows it; `import` only names the folder that it read.
@@ -83,7 +61,7 @@ impl<'a> Sorter<'a> {
             let kind = if self.draft.action == Action::Learn { Kind::Rule } else { Kind::Words };
             return self.withhold(kind, body);
         }
-        self.disclosed.push(Disclosed::Words(body.text.clone()));
+        self.disclosed.push(Notice::WordsRecorded(body.text.clone()));
         body.into()
     }
 

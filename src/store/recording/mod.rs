@@ -77,7 +77,7 @@ pub struct Destination<'a> {
 }
 
 impl Workspace {
-    /// Differs per clone, working tree and branch, so that audit files never conflict.
+    /// A writer differs per clone, working tree and branch, so that audit files never conflict.
     pub(crate) fn writer(&self, branch: &str) -> Result<Writer> {
         let file = self.repo.local_file("clone-id");
         let mut id = disk::read_text(&file)?;
@@ -94,6 +94,7 @@ impl Workspace {
         Ok(Writer::new(&gethostname::gethostname().to_string_lossy(), clone))
     }
 
+    /// Works out all that the event's commit will hold, and writes nothing to the branch.
     pub fn prepare(&self, intent: &Intent, legal: LegalDraft) -> Result<Prepared> {
         let draft = legal.for_recording(intent)?;
         let destination = Destination {
@@ -109,7 +110,7 @@ impl Workspace {
         Ok(prepared)
     }
 
-    /// Without any check, and without the views.
+    /// Prepares an event without any check, and without the views.
     pub fn prepare_at(&self, to: Destination<'_>, draft: Draft) -> Prepared {
         let mut sorter = Sorter::new(self.policy().prompts, to.record, &draft);
         let mut notes = Vec::new();
@@ -153,10 +154,10 @@ impl Workspace {
     pub fn publish(&mut self, prepared: &Prepared) -> Result<()> {
         self.repo.require_free_index()?;
         PrivateTexts(&self.repo).keep(&prepared.private)?;
-        let (commit, paths) = prepared.write(&self.repo)?;
-        let journal = Journal { commit, paths, notes: prepared.taken.clone() };
+        let journal = prepared.write(&self.repo)?;
+        let commit = journal.commit;
         journal.run(&self.repo, || self.repo.advance_head(prepared.parent.id, commit, &prepared.subject()))?;
-        disclosure::announce(&prepared.disclosed);
+        prepared.announce();
         self.head = self.repo.commit(commit)?;
         Ok(())
     }
@@ -168,10 +169,10 @@ impl Workspace {
         check_out: impl FnOnce(ObjectId) -> Result<()>,
     ) -> Result<()> {
         PrivateTexts(&self.repo).keep(&prepared.private)?;
-        let (commit, _) = prepared.write(&self.repo)?;
-        let journal = Journal { commit, paths: Vec::new(), notes: prepared.taken.clone() };
-        journal.run(&self.repo, || check_out(commit))?;
-        disclosure::announce(&prepared.disclosed);
+        // The checkout itself brings the files into the working tree.
+        let journal = Journal { paths: Vec::new(), ..prepared.write(&self.repo)? };
+        journal.run(&self.repo, || check_out(journal.commit))?;
+        prepared.announce();
         Ok(())
     }
 

@@ -46,7 +46,7 @@ impl PrivateTexts<'_> {
         disk::lock(&self.path("private.lock"))
     }
 
-    /// Oldest first. A line that a crash cut short is passed over.
+    /// The oldest comes first. A line that a crash cut short is passed over.
     fn read(&self, name: &str) -> Result<Vec<PrivateText>> {
         let content = disk::read(&self.path(name))?.unwrap_or_default();
         Ok(content.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
@@ -121,7 +121,7 @@ impl Workspace {
             return Ok(intent.clone());
         }
         let lookup = Lookup::of(texts);
-        let (_, history) = self.load_history(&self.repo.commit(intent.commit)?, &intent.record)?;
+        let history = self.read_history(&self.repo.commit(intent.commit)?, &intent.record)?.history;
         let mut events = history.into_events();
         for prose in events.iter_mut().flat_map(|(_, event)| event.texts_mut()) {
             lookup.reveal(prose);

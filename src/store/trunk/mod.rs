@@ -44,7 +44,7 @@ impl Workspace {
         self.repo.require_tip(&self.trunk)
     }
 
-    /// The trunk's files at the tip whose settings are in force. None until it has any.
+    /// The trunk's files at the tip whose settings are in force. There are none until it has settings.
     pub fn trunk_settings(&self) -> Result<Option<Snapshot<'_>>> {
         let mut holders = Vec::new();
         for tip in self.trunk_tips()? {
@@ -59,7 +59,7 @@ impl Workspace {
         self.repo.snapshot_at(tip).map(Some)
     }
 
-    /// None until the trunk has settings.
+    /// There is none until the trunk has settings.
     pub fn trunk_policy(&self) -> Result<Option<Policy>> {
         let Some(files) = self.trunk_settings()? else { return Ok(None) };
         let trunk = &self.trunk;
@@ -97,9 +97,13 @@ impl Workspace {
 
     /// Where this branch left the trunk.
     pub fn fork_point(&self) -> Result<Option<ObjectId>> {
-        let (head, tips) = (self.head.id, self.trunk_tips()?);
-        if tips.is_empty() || tips.contains(&head) {
-            return Ok(tips.contains(&head).then_some(head));
+        let head = self.head.id;
+        let tips = self.trunk_tips()?;
+        if tips.is_empty() {
+            return Ok(None);
+        }
+        if tips.contains(&head) {
+            return Ok(Some(head));
         }
         let fork = match cache::read::<ForkPoint>(&self.repo, FORK_POINT).filter(|known| known.tips == tips) {
             Some(known) if known.head == head => return Ok(known.fork),
@@ -113,7 +117,10 @@ impl Workspace {
 
     /// The source that this branch has changed since it left the trunk.
     pub fn source_changes(&self, route: &Route) -> Result<Vec<Change>> {
-        let fork = self.fork_point()?.map_or(Ok(self.repo.empty_tree()), |fork| self.repo.tree_of(fork))?;
+        let fork = match self.fork_point()? {
+            Some(fork) => self.repo.tree_of(fork)?,
+            None => self.repo.empty_tree(),
+        };
         let mut changes = self.repo.diff(fork, self.head.tree)?;
         changes.retain(|change| self.policy().is_source(&change.path, [route]));
         Ok(changes)

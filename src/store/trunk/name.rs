@@ -30,8 +30,8 @@ impl Workspace {
         Ok(None)
     }
 
-    /// The trunk of a project in which [`Self::adopted_trunk`] finds none. `proposed` is what the working tree's policy says, and
-    /// counts only in a clone that knows nothing better.
+    /// The trunk of a project in which [`Self::adopted_trunk`] finds none. `proposed` is what the working
+    /// tree's policy says, and counts only in a clone that knows nothing better.
     pub fn provisional_trunk(repo: &Repo, proposed: Option<&Branch>) -> Result<Branch> {
         if let Some(recorded) = repo.recorded_trunk() {
             return Ok(recorded);
@@ -44,7 +44,7 @@ impl Workspace {
     }
 }
 
-/// None where `branch` has no settings at `tip`.
+/// No trunk is named where `branch` has no settings at `tip`.
 fn named_at(repo: &Repo, branch: &Branch, tip: Option<ObjectId>) -> Result<Option<Branch>> {
     let Some(tip) = tip else { return Ok(None) };
     let files = repo.snapshot_at(tip)?;

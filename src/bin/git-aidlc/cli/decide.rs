@@ -4,11 +4,10 @@ use clap::Args;
 use git_aidlc::error::{Error, Result};
 use git_aidlc::model::text;
 use git_aidlc::ops::decide::{Presence, Response};
-use git_aidlc::store::recording::disclosure::Disclosed;
 
 use super::signing::{self, Consent, KeyChoice};
 use super::terminal::Terminal;
-use crate::screens::{out, progress};
+use crate::screens::progress;
 
 // The options that every decision takes.
 #[derive(Args, Default, Clone)]
@@ -61,12 +60,4 @@ pub fn settle_with<T>(response: Response<'_, T>, consent: Consent) -> Result<T> 
 
 fn terminal() -> Result<Terminal> {
     Terminal::attended().ok_or_else(|| Error::refused("there is no terminal to ask at, so nothing was changed"))
-}
-
-/// Prints words that have just been committed.
-pub fn show_disclosed(disclosed: &Disclosed) {
-    match disclosed {
-        Disclosed::Prompt(prompt) => out::field("Recorded", format!("the prompt \"{prompt}\"")),
-        Disclosed::Words(words) => out::field("Recorded", format!("\"{words}\"")),
-    }
 }

@@ -1,13 +1,14 @@
-//! `pr`: pushes the branch, and opens the pull request with the forge's own client.
+//! Opens a pull request with the forge's own client.
 
 use std::io::{Seek, Write};
 use std::process::Command;
 
-pub use crate::screens::pull_request::Description;
 use git_aidlc::error::{Context, Error, Result};
 use git_aidlc::git::{Remote, Repo};
 use git_aidlc::model::names::Branch;
 use git_aidlc::model::text;
+
+use crate::screens::pull_request::Description;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -16,7 +17,7 @@ pub enum Client {
     Glab,
 }
 
-pub struct Request<'a> {
+pub struct NewPullRequest<'a> {
     pub description: &'a Description,
     pub head: &'a Branch,
     pub base: &'a Branch,
@@ -26,15 +27,16 @@ pub struct Request<'a> {
 impl Client {
     /// A self-hosted forge's name may not say which kind it is; then any client that is installed gets a try.
     pub fn installed_for(remote: &Remote) -> Option<Self> {
-        let fits = [(Self::Gh, !remote.is_hosted_by("gitlab")), (Self::Glab, !remote.is_hosted_by("github"))];
-        fits.into_iter()
-            .find(|(client, fits)| *fits && which::which(client.to_string()).is_ok())
-            .map(|(client, _)| client)
+        let could_serve = |client: &Self| match client {
+            Self::Gh => !remote.is_hosted_by("gitlab"),
+            Self::Glab => !remote.is_hosted_by("github"),
+        };
+        [Self::Gh, Self::Glab].into_iter().filter(could_serve).find(|client| which::which(client.to_string()).is_ok())
     }
 
     /// Returns what the client said, which includes the address.
-    pub fn open(self, repo: &Repo, request: &Request) -> Result<String> {
-        let Request { description: Description { title, body }, head, base, is_draft } = request;
+    pub fn open(self, repo: &Repo, request: &NewPullRequest) -> Result<String> {
+        let NewPullRequest { description: Description { title, body }, head, base, is_draft } = request;
         let mut command = Command::new(self.to_string());
         match self {
             Self::Gh => {
@@ -44,10 +46,14 @@ impl Client {
                 .args(["mr", "create", "--yes", &format!("--description={body}")])
                 .args([format!("--target-branch={base}"), format!("--source-branch={head}")]),
         };
-        command.arg(format!("--title={title}")).args(is_draft.then_some("--draft")).current_dir(repo.root()?);
+        command.arg(format!("--title={title}")).current_dir(repo.root()?);
+        if *is_draft {
+            command.arg("--draft");
+        }
         let mut run = || {
             let mut input = tempfile::tempfile()?;
-            input.write_all(body.as_bytes()).and_then(|()| input.rewind())?;
+            input.write_all(body.as_bytes())?;
+            input.rewind()?;
             command.stdin(input).output()
         };
         let output = run().could_not(format_args!("run {self}"))?;

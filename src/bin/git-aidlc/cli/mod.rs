@@ -16,8 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use git_aidlc::error::{ErrorKind, Result};
-use git_aidlc::store::recording::disclosure;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::{Intent, Workspace};
 
 use self::commands::*;
 use crate::screens::{damage, errors, notices, out};
@@ -100,7 +99,6 @@ commands! {
 
 pub fn main() -> ExitCode {
     git_aidlc::notice::listen(notices::show);
-    disclosure::listen(decide::show_disclosed);
     // Hooks run on every commit and prompt, and a usage error's exit status would block a prompt.
     let outcome = match hook::Hook::from_arguments() {
         Some(hook) => hook.run(),
@@ -112,16 +110,18 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// For a command after which commits are made, which the hooks must see.
+/// Opens the workspace for a command after which commits are made, which the hooks must see.
 fn open_for_work() -> Result<Workspace> {
     let workspace = Workspace::open_for_writing()?;
     setup::reclaim_hooks(&workspace.repo).unwrap_or_else(out::warn);
+    // This is only a warning, so a failure to find out is no reason to stop.
     if setup::lacks_hooks(&workspace.repo).unwrap_or(false) {
         out::warn("this clone has no hooks, so nothing checks its commits: run `git aidlc init`");
     }
     Ok(workspace)
 }
 
+// This chooses the intent that a command is about. A doc comment would become the help of every such command.
 #[derive(Args, Default, Clone)]
 struct Which {
     /// The intent, by label, folder or id; by default this branch's

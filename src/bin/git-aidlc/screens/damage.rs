@@ -1,14 +1,11 @@
 //! Points at whatever of a record could not be read, or stands in its way. The command goes on all the same.
 
 use git_aidlc::error::{Error, Result};
-use git_aidlc::format::ledger::{Damage, DamagedPlace};
 use git_aidlc::model::finding::Rule;
-use git_aidlc::model::limits::AUDIT_FILE;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::status::{self, Damage, DamagedPlace};
+use git_aidlc::{Intent, Workspace};
 
-use super::out;
-use crate::screens::errors;
-use crate::screens::remedies;
+use super::{errors, out, remedies};
 
 const MOST_SHOWN: usize = 3;
 
@@ -22,7 +19,7 @@ pub fn unfinished_operation(workspace: &Workspace) -> Option<String> {
     ))
 }
 
-/// Where other work has reached the trunk in this intent's folder.
+/// Warns if other work has reached the trunk in this intent's folder.
 pub fn clash_warning(workspace: &Workspace, intent: &Intent) -> Result<Option<String>> {
     let Some(remedy) = workspace.clash_advice(intent)? else { return Ok(None) };
     let route = &intent.state.route;
@@ -35,27 +32,29 @@ pub fn clash_warning(workspace: &Workspace, intent: &Intent) -> Result<Option<St
 }
 
 pub fn show(workspace: &Workspace, intent: &Intent) {
-    for Damage { place, line, why } in intent.damage.iter().take(MOST_SHOWN) {
-        let (content, help) = match place {
-            DamagedPlace::Message(commit) => (
-                workspace.repo.commit(*commit).ok().map(|commit| commit.message),
-                "`git aidlc sign` shows this slip, and signs it off",
-            ),
-            DamagedPlace::File(path) => {
-                (workspace.committed().read_text(path, AUDIT_FILE).ok().flatten(), "run `git aidlc repair`")
-            }
-        };
-        let error = Error::refused(format!("{place}:{line} is left out of the state: {why}")).by_rule(Rule::Event);
-        errors::show(&error.at(&place.to_string(), &content.unwrap_or_default(), *line).help(help));
+    for damage in intent.damage.iter().take(MOST_SHOWN) {
+        show_entry(workspace, damage);
     }
     let sparse = workspace.sparse_checkout_advice(intent).map(|advice| advice.as_ref().map(remedies::help));
     for advice in [sparse, clash_warning(workspace, intent)] {
         match advice {
-            Ok(advice) => advice.into_iter().for_each(out::warn),
+            Ok(None) => {}
+            Ok(Some(advice)) => out::warn(advice),
             Err(error) => out::warn(error),
         }
     }
     if let Some(loss) = intent.loss() {
         out::warn(format!("{loss}; run `git aidlc repair`"));
     }
+}
+
+fn show_entry(workspace: &Workspace, damage: &Damage) {
+    let Damage { place, line, why } = damage;
+    let help = match place {
+        DamagedPlace::Message(_) => "`git aidlc sign` shows this slip, and signs it off",
+        DamagedPlace::File(_) => "run `git aidlc repair`",
+    };
+    let content = status::damaged_text(workspace, damage).unwrap_or_default();
+    let error = Error::refused(format!("{place}:{line} is left out of the state: {why}")).by_rule(Rule::Event);
+    errors::show(&error.at(&place.to_string(), &content, *line).help(help));
 }

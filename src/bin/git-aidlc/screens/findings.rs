@@ -6,7 +6,7 @@ use git_aidlc::model::names::short_id;
 use git_aidlc::model::text;
 
 use super::out::{self, COMMAND, DIM, styled};
-use crate::screens::remedies;
+use super::remedies;
 
 const MOST_SHOWN: usize = 20;
 
@@ -15,7 +15,7 @@ pub fn line(style: Style, finding: &Finding) -> String {
     format!("{}{commit}\n", styled(style, text::printable(&remedies::located_message(finding))))
 }
 
-/// On standard error, each with its remedy.
+/// Prints the findings on standard error, each with its remedy.
 pub fn list(style: Style, findings: &[Finding]) {
     for finding in findings.iter().take(MOST_SHOWN) {
         let remedy = styled(COMMAND, text::printable(&remedies::command(&finding.remedy)));

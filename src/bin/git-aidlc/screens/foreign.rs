@@ -1,20 +1,11 @@
 //! Shows the records that other tools wrote.
 
-use git_aidlc::error::Result;
-use git_aidlc::foreign::{Quote, Record, RecordSite, Survey};
-use git_aidlc::git::Repo;
 use git_aidlc::model::text;
+use git_aidlc::ops::inspect::{Quote, Record};
 
 use super::out;
 
 const MOST_SHOWN: usize = 10;
-
-/// The records in the usual folders of HEAD that no intent has taken over, as `read` reads them.
-pub fn waiting<T>(repo: &Repo, read: fn(&Survey, &Repo, &RecordSite) -> Result<T>) -> Result<Vec<T>> {
-    let Some(head) = repo.head()? else { return Ok(Vec::new()) };
-    let survey = Survey::quick(repo, repo.tree_of(head)?)?;
-    survey.sites.iter().filter(|site| site.imported_as.is_none()).map(|site| read(&survey, repo, site)).collect()
-}
 
 pub fn import_command(root: &str) -> String {
     format!("git aidlc import {}", text::shell_word(root))

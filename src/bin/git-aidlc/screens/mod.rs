@@ -4,6 +4,8 @@ pub mod damage;
 pub mod errors;
 pub mod findings;
 pub mod foreign;
+pub mod intents;
+pub mod log;
 pub mod notices;
 pub mod out;
 pub mod patch;

@@ -6,6 +6,8 @@ use super::out;
 
 pub fn show(notice: &Notice) {
     match notice {
+        Notice::PromptRecorded(prompt) => out::field("Recorded", format!("the prompt \"{prompt}\"")),
+        Notice::WordsRecorded(words) => out::field("Recorded", format!("\"{words}\"")),
         Notice::WaitingForLock(lock) => {
             out::warn(format!("waiting for another git-aidlc command to end; it holds the lock {}", lock.display()));
         }

@@ -11,7 +11,7 @@ use git_aidlc::model::remedy::Remedy;
 use git_aidlc::model::text;
 use serde::Serialize;
 
-use crate::screens::remedies;
+use super::remedies;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -21,7 +21,7 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 pub const COMMAND: Style = AnsiColor::Cyan.on_default();
 
-/// For text that is already safe, and may hold styles.
+/// Prints text that is already safe, and may hold styles.
 pub fn raw(text: &str) {
     let _ = anstream::stdout().write_all(text.as_bytes());
 }
@@ -43,7 +43,7 @@ pub fn row(pieces: &[(Style, &dyn Display)]) {
     raw(&(pieces.iter().map(|(style, text)| styled(*style, text)).collect::<String>() + "\n"));
 }
 
-/// A label, and a value on the same line.
+/// Prints a label, and a value on the same line.
 pub fn field(label: &str, value: impl Display) {
     row(&[(DIM, &format!("{label:<10}")), (PLAIN, &text::printable(&value.to_string()))]);
 }
@@ -56,7 +56,7 @@ pub fn next_move(remedy: &Remedy) {
     next_command(remedies::command(remedy));
 }
 
-/// For work that may go on in another working tree.
+/// Names the next command, for work that may go on in another working tree.
 pub fn next_command_in(folder: Option<&Path>, command: impl Display) {
     let enter = folder.map(|folder| format!("cd {} && ", text::shell_word(&folder.to_string_lossy())));
     next_command(format_args!("{}{command}", enter.unwrap_or_default()));

@@ -1,14 +1,12 @@
 //! A pull request's title and body, from the committed record.
 
-use git_aidlc::error::Result;
+use git_aidlc::Intent;
 use git_aidlc::model::documents::markdown::{Document, plain};
-use git_aidlc::model::documents::questions::{self, Question};
+use git_aidlc::model::documents::questions::Question;
 use git_aidlc::model::engine::{Action, Event, Evidence};
 use git_aidlc::model::names::paths;
-use git_aidlc::model::workflow::{ArtifactKind, ArtifactUse};
 use git_aidlc::model::{secrets, text};
-use git_aidlc::ops::log;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::pull_request::Story;
 
 use super::verdict::markdown::{literal, row, section_within, table};
 
@@ -22,25 +20,20 @@ pub struct Description {
 
 impl Description {
     /// `files` is the address under which the head's files can be seen.
-    pub fn of(workspace: &Workspace, intent: &Intent, files: Option<&str>) -> Result<Self> {
+    pub fn of(intent: &Intent, story: &Story, files: Option<&str>) -> Self {
         let state = &intent.state;
-        let lines = log::read(workspace, intent)?;
-        let events = lines.iter().filter(|line| line.remark.is_none()).filter_map(log::Line::event);
-        let (gates, others): (Vec<_>, Vec<_>) = events.partition(|event| is_at_gate(&event.action));
+        let (gates, others): (Vec<_>, Vec<_>) = story.events.iter().partition(|event| is_at_gate(&event.action));
         let decided = others.into_iter().filter(|event| event.action.is_decision());
-        let requirements =
-            workspace.artifact_texts(state, |artifact| artifact.uses.contains(&ArtifactUse::Requirements))?;
-        let questions = workspace.artifact_texts(state, |artifact| artifact.kind == ArtifactKind::Questions)?;
-        let answers = questions.iter().flat_map(|text| questions::parse(text)).filter_map(|it| answered(&it));
+        let answers = story.questions.iter().filter_map(answered);
         let request = secrets::mask(&state.description);
         let body = [
             format!("**Request:** {}\n\n{}\n", literal(&request.replace('\n', " ")), standing(intent)),
-            section("### Requirements\n\n", requirements.iter().flat_map(|text| headlines(text)).map(item)),
+            section("### Requirements\n\n", story.requirements.iter().flat_map(|text| headlines(text)).map(item)),
             section("### Decisions\n\n", decided.map(decision).chain(answers).map(item)),
             section(&table("Gates", &["Gate", "Evidence", "Their words"]), gates.into_iter().map(gate)),
             section("### Record\n\n", record(intent).map(|path| link(&path, files))),
         ];
-        Ok(Self { title: title(&request), body: body.concat() })
+        Self { title: title(&request), body: body.concat() }
     }
 
     /// For a branch that has no intent.

@@ -225,6 +225,22 @@ pub fn help(help: &Help) -> String {
             shell_path(&record.audit_folder())
         ),
         Help::RepairOnceMended => "the event is recorded; once that is mended, run `git aidlc repair`".into(),
+        Help::CreateSpace(name) => format!("run `git aidlc spaces create {name}`"),
+        Help::PutWorkOnOwnBranch => "put the work on a branch of its own: `git switch -c NAME`".into(),
+        Help::MendPushThenOpen { remote, branch } => {
+            format!(
+                "get `git push {} {}` to work, then run `git aidlc pr` again",
+                shell_word(remote),
+                shell_word(branch)
+            )
+        }
+        Help::ForceOrPullThenOpen { remote, branch } => {
+            let there = format!("{} {}", shell_word(remote), shell_word(branch));
+            format!(
+                "after a rebase, run `git push --force-with-lease --force-if-includes {there}`; if someone else \
+                 pushed, `git pull {there}`. Then run `git aidlc pr` again"
+            )
+        }
         Help::RepairRoute => "run `git aidlc repair` to restore it".into(),
         Help::FetchOrRemoveRecord(record) => {
             format!("fetch the branch that has it, or remove it with `git aidlc waive --remove {record} \"REASON\"`")

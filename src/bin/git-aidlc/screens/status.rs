@@ -1,66 +1,83 @@
-//! The form for a person.
+//! An intent's status, for a person.
 
-use git_aidlc::error::Result;
+use git_aidlc::Intent;
 use git_aidlc::model::documents::plan::{Plan, StepProgress};
 use git_aidlc::model::engine::{State, Status};
-use git_aidlc::model::names::paths;
+use git_aidlc::model::names::{Branch, paths};
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
+use git_aidlc::ops::status::{Delivery, ForeignRecord, Overview};
 use git_aidlc::ops::submit::gate_notes::gate_title;
-use git_aidlc::proof::delivery::Delivery;
-use git_aidlc::store::{Intent, Workspace};
-use itertools::Itertools;
 
-use super::{out, progress};
-use crate::screens::remedies;
+use super::{foreign, out, progress, remedies};
 
 const MOST_STEPS_SHOWN: usize = 40;
 
-pub fn show(workspace: &Workspace, intent: &Intent) -> Result<()> {
-    let (state, cursor) = (&intent.state, intent.cursor());
+pub fn show(intent: &Intent, overview: &Overview, trunk: &Branch) {
+    let state = &intent.state;
+    let cursor = intent.cursor();
     show_settings(state);
     if let Some((stage, at)) = &cursor {
-        let (title, mark) = (gate_title(stage, at, Part::Result), state.stage_state(stage, at, Some(at)));
+        let title = gate_title(stage, at, Part::Result);
         out::field("Phase", progress::phase_name(state, stage));
-        out::field("Stage", format!("{} {title} ({mark})", stage.number));
+        out::field("Stage", format!("{} {title} ({})", stage.number, state.stage_state(stage, at, Some(at))));
     }
     let (done, total) = state.stages_passed();
     out::field("Progress", format!("{done}/{total} stages ({}%)", percent(done, total)));
-    show_phases(intent, cursor.as_ref().map(|(stage, _)| *stage));
-    if let Some((stage, at)) = &cursor
-        && let Some((_, plan)) = workspace.steps(state, stage, at)?
-    {
-        show_steps(&plan);
+    show_phases(intent, cursor.map(|(stage, _)| stage));
+    if let Some(plan) = &overview.plan {
+        show_steps(plan);
     }
-    let missing = workspace.missing_artifacts(intent);
-    if !missing.is_empty() {
-        out::field("Missing", text::listed(missing.iter().map(|path| paths::name(path))));
+    if !overview.missing.is_empty() {
+        out::field("Missing", text::listed(overview.missing.iter().map(|path| paths::name(path))));
     }
     if state.unsigned > 0 {
-        let latest = state.latest_unsigned.iter().map(|decision| text::shortened(decision, 50));
-        let earlier = (state.unsigned > state.latest_unsigned.len()).then_some("…".into());
-        let count = text::counted(state.unsigned, "decision");
-        out::field("Unsigned", format!("{count}: {}", earlier.into_iter().chain(latest).join("; ")));
+        show_unsigned(state);
     }
-    let delivery = Delivery::of(workspace, intent)?;
-    match &delivery {
-        Some(Delivery::Merged) => {
-            out::field("Merged", format!("into {}", workspace.trunk));
-            return Ok(());
-        }
-        Some(Delivery::Signed) => out::field("Signed", "and `verify` passes"),
-        Some(Delivery::Stale(obstacle)) => {
-            out::field("Unsigned", format!("as it stands: {}", remedies::message(obstacle)))
-        }
-        Some(Delivery::Insufficient(obstacle)) => out::field("Blocked", remedies::message(obstacle)),
-        Some(Delivery::Unchecked { cause }) => {
-            out::field("Unproven", format!("its signature can't be checked: {cause}"))
-        }
-        Some(Delivery::Unsigned) | None => {}
+    if let Some(delivery) = &overview.delivery {
+        show_delivery(delivery, trunk);
     }
-    progress::gate(intent);
-    out::next_move(&Delivery::next_move(delivery.as_ref(), intent));
-    Ok(())
+    if overview.delivery != Some(Delivery::Merged) {
+        progress::gate(intent);
+        out::next_move(&overview.next_move);
+    }
+}
+
+pub fn show_without_intent(records: &[ForeignRecord]) {
+    out::line("This branch has no intent. `git aidlc intents` lists those on other branches.");
+    for record in records {
+        out::line("");
+        foreign::heading(record);
+    }
+    out::next_command(if records.is_empty() { "git aidlc start \"TEXT\"" } else { "git aidlc inspect" });
+}
+
+/// One line for a status bar, given the stage of each of the other tools' records.
+pub fn line_without_intent(foreign_stages: &[String]) -> String {
+    match foreign_stages {
+        [] => "[AIDLC] no intent".into(),
+        [stage] => text::printable(&format!("[AIDLC] {stage} (read from files, unproven)")),
+        stages => format!("[AIDLC] {} records (read from files, unproven)", stages.len()),
+    }
+}
+
+fn show_unsigned(state: &State) {
+    let mut decisions: Vec<_> = state.latest_unsigned.iter().map(|decision| text::shortened(decision, 50)).collect();
+    if state.unsigned > decisions.len() {
+        decisions.insert(0, "…".into());
+    }
+    out::field("Unsigned", format!("{}: {}", text::counted(state.unsigned, "decision"), decisions.join("; ")));
+}
+
+fn show_delivery(delivery: &Delivery, trunk: &Branch) {
+    match delivery {
+        Delivery::Unsigned => {}
+        Delivery::Merged => out::field("Merged", format!("into {trunk}")),
+        Delivery::Signed => out::field("Signed", "and `verify` passes"),
+        Delivery::Stale(obstacle) => out::field("Unsigned", format!("as it stands: {}", remedies::message(obstacle))),
+        Delivery::Insufficient(obstacle) => out::field("Blocked", remedies::message(obstacle)),
+        Delivery::Unchecked { cause } => out::field("Unproven", format!("its signature can't be checked: {cause}")),
+    }
 }
 
 fn show_settings(state: &State) {

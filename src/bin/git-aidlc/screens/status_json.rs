@@ -1,32 +1,29 @@
-//! The form that scripts rely on.
+//! An intent's status, in the form that scripts rely on.
 
-use git_aidlc::error::Result;
-use git_aidlc::foreign::Record;
+use git_aidlc::Intent;
 use git_aidlc::model::engine::{StageState, State};
 use git_aidlc::model::names::Place;
 use git_aidlc::model::workflow::Stage;
-use git_aidlc::proof::delivery::Delivery;
-use git_aidlc::store::{Intent, Workspace};
+use git_aidlc::ops::status::{Delivery, ForeignRecord, Overview};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::agents::brief::plan_steps;
 use crate::screens::remedies;
 
-pub fn without_intent(unproven: &[Record]) -> Value {
+pub fn without_intent(unproven: &[ForeignRecord]) -> Value {
     json!({
         "intent": null, "status": null, "phase": null, "stage": null, "unit": null,
         "done": 0, "total": 0, "stages": [], "unproven_records": unproven,
     })
 }
 
-pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Value> {
-    let (state, route) = (&intent.state, &intent.state.route);
+pub fn of(intent: &Intent, overview: &Overview) -> Value {
+    let state = &intent.state;
+    let route = &state.route;
     let (stage, at) = intent.cursor().unzip();
-    let plan = stage.zip(at.as_ref()).map(|(stage, at)| workspace.steps(state, stage, at)).transpose()?.flatten();
     let (done, total) = state.stages_passed();
-    let delivery = Delivery::of(workspace, intent)?;
-    Ok(json!({
+    json!({
         "intent": {
             "id": route.intent,
             "label": route.label,
@@ -50,28 +47,41 @@ pub fn of(workspace: &Workspace, intent: &Intent) -> Result<Value> {
         "stages": stages(state, at.as_ref()),
         "units": state.units,
         "autonomy": state.autonomy,
-        "missing": workspace.missing_artifacts(intent),
-        "steps": plan.map(|(_, plan)| plan_steps(&plan)).unwrap_or_default(),
+        "missing": overview.missing,
+        "steps": overview.plan.as_ref().map(plan_steps).unwrap_or_default(),
         "unsigned": state.unsigned,
-        "delivery": delivery.as_ref().map(Delivery::name),
-        "next": remedies::command(&Delivery::next_move(delivery.as_ref(), intent)),
-    }))
+        "delivery": overview.delivery.as_ref().map(Delivery::name),
+        "next": remedies::command(&overview.next_move),
+    })
 }
 
-/// In working order. A stage that has left the route shows as skipped, where it stood.
+/// One stage, for one unit if it runs once for each.
+struct StageRow<'a> {
+    stage: &'a Stage,
+    place: Place,
+    mark: StageState,
+}
+
+/// Lists the stages in working order. One that has left the route shows as skipped, where it stood.
 fn stages(state: &State, cursor: Option<&Place>) -> Value {
     let route = &state.route;
-    let on_route = state.places().map(|(stage, place)| (stage, state.stage_state(stage, &place, cursor), place));
-    let was_due = |stage: &&Stage| route.dropped.contains(&stage.slug) || route.execute.contains(&stage.slug);
-    let dropped = route.stages().iter().filter(|stage| !state.is_on_route(stage)).filter(was_due);
-    let dropped = dropped.map(|stage| (stage, StageState::Skipped, stage.place(None)));
-    let position = |stage: &Stage| route.workflow.position(&stage.slug);
-    let rows = on_route.merge_by(dropped, |(kept, ..), (dropped, ..)| position(kept) < position(dropped));
-    let row = |(stage, mark, place): (&Stage, _, Place)| {
-        json!({
-            "number": stage.number, "slug": stage.slug, "name": stage.name, "phase": stage.phase,
-            "unit": place.unit, "rejections": state.progress(&place).rejections, "state": mark,
-        })
-    };
-    rows.map(row).collect()
+    let on_route =
+        state.places().map(|(stage, place)| StageRow { stage, mark: state.stage_state(stage, &place, cursor), place });
+    let mut dropped = Vec::new();
+    for stage in route.stages() {
+        let was_due = route.dropped.contains(&stage.slug) || route.execute.contains(&stage.slug);
+        if was_due && !state.is_on_route(stage) {
+            dropped.push(StageRow { stage, place: stage.place(None), mark: StageState::Skipped });
+        }
+    }
+    let position = |row: &StageRow<'_>| route.workflow.position(&row.stage.slug);
+    let rows = on_route.merge_by(dropped, |kept, dropped| position(kept) < position(dropped));
+    rows.map(|row| stage_as_json(state, &row)).collect()
+}
+
+fn stage_as_json(state: &State, StageRow { stage, place, mark }: &StageRow<'_>) -> Value {
+    json!({
+        "number": stage.number, "slug": stage.slug, "name": stage.name, "phase": stage.phase,
+        "unit": place.unit, "rejections": state.progress(place).rejections, "state": mark,
+    })
 }

@@ -1,14 +1,12 @@
 use clap::Args;
-use git_aidlc::error::{Error, Result};
-use git_aidlc::model::names::Branch;
-use git_aidlc::model::text;
-use git_aidlc::proof::delivery::Delivery;
-use git_aidlc::store::{Intent, Workspace, record_files};
+use git_aidlc::error::Result;
+use git_aidlc::ops::pull_request::{self, Backing, Branches, Delivery};
+use git_aidlc::{Intent, Workspace};
 
 use crate::cli::Which;
-use crate::cli::forge_client::{Client, Description, Request};
-use crate::screens::remedies;
-use crate::screens::{damage, out};
+use crate::cli::forge_client::{Client, NewPullRequest};
+use crate::screens::pull_request::Description;
+use crate::screens::{damage, out, remedies};
 
 /// Push the branch and open its pull request, through gh or glab
 #[derive(Args)]
@@ -26,47 +24,48 @@ pub struct Pr {
 impl Pr {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open()?;
-        let named = self.which.intent.as_deref();
-        let waivers = match named.is_none() && workspace.current_record()?.is_none() {
-            true => record_files::waivers(workspace.committed(), &workspace.changed_records()?)?,
-            false => Vec::new(),
-        };
-        let intent = waivers.is_empty().then(|| workspace.intent(named)).transpose()?;
-        if let Some(intent) = &intent {
+        let backing = pull_request::backing(&workspace, self.which.intent.as_deref())?;
+        if let Backing::Intent(intent) = &backing {
             damage::show(&workspace, intent);
-            workspace.require_writable(intent)?;
         }
-        let waived_for = waivers.iter().find_map(|waiver| Some(waiver.seal.as_ref()?.target.clone()));
-        let base = waived_for.map_or_else(|| workspace.target(intent.as_ref()), Ok)?;
-        let (repo, head) = (&workspace.repo, workspace.writable_branch()?);
-        if *head == base {
-            let error = Error::refused(format!("this is {base}, which the pull request would merge into"));
-            return Err(error.help("put the work on a branch of its own: `git switch -c NAME`"));
-        }
-        let remote = repo.remote_for(Some(head));
-        let files = remote.as_ref().and_then(|remote| remote.files_at(workspace.head.id));
-        let description = match &intent {
-            Some(intent) => Description::of(&workspace, intent, files.as_deref())?,
-            None => Description::of_waivers(&waivers),
-        };
-        if let Some(intent) = &intent {
-            warn_if_unproven(&workspace, intent)?;
-        }
-        match &remote {
-            _ if self.dry_run => {}
-            None => out::warn("there is no remote to push to; add one with `git remote add origin URL`"),
-            Some(remote) => {
-                repo.push(remote, head).map_err(|error| explain(error, &remote.name, head))?;
-                out::aside(&out::styled(out::GOOD, format!("Pushed {head} to {}\n", remote.name)));
-                if let Some(client) = Client::installed_for(remote) {
-                    let request = Request { description: &description, head, base: &base, is_draft: self.draft };
-                    return client.open(repo, &request).map(out::line);
-                }
-                out::warn("neither gh nor glab is installed for this forge, so open the pull request with this text");
+        let branches = pull_request::branches(&workspace, &backing)?;
+        let description = match &backing {
+            Backing::Intent(intent) => {
+                let story = pull_request::story(&workspace, intent)?;
+                warn_if_unproven(&workspace, intent)?;
+                Description::of(intent, &story, branches.files_address.as_deref())
             }
+            Backing::Waivers(waivers) => Description::of_waivers(waivers),
+        };
+        if !self.dry_run
+            && let Some(address) = self.push_and_open(&workspace, &branches, &description)?
+        {
+            out::line(address);
+            return Ok(());
         }
         out::line(format!("{}\n\n{}", description.title, description.body.trim_end()));
         Ok(())
+    }
+
+    /// Returns what the forge's client said, or nothing where the person has to open the pull request.
+    fn push_and_open(
+        &self,
+        workspace: &Workspace,
+        branches: &Branches,
+        description: &Description,
+    ) -> Result<Option<String>> {
+        let Branches { head, base, remote, .. } = branches;
+        let Some(remote) = remote else {
+            out::warn("there is no remote to push to; add one with `git remote add origin URL`");
+            return Ok(None);
+        };
+        pull_request::push(workspace, remote, head)?;
+        out::aside(&out::styled(out::GOOD, format!("Pushed {head} to {}\n", remote.name)));
+        let Some(client) = Client::installed_for(remote) else {
+            out::warn("neither gh nor glab is installed for this forge, so open the pull request with this text");
+            return Ok(None);
+        };
+        client.open(&workspace.repo, &NewPullRequest { description, head, base, is_draft: self.draft }).map(Some)
     }
 }
 
@@ -75,7 +74,7 @@ fn warn_if_unproven(workspace: &Workspace, intent: &Intent) -> Result<()> {
         out::warn("the intent is not signed, so `verify` will fail until a person runs `git aidlc sign`");
         return Ok(());
     }
-    let delivery = Delivery::of(workspace, intent)?;
+    let delivery = pull_request::delivery(workspace, intent)?;
     let cause = match &delivery {
         Some(Delivery::Stale(finding) | Delivery::Insufficient(finding)) => remedies::message(finding),
         Some(Delivery::Unchecked { cause }) => cause.clone(),
@@ -84,16 +83,4 @@ fn warn_if_unproven(workspace: &Workspace, intent: &Intent) -> Result<()> {
     let command = remedies::command(&Delivery::next_move(delivery.as_ref(), intent));
     out::warn(format!("`verify` doesn't pass here: {cause}; run `{command}`"));
     Ok(())
-}
-
-/// git's own advice for a branch that has diverged is to pull, which after a rebase brings the old commits back.
-fn explain(error: Error, remote: &str, branch: &Branch) -> Error {
-    let there = format!("{} {}", text::shell_word(remote), text::shell_word(branch));
-    if !error.to_string().contains("[rejected]") {
-        return error.help(format!("get `git push {there}` to work, then run `git aidlc pr` again"));
-    }
-    Error::refused(format!("{branch} has commits on {remote} that it doesn't have here")).help(format!(
-        "after a rebase, run `git push --force-with-lease --force-if-includes {there}`; if someone else pushed, \
-         `git pull {there}`. Then run `git aidlc pr` again"
-    ))
 }

@@ -32,10 +32,14 @@ impl Report {
                 out::raw(&page);
                 return Ok(());
             }
-            Some(path) => fs_err::write(&path, page).map(|()| path)?,
+            Some(path) => {
+                fs_err::write(&path, page)?;
+                path
+            }
             None => {
                 let path = workspace.repo.local_file(&format!("reports/{}.html", intent.state.route.label));
-                disk::replace(&path, page.as_bytes()).map(|()| path)?
+                disk::replace(&path, page.as_bytes())?;
+                path
             }
         };
         if self.json {

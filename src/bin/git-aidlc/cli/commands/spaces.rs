@@ -1,7 +1,8 @@
 use clap::{Args, Subcommand};
-use git_aidlc::error::{Error, Result};
+use git_aidlc::Workspace;
+use git_aidlc::error::Result;
 use git_aidlc::model::names::Slug;
-use git_aidlc::store::Workspace;
+use git_aidlc::ops::spaces;
 use serde_json::json;
 
 use crate::screens::out;
@@ -10,14 +11,14 @@ use crate::screens::out;
 #[derive(Args)]
 pub struct Spaces {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<SpacesCommand>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum SpacesCommand {
     /// List the spaces
     List,
     /// Create a space and switch to it; its folder appears with its first intent
@@ -36,20 +37,19 @@ impl Spaces {
     pub fn run(self) -> Result<()> {
         let workspace = Workspace::open()?;
         match self.action {
-            Some(Action::Switch { name }) if !workspace.spaces()?.contains(name.as_str()) => {
-                return Err(Error::refused(format!("there is no space {name}"))
-                    .help(format!("run `git aidlc spaces create {name}`")));
-            }
-            Some(Action::Create { name } | Action::Switch { name }) => workspace.set_space(&name)?,
-            Some(Action::List) | None => {}
+            Some(SpacesCommand::Create { name }) => spaces::create(&workspace, &name)?,
+            Some(SpacesCommand::Switch { name }) => spaces::switch(&workspace, &name)?,
+            Some(SpacesCommand::List) | None => {}
         }
-        let current = workspace.space()?;
-        let spaces = workspace.spaces()?.into_iter().map(|name| (name == current.as_str(), name));
+        let listed = spaces::list(&workspace)?;
         if self.json {
-            let row = |(is_current, name)| json!({"name": name, "current": is_current});
-            return out::json(&spaces.map(row).collect::<Vec<_>>());
+            let rows = listed.iter().map(|space| json!({"name": space.name, "current": space.is_current}));
+            return out::json(&rows.collect::<Vec<_>>());
         }
-        spaces.for_each(|(is_current, name)| out::line(format!("{} {name}", if is_current { '*' } else { ' ' })));
+        for space in listed {
+            let mark = if space.is_current { '*' } else { ' ' };
+            out::line(format!("{mark} {}", space.name));
+        }
         Ok(())
     }
 }

@@ -8,15 +8,14 @@ use git_aidlc::model::finding::Finding;
 use git_aidlc::model::names::{ObjectId, short_id};
 use git_aidlc::model::text::{self, printable_block as shown};
 use git_aidlc::model::workflow::Part;
-use git_aidlc::ops::log::Line;
-use git_aidlc::ops::report::Dossier;
+use git_aidlc::ops::log::LogLine;
 use git_aidlc::ops::report::commits::{PlanCommits, StepCommits};
 use git_aidlc::ops::report::gates::{ChangedFile, GateHistory, Round};
-use git_aidlc::proof::verify::report::{DecisionRow, Report};
+use git_aidlc::ops::report::{DecisionRow, Dossier, Report};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::picture;
-use crate::screens::remedies;
+use crate::screens::{log, remedies};
 
 const LONGEST_WORDS: usize = 4000;
 
@@ -134,8 +133,8 @@ impl DossierPage<'_> {
         }
     }
 
-    fn moment(&self, line: &Line) -> Markup {
-        let decision = self.decisions.get(&EventId(line.entry.id()));
+    fn moment(&self, line: &LogLine) -> Markup {
+        let decision = self.decisions.get(&EventId(line.id()));
         html! {
             li.quiet[line.event().is_none()] {
                 time { (line.time()) }
@@ -146,7 +145,7 @@ impl DossierPage<'_> {
                         @if decision.who.is_empty() { span.tag.bad { "unproven" } }
                         @else { span.tag.good { "proof: " (shown(&text::listed(&decision.who))) } }
                     } @else { (shown(&line.what())) }
-                    @if let Some(remark) = &line.remark { " " span.tag.loud { (shown(remark)) } }
+                    @if let Some(remark) = log::remark(line) { " " span.tag.loud { (shown(&remark)) } }
                     @if let Some(words) = line.words() {
                         blockquote.words { (shown(&text::shortened(&words, LONGEST_WORDS))) }
                     }
