@@ -15,24 +15,31 @@ use crate::model::{limits, policy, text};
 /// The SSH signature namespace of an approval, so that a signature made for anything else can't pass as one.
 pub const NAMESPACE: &str = "git-aidlc";
 
+/// The keys that may sign approvals, in the order of the file.
 #[derive(Debug, Clone, Default)]
 pub struct Approvers(pub Vec<Approver>);
 
+/// One line of the file: a key, whose it is, and when it counts.
 #[derive(Debug, Clone)]
 pub struct Approver {
+    /// The line's number, from 1.
     pub line: usize,
+    /// What its holder is called, usually an email address.
     pub names: Vec<String>,
     pub key: PublicKey,
-    is_for_us: bool,
+    /// A line's `namespaces` option may keep its key to other uses, such as signing commits.
+    may_sign_approvals: bool,
     valid_after: Option<DateTime<Utc>>,
     valid_before: Option<DateTime<Utc>>,
 }
 
 impl Approver {
+    /// The key's fingerprint, as `ssh-keygen -l` prints it.
     pub fn fingerprint(&self) -> String {
         self.key.fingerprint(Default::default()).to_string()
     }
 
+    /// Whether this line lists `key`, whatever the comment on either.
     pub fn holds(&self, key: &PublicKey) -> bool {
         self.key.key_data() == key.key_data()
     }
@@ -41,7 +48,14 @@ impl Approver {
     pub fn allows_all_of(&self, other: &Self) -> bool {
         let starts_as_early = self.valid_after <= other.valid_after;
         let ends_as_late = self.valid_before.is_none_or(|end| other.valid_before.is_some_and(|other| other <= end));
-        self.holds(&other.key) && (self.is_for_us || !other.is_for_us) && starts_as_early && ends_as_late
+        let serves_as_much = self.may_sign_approvals || !other.may_sign_approvals;
+        self.holds(&other.key) && serves_as_much && starts_as_early && ends_as_late
+    }
+
+    fn counts_at(&self, now: DateTime<Utc>) -> bool {
+        let has_begun = self.valid_after.is_none_or(|start| start <= now);
+        let has_ended = self.valid_before.is_some_and(|end| end < now);
+        self.may_sign_approvals && has_begun && !has_ended
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -56,6 +70,7 @@ pub struct Person {
 }
 
 impl Person {
+    /// The name that reports give them: the first in the file.
     pub fn name(&self) -> &str {
         self.names.first().map_or("", String::as_str)
     }
@@ -66,19 +81,22 @@ impl Person {
 }
 
 impl Approvers {
+    /// Reads the file, and fails at the first line that is damaged.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         limits::CONFIGURATION.check(APPROVERS, bytes.len() as u64)?;
         let content = text::decode(bytes);
-        let parse = |(number, line)| {
-            parse_line(number, line).map_err(|why| {
+        let mut approvers = Vec::new();
+        for (number, line) in entries(&content) {
+            let approver = parse_line(number, line).map_err(|why| {
                 let error = Error::cannot_run(format!("{APPROVERS}:{number}: {why}")).at(APPROVERS, &content, number);
                 error.help(Help::MendApproversLine)
-            })
-        };
-        entries(&content).map(parse).collect::<Result<_>>().map(Self)
+            })?;
+            approvers.push(approver);
+        }
+        Ok(Self(approvers))
     }
 
-    /// Those that a damaged file still lists.
+    /// Reads what a damaged file still lists. Leaving a line out only ever takes a signer away.
     pub fn sound_lines(bytes: &[u8]) -> Self {
         Self(entries(&text::decode(bytes)).filter_map(|(number, line)| parse_line(number, line).ok()).collect())
     }
@@ -93,6 +111,7 @@ impl Approvers {
         }
     }
 
+    /// Everyone who has a line, each once.
     pub fn people(&self) -> BTreeSet<Person> {
         self.0.iter().map(|line| self.holder(line)).collect()
     }
@@ -104,34 +123,32 @@ impl Approvers {
 
     /// Whose key this is at `now`, which is the verifier's time and never one that a signer chose.
     pub fn owner(&self, key: &KeyData, now: DateTime<Utc>) -> Option<Person> {
-        let is_valid = |line: &Approver| {
-            line.is_for_us
-                && line.valid_after.is_none_or(|start| start <= now)
-                && line.valid_before.is_none_or(|end| now <= end)
-        };
-        let line = self.0.iter().find(|line| line.key.key_data() == key && is_valid(line))?;
+        let line = self.0.iter().find(|line| line.key.key_data() == key && line.counts_at(now))?;
         Some(self.person(line.names.first()?))
     }
 
     /// Lines that share a name or a key are one person, who counts once.
     pub fn person(&self, name: &str) -> Person {
-        let mut person = Person { names: vec![name.into()] };
-        let mut own: Vec<&Approver> = Vec::new();
-        let is_new = |line: &&Approver, person: &Person, own: &[&Approver]| {
-            let is_theirs =
-                line.names.iter().any(|name| person.is_called(name)) || own.iter().any(|known| known.holds(&line.key));
-            is_theirs && own.iter().all(|known| known.line != line.line)
-        };
-        while let Some(line) = self.0.iter().find(|line| is_new(line, &person, &own)) {
-            person.names.extend(line.names.iter().cloned());
-            own.push(line);
+        let mut theirs: Vec<&Approver> = Vec::new();
+        // Each line that is found brings names and a key, which may lead to further lines.
+        while let Some(line) = self.further_line_of(name, &theirs) {
+            theirs.push(line);
         }
-        own.sort_by_key(|line| line.line);
-        if own.is_empty() {
-            person
-        } else {
-            Person { names: own.iter().flat_map(|line| line.names.iter().cloned()).collect() }
+        if theirs.is_empty() {
+            return Person { names: vec![name.into()] };
         }
+        theirs.sort_by_key(|line| line.line);
+        Person { names: theirs.iter().flat_map(|line| line.names.iter().cloned()).collect() }
+    }
+
+    /// Finds a line that isn't `known` yet, and that has `name`, or a name or the key of a known line.
+    fn further_line_of(&self, name: &str, known: &[&Approver]) -> Option<&Approver> {
+        self.0.iter().find(|line| {
+            let is_known = known.iter().any(|other| other.line == line.line);
+            let is_tied_to =
+                |other: &&Approver| other.holds(&line.key) || other.names.iter().any(|name| line.is_called(name));
+            !is_known && (line.is_called(name) || known.iter().any(is_tied_to))
+        })
     }
 }
 
@@ -169,6 +186,7 @@ fn split_unquoted(text: &str, is_gap: impl Fn(char) -> bool) -> impl Iterator<It
     pieces.filter(|piece| !piece.is_empty())
 }
 
+/// A line reads `NAMES [OPTIONS] KEY_TYPE KEY [COMMENT]`.
 fn parse_line(line: usize, text: &str) -> Result<Approver, String> {
     let words: Vec<_> = split_unquoted(text, char::is_whitespace).collect();
     let is_key_type =
@@ -184,15 +202,15 @@ fn parse_line(line: usize, text: &str) -> Result<Approver, String> {
         names: names.trim_matches('"').split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect(),
         key: PublicKey::from_openssh(&format!("{kind} {data}"))
             .map_err(|error| format!("the key is damaged ({error})"))?,
-        is_for_us: true,
+        may_sign_approvals: true,
         valid_after: None,
         valid_before: None,
     };
     for option in split_unquoted(options, |c| c == ',') {
-        let (name, value) =
-            option.split_once('=').map_or((option, ""), |(name, value)| (name, value.trim_matches('"')));
+        let (name, quoted_value) = option.split_once('=').unwrap_or((option, ""));
+        let value = quoted_value.trim_matches('"');
         match name.to_lowercase().as_str() {
-            "namespaces" => approver.is_for_us = admits_our_namespace(value),
+            "namespaces" => approver.may_sign_approvals = admits_our_namespace(value),
             "valid-after" => approver.valid_after = Some(parse_time(value)?),
             "valid-before" => approver.valid_before = Some(parse_time(value)?),
             "cert-authority" => {
@@ -206,16 +224,19 @@ fn parse_line(line: usize, text: &str) -> Result<Approver, String> {
 
 fn admits_our_namespace(patterns: &str) -> bool {
     let fits = |pattern: &str| policy::fits(pattern, NAMESPACE);
-    patterns.split(',').any(fits) && !patterns.split(',').filter_map(|pattern| pattern.strip_prefix('!')).any(fits)
+    let is_included = patterns.split(',').any(fits);
+    let is_excluded = patterns.split(',').filter_map(|pattern| pattern.strip_prefix('!')).any(fits);
+    is_included && !is_excluded
 }
 
-/// Always UTC, so that every verifier agrees.
+/// A time is always read as UTC, so that every verifier agrees.
 fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
     let digits = text.trim_end_matches(['Z', 'z']);
-    let time = NaiveDateTime::parse_from_str(&format!("{digits:0<14}"), "%Y%m%d%H%M%S")
-        .ok()
-        .filter(|_| [8, 12, 14].contains(&digits.len()));
-    time.map(|time| time.and_utc()).ok_or_else(|| format!("`{text}` is not a time such as 20270131 or 202701311800"))
+    let is_day_minute_or_second = matches!(digits.len(), 8 | 12 | 14);
+    match NaiveDateTime::parse_from_str(&format!("{digits:0<14}"), "%Y%m%d%H%M%S") {
+        Ok(time) if is_day_minute_or_second => Ok(time.and_utc()),
+        _ => Err(format!("`{text}` is not a time such as 20270131 or 202701311800")),
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::decide::{self, Grounds, PendingEvent, PreparedEvent, Response};
 use super::keys::KeyPrompts;
 use crate::error::{Error, Result};
+pub use crate::format::{Note, NoteKind};
 use crate::model::approvers::Person;
 use crate::model::engine::{Action, Evidence};
 use crate::model::finding::Rule;
@@ -14,7 +15,9 @@ use crate::model::remedy::{Help, Remedy};
 use crate::model::text;
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::proof::signing::{self, Terms};
-pub use crate::proof::signing::{Enrolment, Extent, Signing};
+pub use crate::proof::signing::{
+    EarlierSignature, Enrolment, Extent, FileKind, SignedBefore, SignedFile, Signer, Signing, UnseenEntry,
+};
 use crate::store::{Draft, Intent, Workspace};
 
 /// How someone wants to sign.

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 const COMMON_MAILBOXES: [&str; 10] =
     ["admin", "contact", "dev", "git", "github", "hello", "info", "mail", "me", "noreply"];
 
+/// The name and the address of a commit's author or co-author.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity {
     pub name: String,
@@ -13,7 +14,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// From the lines of a commit message that read `KEY Name <address>`.
+    /// Reads the lines of a commit message that read `KEY Name <address>`.
     pub fn named_in(message: &str, key: &str) -> Vec<Self> {
         let read = |line: &str| {
             let (start, rest) = line.trim().split_at_checked(key.len())?;
@@ -37,6 +38,7 @@ impl Identity {
         handle(&self.address).is_some_and(|own| own == theirs) || letters(&self.name) == theirs
     }
 
+    /// Whether the two have the same name, case and punctuation aside.
     pub fn shares_name_with(&self, other: &Self) -> bool {
         let name = letters(&self.name);
         !name.is_empty() && name == letters(&other.name)
@@ -58,9 +60,13 @@ fn login_in(address: &str) -> Option<&str> {
 fn handle(address: &str) -> Option<String> {
     let mailbox = login_in(address).or_else(|| address.split(['@', '+']).next())?;
     let handle = letters(mailbox);
-    if handle.is_empty() || COMMON_MAILBOXES.contains(&handle.as_str()) { None } else { Some(handle) }
+    if handle.is_empty() || COMMON_MAILBOXES.contains(&handle.as_str()) {
+        return None;
+    }
+    Some(handle)
 }
 
+/// The letters and digits of a text, in lower case.
 fn letters(text: &str) -> String {
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -25,23 +25,23 @@ pub enum KeyPrompts {
     Hidden,
 }
 
+/// A key that someone may sign with.
 pub struct Key {
     /// The private key, or a public one whose secret half is in an agent.
     pub path: PathBuf,
+    /// Its public half, which the approvers list.
     pub public: PublicKey,
 }
 
 impl Key {
+    /// Reads a private key, or a public one. Neither needs the passphrase.
     pub fn load(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path).could_not("find the key")?;
-        let public_at = |path: &Path| PublicKey::from_openssh(text::decode(&fs::read(path).ok()?).trim()).ok();
         let content = fs::read(&path).map_err(|error| Error::from(error).help(Help::NameOrMakeKey))?;
-        let embedded = PrivateKey::from_openssh(content).ok().map(|private| private.public_key().clone());
-        let public = embedded.or_else(|| public_at(&path)).or_else(|| public_at(&path.with_added_extension("pub")));
-        let public = public.ok_or_else(|| {
-            Error::refused(format!("{} is not an SSH key", path.display()))
-                .help("pass an OpenSSH key, or its .pub file")
-        })?;
+        let Some(public) = public_half(&path, &content) else {
+            let error = Error::refused(format!("{} is not an SSH key", path.display()));
+            return Err(error.help("pass an OpenSSH key, or its .pub file"));
+        };
         Ok(Self { path, public })
     }
 
@@ -52,55 +52,72 @@ impl Key {
 
     /// The key that `keys add` enrolled in this clone, else the one that it made in another.
     pub fn default_path(repo: &Repo) -> Option<PathBuf> {
-        repo.config(DEFAULT_KEY).map(PathBuf::from).or_else(|| Self::dedicated_path().filter(|path| path.exists()))
+        match repo.config(DEFAULT_KEY) {
+            Some(enrolled) => Some(enrolled.into()),
+            None => Self::dedicated_path().filter(|path| path.exists()),
+        }
     }
 
     /// The key that was named, else this clone's default.
     pub fn choose(repo: &Repo, named: Option<&Path>) -> Result<Self> {
-        let path = named.map(Path::to_owned).or_else(|| Self::default_path(repo));
-        Self::load(&path.ok_or_else(|| Error::refused("this clone has no approval key").help(Help::MakeOrNameKey))?)
+        if let Some(path) = named {
+            return Self::load(path);
+        }
+        match Self::default_path(repo) {
+            Some(path) => Self::load(&path),
+            None => Err(Error::refused("this clone has no approval key").help(Help::MakeOrNameKey)),
+        }
     }
 
     /// Makes a key at `path`; `ssh-keygen` asks for its passphrase.
     pub fn generate(path: &Path, comment: &str, prompts: KeyPrompts) -> Result<Self> {
         disk::make_parent(path)?;
         let mut keygen = Command::new("ssh-keygen");
-        run(keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path), prompts)
-            .map_err(|why| Error::refused(format!("no key was made: {why}")))?;
+        keygen.args(["-q", "-t", "ed25519", "-C", comment, "-f"]).arg(path);
+        run(&mut keygen, prompts).map_err(|why| Error::refused(format!("no key was made: {why}")))?;
         let key = Self::load(path)?;
         if key.unprotected_copy().is_some() {
-            [path.to_owned(), path.with_added_extension("pub")].iter().try_for_each(|file| disk::remove(file))?;
-            return Err(
-                Error::refused("an approval key needs a passphrase, so none was kept").help(Help::TypePassphrase)
-            );
+            disk::remove(path)?;
+            disk::remove(&path.with_added_extension("pub"))?;
+            let error = Error::refused("an approval key needs a passphrase, so none was kept");
+            return Err(error.help(Help::TypePassphrase));
         }
         Ok(key)
     }
 
-    /// A file beside this key or in `~/.ssh` that holds its secret half in the clear, which any
-    /// agent could then use. A security key's file is only a handle.
-    pub fn unprotected_copy(&self) -> Option<PathBuf> {
-        let home = std::env::home_dir().map(|home| home.join(".ssh"));
-        let in_home = home.and_then(|folder| disk::entries(&folder).ok()).unwrap_or_default();
-        let beside = [self.path.clone(), self.path.with_extension("")];
-        let is_in_the_clear = |path: &PathBuf| {
-            let Ok(content) = disk::read_text(path) else { return false };
-            match PrivateKey::from_openssh(&content) {
-                Ok(private) => !private.is_encrypted() && private.public_key().key_data() == self.public.key_data(),
-                // The older PEM forms don't show whose they are.
-                Err(_) => {
-                    beside.contains(path) && content.contains("PRIVATE KEY-----") && !content.contains("ENCRYPTED")
-                }
-            }
-        };
-        beside
-            .iter()
-            .cloned()
-            .chain(in_home)
-            .find(is_in_the_clear)
-            .filter(|_| !signature::is_security_key(self.public.key_data()))
+    /// Whether it lives in a device, so that its file is only a handle.
+    pub fn is_security_key(&self) -> bool {
+        signature::is_security_key(self.public.key_data())
     }
 
+    /// Finds a file beside this key or in `~/.ssh` that holds its secret half in the clear, which any
+    /// agent could then use. A file or folder that we can't read is as closed to an agent.
+    pub fn unprotected_copy(&self) -> Option<PathBuf> {
+        if self.is_security_key() {
+            return None;
+        }
+        let own_files = [self.path.clone(), self.path.with_extension("")];
+        let mut candidates = own_files.to_vec();
+        if let Some(home) = std::env::home_dir()
+            && let Ok(files) = disk::entries(&home.join(".ssh"))
+        {
+            candidates.extend(files);
+        }
+        for path in candidates {
+            let Ok(content) = disk::read_text(&path) else { continue };
+            let is_in_the_clear = match PrivateKey::from_openssh(&content) {
+                Ok(private) => !private.is_encrypted() && private.public_key().key_data() == self.public.key_data(),
+                // The older PEM forms don't show whose they are, so only the key's own files count.
+                Err(_) => own_files.contains(&path) && is_unencrypted_pem(&content),
+            };
+            if is_in_the_clear {
+                return Some(path);
+            }
+        }
+        None
+    }
+
+    /// Refuses a key that has an [unprotected copy](Self::unprotected_copy).
     pub fn require_protected(&self) -> Result<()> {
         let Some(copy) = self.unprotected_copy() else { return Ok(()) };
         let shown = copy.display();
@@ -109,45 +126,78 @@ impl Key {
         Err(error.help(Help::ProtectKey(copy)))
     }
 
-    /// Its secret half is in an agent, or with someone else.
+    /// Whether its secret half is in an agent, or with someone else.
     pub fn is_public_only(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "pub")
     }
 
-    /// The signature in the form that an event stores.
+    /// Signs `message`, and gives the signature in the form that an event stores.
     pub fn sign(&self, repo: &Repo, message: &str, prompts: KeyPrompts) -> Result<String> {
-        // The repository's own setting is the agent's to write.
-        let program = repo.global_path("gpg.ssh.program")?;
+        // The repository's own setting is the agent's to write, so only the user's counts.
+        let users_program = repo.global_path("gpg.ssh.program")?;
         let folder = tempfile::tempdir().could_not("make a temporary folder")?;
-        // Without an extension, since some signers replace it rather than add to it.
+        // The name has no extension, since some signers replace it rather than add to it.
         let file = folder.path().join("approval");
         fs::write(&file, message)?;
-        let mut signer = Command::new(program.as_deref().unwrap_or("ssh-keygen"));
-        // Quiet, since it would name our temporary file; but a security key must be able to ask for its touch.
-        signer.args((program.is_none() && !signature::is_security_key(self.public.key_data())).then_some("-q"));
-        let failed = |why: String| {
-            let error = Error::refused(format!("nothing was signed with {}: {why}", self.path.display()));
-            error.help("the key's owner runs this in their own terminal and gives the passphrase")
-        };
-        run(signer.args(["-Y", "sign", "-n", NAMESPACE, "-f"]).arg(&self.path).arg(&file), prompts).map_err(failed)?;
-        let armor = fs::read(file.with_extension("sig")).ok();
-        armor
-            .and_then(|armor| signature::from_armor(&armor))
-            .ok_or_else(|| failed("the signer wrote no signature".into()))
+
+        let mut signer = Command::new(users_program.as_deref().unwrap_or("ssh-keygen"));
+        // It would name our temporary file, but a security key must be able to ask for its touch.
+        if users_program.is_none() && !self.is_security_key() {
+            signer.arg("-q");
+        }
+        signer.args(["-Y", "sign", "-n", NAMESPACE, "-f"]).arg(&self.path).arg(&file);
+        run(&mut signer, prompts).map_err(|why| self.nothing_signed(&why))?;
+
+        if let Ok(armor) = fs::read(file.with_extension("sig"))
+            && let Some(signature) = signature::from_armor(&armor)
+        {
+            return Ok(signature);
+        }
+        Err(self.nothing_signed("the signer wrote no signature"))
+    }
+
+    fn nothing_signed(&self, why: &str) -> Error {
+        Error::refused(format!("nothing was signed with {}: {why}", self.path.display()))
+            .help("the key's owner runs this in their own terminal and gives the passphrase")
     }
 }
 
+/// A private key in OpenSSH's form holds its public half in the clear. One in an older form has it in
+/// a file beside it.
+fn public_half(path: &Path, content: &[u8]) -> Option<PublicKey> {
+    let parse_public = |content: &[u8]| PublicKey::from_openssh(text::decode(content).trim()).ok();
+    if let Ok(private) = PrivateKey::from_openssh(content) {
+        return Some(private.public_key().clone());
+    }
+    if let Some(public) = parse_public(content) {
+        return Some(public);
+    }
+    let beside = fs::read(path.with_added_extension("pub")).ok()?;
+    parse_public(&beside)
+}
+
+fn is_unencrypted_pem(content: &str) -> bool {
+    content.contains("PRIVATE KEY-----") && !content.contains("ENCRYPTED")
+}
+
+/// Runs `ssh-keygen`, or the program in its place. The error is the cause of its failure, in a few words.
 fn run(command: &mut Command, prompts: KeyPrompts) -> Result<(), String> {
-    let is_attended = prompts == KeyPrompts::Shown;
-    let stream = |otherwise: fn() -> Stdio| if is_attended { Stdio::inherit() } else { otherwise() };
-    let output = command.stdin(stream(Stdio::null)).stderr(stream(Stdio::piped)).output();
-    let output = output
-        .map_err(|error| format!("{} could not start ({error}); install OpenSSH", command.get_program().display()))?;
+    match prompts {
+        KeyPrompts::Shown => command.stdin(Stdio::inherit()).stderr(Stdio::inherit()),
+        KeyPrompts::Hidden => command.stdin(Stdio::null()).stderr(Stdio::piped()),
+    };
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => {
+            return Err(format!("{} could not start ({error}); install OpenSSH", command.get_program().display()));
+        }
+    };
+    if output.status.success() {
+        return Ok(());
+    }
     let said = String::from_utf8_lossy(&output.stderr);
-    let cause = said
-        .lines()
-        .map(str::trim)
-        .rfind(|line| !line.is_empty())
-        .map_or_else(|| output.status.to_string(), str::to_owned);
-    if output.status.success() { Ok(()) } else { Err(cause) }
+    match said.lines().map(str::trim).rfind(|line| !line.is_empty()) {
+        Some(last_line) => Err(last_line.to_owned()),
+        None => Err(output.status.to_string()),
+    }
 }

@@ -12,6 +12,7 @@ use crate::model::engine::{EventId, Seal};
 use crate::model::names::ObjectId;
 use crate::store::work_digest;
 
+/// The digest by which a signature names a set of events, in whatever order they come.
 pub fn events_digest(ids: impl IntoIterator<Item = EventId>) -> Digest {
     let mut ids: Vec<_> = ids.into_iter().map(|id| id.0).collect();
     ids.sort();
@@ -27,10 +28,15 @@ pub fn is_signed(repo: &Repo, seal: &Seal, base: ObjectId, result: ObjectId) -> 
     let signed_base = repo.tree_of(seal.base)?;
     let Some(carried_back) = repo.carry_back(base, result, signed_base)? else { return Ok(false) };
     let work = repo.diff(signed_base, carried_back)?;
-    if work_digest::of(&work) != seal.work || repo.merge_trees(signed_base, base, carried_back)? != Some(result) {
+    if work_digest::of(&work) != seal.work {
         return Ok(false);
     }
-    Ok(!has_strayed(&work, &repo.diff(signed_base, base)?, &repo.diff(base, result)?))
+    if repo.merge_trees(signed_base, base, carried_back)? != Some(result) {
+        return Ok(false);
+    }
+    let base_changes = repo.diff(signed_base, base)?;
+    let landed = repo.diff(base, result)?;
+    Ok(!has_strayed(&work, &base_changes, &landed))
 }
 
 /// Whether a signed edit may have landed in another file than the one that was meant.
@@ -39,22 +45,35 @@ pub fn is_signed(repo: &Repo, seal: &Seal, base: ObjectId, result: ObjectId) -> 
 /// may do so again on the way back: an edit to `env/staging/values` then lands in `deploy/prod/values`.
 /// So an edit to such a twin must land under the one new name that is most like its old one.
 fn has_strayed(work: &[Change], base_changes: &[Change], landed: &[Change]) -> bool {
-    let removed = base_changes.iter().filter(|change| change.new.is_none());
-    let removed = removed.filter_map(|change| Some((change.old?.id, &change.raw_path))).into_group_map();
-    let added = base_changes.iter().filter(|change| change.old.is_none());
-    let added = added.filter_map(|change| Some((change.new?.id, &change.raw_path))).into_group_map();
-    let landed: HashMap<_, _> = landed.iter().filter_map(|change| Some((&change.raw_path, change.new?.id))).collect();
-    work.iter().any(|edit| {
-        let (Some(old), Some(new)) = (edit.old, edit.new) else { return false };
-        let old_names = removed.get(&old.id).map(Vec::as_slice).unwrap_or_default();
-        let new_names = added.get(&old.id).map(Vec::as_slice).unwrap_or_default();
+    let mut removed_by_content: HashMap<ObjectId, Vec<&BString>> = HashMap::new();
+    let mut added_by_content: HashMap<ObjectId, Vec<&BString>> = HashMap::new();
+    for change in base_changes {
+        match (change.old, change.new) {
+            (Some(removed), None) => removed_by_content.entry(removed.id).or_default().push(&change.raw_path),
+            (None, Some(added)) => added_by_content.entry(added.id).or_default().push(&change.raw_path),
+            _ => {}
+        }
+    }
+    let landed_content: HashMap<&BString, ObjectId> =
+        landed.iter().filter_map(|change| Some((&change.raw_path, change.new?.id))).collect();
+
+    for edit in work {
+        let Some(before) = edit.old else { continue };
+        let Some(after) = edit.new else { continue };
+        let Some(old_names) = removed_by_content.get(&before.id) else { continue };
+        let new_names = added_by_content.get(&before.id).map(Vec::as_slice).unwrap_or_default();
+        let was_moved = old_names.contains(&&edit.raw_path);
         let has_twin = old_names.len() > 1 || new_names.len() > 1;
-        if !has_twin || !old_names.contains(&&edit.raw_path) {
-            return false;
+        if !was_moved || !has_twin {
+            continue;
         }
         let Some(meant) = most_like(&edit.raw_path, new_names) else { return true };
-        most_like(meant, old_names) != Some(&edit.raw_path) || landed.get(meant) != Some(&new.id)
-    })
+        let is_mutual = most_like(meant, old_names) == Some(&edit.raw_path);
+        if !is_mutual || landed_content.get(meant) != Some(&after.id) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The candidate that ends in the most of `path`'s parts, unless there is a tie.

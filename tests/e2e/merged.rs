@@ -346,3 +346,16 @@ fn a_project_that_never_used_format_1_gets_no_allowance() {
     p.commit_past_hooks("Instruct the agents");
     assert_landings(&p, &[true, false]);
 }
+
+#[test]
+fn a_lost_copy_of_the_first_approvers_does_not_shorten_the_audit() {
+    let p = Project::new();
+    let first_approvers = p.git(&["rev-parse", "main:.aidlc/approvers"]);
+    p.change_main(SOURCE, "line_10 = 10", "line_10 = 0");
+    p.change_main(".aidlc/approvers", "approver@example.com", "# The team\napprover@example.com");
+    assert_landings(&p, &[false, false]);
+
+    let (folder, file) = first_approvers.split_at(2);
+    std::fs::remove_file(p.git_path(&format!("objects/{folder}/{file}"))).unwrap();
+    assert_says(&p.assert_cannot_run(&["verify", "--merged"]), "git fsck");
+}

@@ -1,39 +1,54 @@
-//! The pre-push hook. Unsigned work in progress goes through, with what CI will say of it.
+//! What CI is going to say of a branch that is being pushed.
 
-use super::{Outcome, Update, dropped, updates};
+use super::BranchUpdate;
 use crate::error::Result;
 use crate::model::finding::Finding;
+use crate::model::names::{Branch, ObjectId};
 use crate::proof::verify::{self, Trust, VerifyRequest};
 use crate::store::Workspace;
 
-pub fn before_push(workspace: &Workspace, remote: &str, input: &str) -> Result<Outcome> {
-    let updates = updates(input, [1, 0, 2])?;
-    let refusals = dropped::check(&workspace.repo, Some(remote), &updates)?;
-    // Where no verdict can be had, as before the first key, CI says so itself.
-    let advise = |update: &Update| Some((update.branch.clone(), forecast(workspace, remote, update).ok()?));
-    let advice = updates.iter().filter(|_| refusals.is_empty()).filter_map(advise).collect();
-    Ok(Outcome { refusals, advice })
+/// Where pushed work is going to be merged.
+struct Destination {
+    target: Branch,
+    base: ObjectId,
 }
 
-fn forecast(workspace: &Workspace, remote: &str, update: &Update) -> Result<Vec<Finding>> {
+/// The findings that `verify` will have once `update` has reached `remote`.
+pub fn forecast(workspace: &Workspace, remote: &str, update: &BranchUpdate) -> Result<Vec<Finding>> {
     let repo = &workspace.repo;
-    let (target, base) = if update.branch == workspace.trunk {
-        // A fork's copy of the trunk is not what the project's check will go by.
-        let is_fork = repo.project_remote()?.is_some_and(|project| project != remote);
-        let base = if is_fork { repo.published_tip(&workspace.trunk)? } else { update.old };
-        (workspace.trunk.clone(), base)
+    let Some(head) = update.new else { return Ok(Vec::new()) };
+    let destination = if update.branch == workspace.trunk {
+        destination_of_trunk(workspace, remote, update)?
     } else {
-        let intent = workspace.find_intent(None)?.filter(|_| update.new == Some(workspace.head.id));
-        // A unit's branch goes into its intent's, which is signed whole.
-        if intent.as_ref().is_some_and(|intent| intent.unit.is_some()) && !workspace.policy().merges_by_unit() {
-            return Ok(Vec::new());
-        }
-        let target = workspace.target(intent.as_ref())?;
-        let base = repo.newest_tip(&target)?;
-        (target, base)
+        destination_of_branch(workspace, head)?
     };
-    let (Some(base), Some(head)) = (base, update.new) else { return Ok(Vec::new()) };
-    let policy = if target == workspace.trunk { None } else { repo.newest_tip(&workspace.trunk)? };
-    let trust = Trust::at(repo, policy.unwrap_or(base), &workspace.trunk)?;
-    Ok(verify::verify(repo, &trust, &VerifyRequest::new(base, head, Some(target)))?.findings)
+    let Some(Destination { target, base }) = destination else { return Ok(Vec::new()) };
+
+    // CI takes the policy from the trunk, whatever the target.
+    let policy_commit =
+        if target == workspace.trunk { base } else { repo.newest_tip(&workspace.trunk)?.unwrap_or(base) };
+    let trust = Trust::at(repo, policy_commit, &workspace.trunk)?;
+    let report = verify::verify(repo, &trust, &VerifyRequest::new(base, head, Some(target)))?;
+    Ok(report.findings)
+}
+
+fn destination_of_trunk(workspace: &Workspace, remote: &str, update: &BranchUpdate) -> Result<Option<Destination>> {
+    let repo = &workspace.repo;
+    // A fork's copy of the trunk is not what the project's check will go by.
+    let is_fork = repo.project_remote()?.is_some_and(|project| project != remote);
+    let base = if is_fork { repo.published_tip(&workspace.trunk)? } else { update.old };
+    Ok(base.map(|base| Destination { target: workspace.trunk.clone(), base }))
+}
+
+fn destination_of_branch(workspace: &Workspace, head: ObjectId) -> Result<Option<Destination>> {
+    // The intent at hand says nothing about a branch other than the one that is checked out.
+    let intent = if head == workspace.head.id { workspace.find_intent(None)? } else { None };
+    // A unit's branch goes into its intent's, which is signed whole.
+    let is_unit_branch = intent.as_ref().is_some_and(|intent| intent.unit.is_some());
+    if is_unit_branch && !workspace.policy().merges_by_unit() {
+        return Ok(None);
+    }
+    let target = workspace.target(intent.as_ref())?;
+    let base = workspace.repo.newest_tip(&target)?;
+    Ok(base.map(|base| Destination { target, base }))
 }

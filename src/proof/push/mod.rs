@@ -1,52 +1,67 @@
 //! What a push would do to a remote, judged before it leaves and as it arrives.
 
-pub mod client;
-mod dropped;
+pub(crate) mod client;
+pub(crate) mod dropped;
 pub mod server;
 
 use crate::error::{Context, Error, Result};
-use crate::git::{BranchRef, Repo};
-use crate::model::finding::Finding;
+use crate::git::Repo;
 use crate::model::names::{Branch, ObjectId};
 
-/// One branch of the remote, before and after. None means that it doesn't exist.
-pub struct Update {
+/// What a push does to one branch of the remote.
+pub struct BranchUpdate {
     pub branch: Branch,
+    /// Its tip before the push. A branch that the push creates has none.
     pub old: Option<ObjectId>,
+    /// Its tip after the push. A branch that the push deletes has none.
     pub new: Option<ObjectId>,
 }
 
-#[derive(Default)]
-pub struct Outcome {
-    pub refusals: Vec<Finding>,
-    /// What `verify` finds on each branch that is let through all the same.
-    pub advice: Vec<(Branch, Vec<Finding>)>,
-}
-
-/// Reads git's lines, in which `columns` says where the ref's name, the old id and the new id stand.
-fn updates(input: &str, columns: [usize; 3]) -> Result<Vec<Update>> {
-    let id = |word: &str| {
-        word.parse().could_not("read git's list of refs").map(|id: ObjectId| Some(id).filter(|id| !id.is_null()))
-    };
-    let mut updates = Vec::new();
-    for line in input.lines().filter(|line| !line.is_empty()) {
-        // From the end, since pre-push's first column is whatever the person typed.
-        let words: Vec<&str> = line.rsplit(' ').collect();
-        let [Some(name), Some(old), Some(new)] = columns.map(|column| words.get(column)) else {
-            return Err(Error::cannot_run(format!("`{line}` is not a line of git's list of refs")));
-        };
-        if let Some(branch) = Branch::of_ref(name) {
-            updates.push(Update { branch, old: id(old)?, new: id(new)? });
+impl BranchUpdate {
+    /// Reads the lines that git gives a pre-push hook: `LOCAL_REF NEW_ID REMOTE_REF OLD_ID`.
+    pub fn from_pre_push(input: &str) -> Result<Vec<Self>> {
+        let mut updates = Vec::new();
+        for line in input.lines().filter(|line| !line.is_empty()) {
+            let words: Vec<&str> = line.split(' ').collect();
+            // The local ref is whatever the person typed, so it may have spaces in it.
+            let [.., new, name, old] = words[..] else { return Err(unreadable(line)) };
+            if let Some(branch) = Branch::of_ref(name) {
+                updates.push(Self { branch, old: parse_tip(old)?, new: parse_tip(new)? });
+            }
         }
+        Ok(updates)
     }
-    Ok(updates)
+
+    /// Reads the lines that git gives a pre-receive hook: `OLD_ID NEW_ID REF`.
+    pub fn from_pre_receive(input: &str) -> Result<Vec<Self>> {
+        let mut updates = Vec::new();
+        for line in input.lines().filter(|line| !line.is_empty()) {
+            let words: Vec<&str> = line.split(' ').collect();
+            let [old, new, name] = words[..] else { return Err(unreadable(line)) };
+            if let Some(branch) = Branch::of_ref(name) {
+                updates.push(Self { branch, old: parse_tip(old)?, new: parse_tip(new)? });
+            }
+        }
+        Ok(updates)
+    }
+
+    /// Whether the branch keeps every commit that it had.
+    fn only_adds(&self, repo: &Repo) -> Result<bool> {
+        let Some(old) = self.old else { return Ok(true) };
+        let Some(new) = self.new else { return Ok(false) };
+        repo.is_ancestor(old, new)
+    }
 }
 
-/// The tips of the remote's branches once the push is in. On the server, `remote` is None.
-fn tips_after(repo: &Repo, remote: Option<&str>, updates: &[Update]) -> Result<Vec<ObjectId>> {
-    let is_untouched = |other: &BranchRef| {
-        other.remote.as_deref() == remote && updates.iter().all(|update| update.branch != other.branch)
-    };
-    let others = repo.branches()?.into_iter().filter(|(other, _)| is_untouched(other));
-    Ok(updates.iter().filter_map(|update| update.new).chain(others.map(|(_, tip)| tip)).collect())
+/// Git writes an id of zeros for a branch that doesn't exist.
+fn parse_tip(word: &str) -> Result<Option<ObjectId>> {
+    let id: ObjectId = word.parse().could_not("read git's list of refs")?;
+    if id.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(id))
+}
+
+fn unreadable(line: &str) -> Error {
+    Error::cannot_run(format!("`{line}` is not a line of git's list of refs"))
 }

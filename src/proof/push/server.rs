@@ -1,16 +1,15 @@
-//! The pre-receive hook: a guarded branch moves only forward, and only to what passes `verify`.
+//! On a server, a guarded branch moves only forward, and only to what passes `verify`.
 
 use std::fmt;
 
-use super::{Outcome, Update, dropped, updates};
+use super::BranchUpdate;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::model::finding::Finding;
-use crate::model::finding::Rule;
+use crate::model::finding::{Finding, Rule};
 use crate::model::names::{Branch, ObjectId};
 use crate::model::remedy::Help;
 use crate::model::{policy, text};
-use crate::proof::verify::merged::Line;
+use crate::proof::verify::merged::BranchHistory;
 use crate::proof::verify::{self, Trust, VerifyRequest};
 
 /// Globs of further branches to guard, in the server's own git configuration.
@@ -25,33 +24,46 @@ pub struct Guarded {
 }
 
 impl Guarded {
+    /// Fails where the default branch has no policy, or no approver, to guard it with.
     pub fn read(repo: &Repo) -> Result<Self> {
         let (Some(default), Some(tip)) = (repo.branch()?, repo.head()?) else {
             return Err(Error::cannot_run("this repository's default branch has no commit, so there is no policy")
                 .help(Help::NameServersTrunk));
         };
         let trust = Trust::at(repo, tip, &default)?.with_approvers(&default)?;
-        let trunk = trust.policy.trunk.iter().filter(|trunk| **trunk != default);
-        let globs =
-            [&default].into_iter().chain(trunk).map(Branch::to_string).chain(repo.config_values(GUARD)?).collect();
+        let mut globs = vec![default.to_string()];
+        if let Some(trunk) = &trust.policy.trunk
+            && *trunk != default
+        {
+            globs.push(trunk.to_string());
+        }
+        globs.extend(repo.config_values(GUARD)?);
         Ok(Self { default, tip, trust, globs })
     }
 
-    fn covers(&self, branch: &Branch) -> bool {
+    /// Whether policy asks for findings to be shown without refusing the push.
+    pub(crate) fn only_reports(&self) -> bool {
+        self.trust.policy.report_only
+    }
+
+    pub(crate) fn covers(&self, branch: &Branch) -> bool {
         // On some file systems a push to MAIN moves main.
         self.globs.iter().any(|glob| policy::fits(&glob.to_lowercase(), &branch.to_lowercase()))
     }
 
-    fn findings(&self, repo: &Repo, Update { branch, old, new }: &Update) -> Result<Vec<Finding>> {
+    /// Verifies what a push adds to a guarded branch. Deleting or rewriting one is refused outright, even
+    /// where policy only reports.
+    pub(crate) fn findings(&self, repo: &Repo, update: &BranchUpdate) -> Result<Vec<Finding>> {
+        let branch = &update.branch;
         let refusal = |what: &str| {
             Error::refused(format!("{branch} is guarded, so it can't be {what}")).by_rule(Rule::AuditAppendOnly)
         };
-        let new = new.ok_or_else(|| refusal("deleted").help("ask the server's administrator"))?;
-        if !old.map_or(Ok(true), |old| repo.is_ancestor(old, new))? {
+        let Some(new) = update.new else { return Err(refusal("deleted").help("ask the server's administrator")) };
+        if !update.only_adds(repo)? {
             return Err(refusal("rewritten").help(Help::RevertInstead));
         }
-        let base = match old {
-            Some(old) => *old,
+        let base = match update.old {
+            Some(old) => old,
             None => self.starting_point(repo, branch, new)?,
         };
         if base == new {
@@ -63,7 +75,7 @@ impl Guarded {
     /// A new branch is judged by what it adds to the latest approved state of a guarded one. Being in
     /// such a branch's history is not enough: a signature covers a result, and not the commits on the way.
     fn starting_point(&self, repo: &Repo, branch: &Branch, new: ObjectId) -> Result<ObjectId> {
-        let trunk = Line::of_trunk(repo, self.tip, Some(self.default.clone()))?;
+        let trunk = BranchHistory::of_trunk(repo, self.tip, Some(self.default.clone()))?;
         let Some(mut latest) = trunk.last_approved_in(new)? else {
             let default = &self.default;
             return Err(Error::refused(format!(
@@ -80,11 +92,12 @@ impl Guarded {
                 continue;
             }
             let shared = repo.merge_bases(new, &[tip])?;
-            if shared.is_empty() || repo.is_ancestor(shared[0], latest)? {
+            let Some(shared) = shared.first() else { continue };
+            if repo.is_ancestor(*shared, latest)? {
                 continue;
             }
-            let line = Line::beside_trunk(repo, tip, Some(other.branch), self.default.clone(), self.tip)?;
-            if let Some(approved) = line.last_approved_in(new)?
+            let history = BranchHistory::beside_trunk(repo, tip, Some(other.branch), self.default.clone(), self.tip)?;
+            if let Some(approved) = history.last_approved_in(new)?
                 && repo.is_ancestor(latest, approved)?
             {
                 latest = approved;
@@ -98,25 +111,4 @@ impl fmt::Display for Guarded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&text::listed(&self.globs))
     }
-}
-
-pub fn before_receiving(repo: &Repo, input: &str) -> Result<Outcome> {
-    let mut updates = updates(input, [0, 2, 1])?;
-    for update in &mut updates {
-        // A push to an alias, such as master for main, moves the branch that it stands for.
-        if let Some(meant) = repo.branch_behind(&update.branch.full_name())? {
-            update.branch = meant;
-        }
-    }
-    let guarded = Guarded::read(repo)?;
-    let mut outcome = Outcome::default();
-    for update in updates.iter().filter(|update| guarded.covers(&update.branch)) {
-        let findings = guarded.findings(repo, update)?;
-        match guarded.trust.policy.report_only {
-            true => outcome.advice.push((update.branch.clone(), findings)),
-            false => outcome.refusals.extend(findings),
-        }
-    }
-    outcome.refusals.extend(dropped::check(repo, None, &updates)?);
-    Ok(outcome)
 }

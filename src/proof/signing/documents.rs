@@ -30,7 +30,8 @@ pub(super) fn passed(proposal: &Proposal<'_>, pending: EventId) -> Result<HashMa
         for (path, content) in put_to_a_person(record, state, pending) {
             let still_stands = approved.get(&path).is_some_and(|(_, approved)| *approved == content);
             let is_in_place = folders.iter().any(|folder| paths::is_under(&path, folder));
-            if !still_stands || !is_in_place || !(path.ends_with(".md") || path.ends_with(".json")) {
+            let is_document = path.ends_with(".md") || path.ends_with(".json");
+            if !still_stands || !is_in_place || !is_document {
                 continue;
             }
             let Some(file) = repo.snapshot(proposal.tree).file(&path)? else { continue };
@@ -55,6 +56,7 @@ pub(super) fn built_in_routes(proposal: &Proposal<'_>) -> Result<HashSet<String>
     Ok(routes)
 }
 
+/// A name that no built-in workflow has is the team's own, so the failure to find one is an answer.
 fn is_built_in(state: &State) -> bool {
     let workflow = &state.route.workflow;
     Catalog::default().workflow(&workflow.name).is_ok_and(|built_in| built_in == *workflow)
@@ -82,8 +84,9 @@ fn put_to_a_person(record: &RecordChange, state: &State, pending: EventId) -> Ha
         if id == pending || !event.evidence.is_some_and(Evidence::is_persons) {
             continue;
         }
-        let gate = event.action.passed_gate().and_then(|gate| record.history.get(gate));
-        let (at, submission) = match (&event.action, gate.map(|gate| &gate.action)) {
+        // An amendment names its own artifacts, and an approval those of the submission that it answers.
+        let answered = event.action.passed_gate().and_then(|gate| record.history.get(gate));
+        let (at, submission) = match (&event.action, answered.map(|gate| &gate.action)) {
             (Action::Amend { at, submission, .. }, _) => (at, submission),
             (_, Some(Action::Submit { at, submission, .. })) => (at, submission),
             _ => continue,

@@ -19,7 +19,8 @@ use crate::proof::{signature, work};
 const MOST_MERGES: usize = 50;
 
 /// This key's last yes on the branch.
-pub enum Earlier {
+pub enum EarlierSignature {
+    /// There is none, or the person asked to see everything.
     Nothing,
     /// It was given for another branch, where the same work may do far less.
     OtherTarget(Branch),
@@ -27,19 +28,24 @@ pub enum Earlier {
     Merged,
     /// This clone doesn't have the work that it covered.
     Lost,
-    Signed(Since),
+    /// It still tells what the person has seen.
+    Signed(SignedBefore),
 }
 
-pub struct Since {
+/// The work and the events that an earlier signature covered.
+pub struct SignedBefore {
     /// The present base's tree with the signed work, but for the files that conflict with it.
     pub work: ObjectId,
+    /// The paths where the signed work conflicts with the present base.
     pub conflicted: HashSet<String>,
     /// For those of them that are no longer as they were signed, from that version to the present one.
     pub resolutions: Vec<Change>,
+    /// The events that it covered.
     pub events: HashSet<EventId>,
 }
 
-struct Yes<'a> {
+/// An event in which this key said yes.
+struct OwnYes<'a> {
     id: EventId,
     event: &'a Event,
     seal: &'a Seal,
@@ -47,8 +53,8 @@ struct Yes<'a> {
     past: HashSet<EventId>,
 }
 
-impl Earlier {
-    /// `tip` is the target's.
+impl EarlierSignature {
+    /// Looks for `key`'s last yes. `tip` is the target's latest commit.
     pub(super) fn find(proposal: &Proposal<'_>, key: &KeyData, target: &Branch, tip: ObjectId) -> Result<Self> {
         let repo = proposal.repo;
         let Some(yes) = last_yes(proposal, key) else { return Ok(Self::Nothing) };
@@ -62,28 +68,30 @@ impl Earlier {
             return Ok(Self::Merged);
         }
         let Some(then) = as_signed(proposal, &yes)? else { return Ok(Self::Lost) };
-        let Some((work, conflicted)) = carried_forward(&then, proposal.base_tree)? else { return Ok(Self::Lost) };
+        let Some(CarriedWork { tree: work, conflicted }) = carried_forward(&then, proposal.base_tree)? else {
+            return Ok(Self::Lost);
+        };
         let mut resolutions = repo.diff(then.tree, proposal.tree)?;
         resolutions.retain(|change| conflicted.contains(&change.path));
-        Ok(Self::Signed(Since { work, conflicted, resolutions, events: signed_events(&then, &yes) }))
+        Ok(Self::Signed(SignedBefore { work, conflicted, resolutions, events: signed_events(&then, &yes) }))
     }
 }
 
 /// Within a record the links say which is last; between two records, only the key's own clock can.
-fn last_yes<'a>(proposal: &'a Proposal<'_>, key: &KeyData) -> Option<Yes<'a>> {
+fn last_yes<'a>(proposal: &'a Proposal<'_>, key: &KeyData) -> Option<OwnYes<'a>> {
     let is_own_yes =
         |event: &Event| event.action.is_yes() && signature::check(event).is_some_and(|signed| signed.key == *key);
     let last_of_each = proposal.records.iter().filter_map(|record| {
         let (id, event) = record.added().rfind(|(_, event)| is_own_yes(event))?;
-        Some(Yes { id, event, seal: event.seal.as_ref()?, past: record.history.up_to(id) })
+        Some(OwnYes { id, event, seal: event.seal.as_ref()?, past: record.history.up_to(id) })
     });
     last_of_each.max_by_key(|yes| yes.event.time)
 }
 
 /// The branch as it was signed: from its own commit, or from one that a rebase or a squash left behind.
-fn as_signed<'a>(proposal: &Proposal<'a>, yes: &Yes<'_>) -> Result<Option<Proposal<'a>>> {
-    for step in proposal.branch_commits.iter().rev() {
-        if let Some(then) = confirmed(proposal, yes, &step.commit)? {
+fn as_signed<'a>(proposal: &Proposal<'a>, yes: &OwnYes<'_>) -> Result<Option<Proposal<'a>>> {
+    for made in proposal.branch_commits.iter().rev() {
+        if let Some(then) = confirmed(proposal, yes, &made.commit)? {
             return Ok(Some(then));
         }
     }
@@ -96,20 +104,20 @@ fn as_signed<'a>(proposal: &Proposal<'a>, yes: &Yes<'_>) -> Result<Option<Propos
 }
 
 /// The branch at `commit`, if that records the signature and holds the very work that it signed.
-fn confirmed<'a>(proposal: &Proposal<'a>, yes: &Yes<'_>, commit: &Commit) -> Result<Option<Proposal<'a>>> {
+fn confirmed<'a>(proposal: &Proposal<'a>, yes: &OwnYes<'_>, commit: &Commit) -> Result<Option<Proposal<'a>>> {
     let repo = proposal.repo;
     if !matches!(trailers::event(&commit.message), Some(Ok((id, _))) if id == yes.id) {
         return Ok(None);
     }
     let Some(base) = repo.merge_bases(commit.id, &[proposal.base])?.first().copied() else { return Ok(None) };
-    let then = Proposal::new(repo, base, base, commit.tree)?;
+    let then = Proposal::of_tree(repo, base, commit.tree)?;
     if work::is_signed(repo, yes.seal, then.base_tree, then.work_tree()?)? {
         return Ok(Some(then));
     }
     Ok(None)
 }
 
-fn signed_events(then: &Proposal<'_>, yes: &Yes<'_>) -> HashSet<EventId> {
+fn signed_events(then: &Proposal<'_>, yes: &OwnYes<'_>) -> HashSet<EventId> {
     if then.events_digest(Some(yes.id)) != yes.seal.events {
         return HashSet::new();
     }
@@ -118,22 +126,33 @@ fn signed_events(then: &Proposal<'_>, yes: &Yes<'_>) -> HashSet<EventId> {
     signed.map(|(_, id, _)| id).collect()
 }
 
-/// The tree `base` with as much of the signed work as merges cleanly, and the paths that don't.
-fn carried_forward(then: &Proposal<'_>, base: ObjectId) -> Result<Option<(ObjectId, HashSet<String>)>> {
+/// Signed work, on a newer base.
+struct CarriedWork {
+    /// The base's tree with as much of the work as merges cleanly.
+    tree: ObjectId,
+    /// The paths that don't.
+    conflicted: HashSet<String>,
+}
+
+/// Merges the signed work into the tree `base`. There is no answer where even the rest of it conflicts.
+fn carried_forward(then: &Proposal<'_>, base: ObjectId) -> Result<Option<CarriedWork>> {
     let repo = then.repo;
     let signed = then.work_tree()?;
     if then.base_tree == base {
-        return Ok(Some((signed, HashSet::new())));
+        return Ok(Some(CarriedWork { tree: signed, conflicted: HashSet::new() }));
     }
     if let Some(merged) = repo.merge_trees(then.base_tree, base, signed)? {
-        return Ok(Some((merged, HashSet::new())));
+        return Ok(Some(CarriedWork { tree: merged, conflicted: HashSet::new() }));
     }
     let conflicting = conflicting(repo, then, base)?;
     let undone: Vec<Edit> = conflicting.iter().map(|change| (change.path.clone(), change.old)).collect();
-    let merged = repo.merge_trees(then.base_tree, base, repo.imagine_tree(signed, &undone)?)?;
-    Ok(merged.map(|merged| (merged, undone.into_iter().map(|(path, _)| path).collect())))
+    let the_rest = repo.imagine_tree(signed, &undone)?;
+    let Some(tree) = repo.merge_trees(then.base_tree, base, the_rest)? else { return Ok(None) };
+    let conflicted = conflicting.iter().map(|change| change.path.clone()).collect();
+    Ok(Some(CarriedWork { tree, conflicted }))
 }
 
+/// The signed changes that conflict with the tree `base`, each tried alone.
 fn conflicting<'p>(repo: &Repo, then: &'p Proposal<'_>, base: ObjectId) -> Result<Vec<&'p Change>> {
     let changed_by_base: HashSet<_> = repo.diff(then.base_tree, base)?.into_iter().map(|change| change.path).collect();
     let shared: Vec<_> = then.work().filter(|change| changed_by_base.contains(&change.path)).collect();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use chrono::Utc;
 
-use super::Earlier;
+use super::EarlierSignature;
 use crate::format::{Entry, Note};
 use crate::model::approvers::{Approvers, Person};
 use crate::model::digest::Digest;
@@ -13,29 +13,37 @@ use crate::proof::signature;
 use crate::proof::verify::Proposal;
 use crate::proof::verify::record_change::RecordChange;
 
-pub enum Unseen {
+/// An audit entry that the signer's key has not signed before.
+pub enum UnseenEntry {
+    /// A prompt, a question or a compaction.
     Note(Note),
+    /// A transition, or a signature.
     Event {
+        /// The event itself.
         event: Box<Event>,
-        /// It has no effect on the state.
+        /// Whether it has no effect on the state.
         is_void: bool,
-        /// None where it carries no signature.
+        /// Who signed it, if it carries a signature.
         signer: Option<Signer>,
     },
 }
 
+/// Who is behind the signature on an event.
 pub enum Signer {
+    /// Someone whom the trunk's approvers list.
     Approver(Person),
+    /// The signature is sound, but its key is no approver's.
     Stranger {
+        /// The key's fingerprint.
         fingerprint: String,
     },
     /// The signature doesn't match its event.
     Nobody,
 }
 
-/// Each event comes after the notes that it names.
-pub(super) fn unseen(proposal: &Proposal<'_>, earlier: &Earlier, approvers: &Approvers) -> Vec<Unseen> {
-    let is_seen = |id| matches!(earlier, Earlier::Signed(since) if since.events.contains(&id));
+/// Lists the entries that are new to the signer. Each event comes after the notes that it names.
+pub(super) fn unseen(proposal: &Proposal<'_>, earlier: &EarlierSignature, approvers: &Approvers) -> Vec<UnseenEntry> {
+    let is_seen = |id| matches!(earlier, EarlierSignature::Signed(since) if since.events.contains(&id));
     let mut unseen = Vec::new();
     for record in &proposal.records {
         let mut notes = added_notes(record);
@@ -44,9 +52,9 @@ pub(super) fn unseen(proposal: &Proposal<'_>, earlier: &Earlier, approvers: &App
             if is_seen(id) {
                 continue;
             }
-            unseen.extend(named.into_iter().cloned().map(Unseen::Note));
+            unseen.extend(named.into_iter().cloned().map(UnseenEntry::Note));
             let signer = signer(event, approvers);
-            unseen.push(Unseen::Event {
+            unseen.push(UnseenEntry::Event {
                 event: Box::new(event.clone()),
                 is_void: record.void.contains_key(&id),
                 signer,
@@ -54,7 +62,7 @@ pub(super) fn unseen(proposal: &Proposal<'_>, earlier: &Earlier, approvers: &App
         }
         // No new event names these, but they would merge all the same.
         let unnamed = record.ledger.entries().filter_map(|entry| notes.remove(&entry.id()));
-        unseen.extend(unnamed.cloned().map(Unseen::Note));
+        unseen.extend(unnamed.cloned().map(UnseenEntry::Note));
     }
     unseen
 }
@@ -70,9 +78,9 @@ fn added_notes(record: &RecordChange) -> HashMap<Digest, &Note> {
 
 fn signer(event: &Event, approvers: &Approvers) -> Option<Signer> {
     event.seal.as_ref()?;
-    let Some(signed) = signature::check(event) else { return Some(Signer::Nobody) };
-    Some(match approvers.owner(&signed.key, Utc::now()) {
-        Some(person) => Signer::Approver(person),
-        None => Signer::Stranger { fingerprint: signed.key.fingerprint(Default::default()).to_string() },
-    })
+    let Some(signature) = signature::check(event) else { return Some(Signer::Nobody) };
+    match approvers.owner(&signature.key, Utc::now()) {
+        Some(person) => Some(Signer::Approver(person)),
+        None => Some(Signer::Stranger { fingerprint: signature.fingerprint() }),
+    }
 }

@@ -6,9 +6,11 @@ use super::{Trust, VerifyRequest, merged_tree};
 use crate::enforce::rules::unproven::Proof;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::model::names::ObjectId;
 use crate::model::policy::{Policy, Strength};
 use crate::proof::forge::{Account, Address, ForgeClient, Pull, ReviewApproval};
 
+/// What a forge has said of one pull request. It is empty where no forge was asked.
 #[derive(Default)]
 pub struct Attested {
     /// Approving reviews of this very work.
@@ -29,23 +31,27 @@ impl Attested {
             return Ok(Self::default());
         }
         let merged = merged_tree(repo, request.base, request.head)?;
-        let is_this_work = |commit: &str| {
-            let known = commit.parse().ok().filter(|commit| repo.has_commit(*commit));
-            known.is_some_and(|commit| merged_tree(repo, request.base, commit).is_ok_and(|tree| tree == merged))
-        };
+        let is_this_work = |commit: &str| merges_to(repo, request.base, commit, merged);
         let client = ForgeClient::new(address, |name| std::env::var(name).ok())?;
         let pull = client.pull()?;
         if request.target.as_ref().is_some_and(|target| *target != pull.target) {
             return Err(Error::cannot_run(format!("the pull request now goes into {}", pull.target))
                 .help("start a new run of the job"));
         }
-        let name = pull.author.as_ref().and_then(|author| policy.reviewer(&author.login));
-        let mut attested = Self { authors: name.into_iter().map(String::from).collect(), ..Self::default() };
+
+        let mut attested = Self::default();
+        if let Some(author) = &pull.author
+            && let Some(name) = policy.reviewer(&author.login)
+        {
+            attested.authors.insert(name.to_owned());
+        }
         if policy.least_proof() == Strength::Review {
             let is_listed = |by: &Account| policy.reviewer(&by.login).is_some() && policy.bot(&by.login).is_none();
             let tally = client.reviews()?.tally(pull.author.as_ref(), is_listed, is_this_work);
             attested.set_aside = tally.set_aside;
-            tally.approvals.into_iter().for_each(|approval| attested.add_review(trust, approval));
+            for approval in tally.approvals {
+                attested.add_review(trust, approval);
+            }
         }
         attested.add_bot(policy, &client, &pull, is_this_work)?;
         Ok(attested)
@@ -61,6 +67,7 @@ impl Attested {
         }
     }
 
+    /// A bot counts only if the forge shows that nobody else pushed to its pull request.
     fn add_bot(
         &mut self,
         policy: &Policy,
@@ -78,4 +85,13 @@ impl Attested {
         }
         Ok(())
     }
+}
+
+/// Whether merging the commit that a forge names into `base` gives the tree `merged`.
+///
+/// A commit that this clone lacks, or can't merge, is not known to be this work. That is no error: a
+/// review of it is set aside, which can only make the verdict stricter.
+fn merges_to(repo: &Repo, base: ObjectId, commit: &str, merged: ObjectId) -> bool {
+    let Ok(commit) = commit.parse() else { return false };
+    repo.has_commit(commit) && merged_tree(repo, base, commit).is_ok_and(|tree| tree == merged)
 }

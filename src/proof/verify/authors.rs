@@ -19,7 +19,8 @@ const EVENT_SUBJECT: &str = "chore(aidlc):";
 /// How `git merge --squash` begins its message, which names the author of each commit.
 const SQUASH_SUBJECT: &str = "Squashed commit of the following:";
 
-/// Their names in `approvers` and `reviewers`.
+/// Names the authors as `approvers` and `reviewers` do. Nobody is named unless policy asks for an
+/// independent signer.
 pub fn among_signers(
     proposal: &Proposal<'_>,
     trust: &Trust,
@@ -30,16 +31,16 @@ pub fn among_signers(
     if !policy.independent_signer {
         return Ok(authors);
     }
-    let search = Search::new(proposal, trust);
-    for step in proposal.branch_commits.iter() {
-        let is_work = step.diff.own.iter().any(|change| search.is_work(change));
+    let search = AuthorSearch::new(proposal, trust);
+    for made in proposal.branch_commits.iter() {
+        let is_work = made.diff.own.iter().any(|change| search.is_work(change));
         if policy.edition == Edition::First {
             if is_work {
-                authors.insert(step.commit.author_email.clone());
+                authors.insert(made.commit.author_email.clone());
             }
-        } else if is_work || search.resolves_a_conflict(step)? {
-            let mut writers = search.writers_of(step);
-            writers.retain(|person| !signed_before_the_squash(step, person, proofs));
+        } else if is_work || search.resolves_a_conflict(made)? {
+            let mut writers = search.writers_of(made);
+            writers.retain(|person| !signed_before_the_squash(made, person, proofs));
             authors.extend(writers.iter().map(|person| person.name().to_owned()));
         }
     }
@@ -55,14 +56,16 @@ pub fn among_signers(
 
 /// Whether the person who is about to sign is an author. Their signature says so, since a squash
 /// would leave no other trace of it.
-pub fn include(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<bool> {
+pub fn is_author(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<bool> {
     let authors = among_signers(proposal, trust, &trust.policy, &Proofs::default())?;
     Ok(authors.iter().any(|author| signer.is_called(author)))
 }
 
-struct Search<'a> {
+/// Matches the commits of a branch to the people who could sign it.
+struct AuthorSearch<'a> {
     proposal: &'a Proposal<'a>,
     policy: &'a Policy,
+    /// Every approver and reviewer.
     people: BTreeSet<Person>,
     /// The `spec.json` files, which the tool writes with each event.
     specs: Vec<String>,
@@ -70,7 +73,7 @@ struct Search<'a> {
     committers: BTreeSet<Identity>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AuthorSearch<'a> {
     fn new(proposal: &'a Proposal<'a>, trust: &'a Trust) -> Self {
         let reviewers = trust.policy.reviewers.values().map(|name| trust.approvers.person(name));
         Self {
@@ -87,32 +90,33 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the commit is a merge whose work differs from what git makes of its parents.
-    fn resolves_a_conflict(&self, step: &BranchCommit<'_>) -> Result<bool> {
+    fn resolves_a_conflict(&self, made: &BranchCommit<'_>) -> Result<bool> {
         let repo = self.proposal.repo;
-        let [first, second, ..] = step.commit.parents[..] else { return Ok(false) };
-        if step.commit.parents.len() == 2
+        let [first, second, ..] = made.commit.parents[..] else { return Ok(false) };
+        if made.commit.parents.len() == 2
             && let Some(clean) = repo.merge_commits(first, second)?
         {
-            return Ok(repo.diff(clean, step.commit.tree)?.iter().any(|change| self.is_work(change)));
+            return Ok(repo.diff(clean, made.commit.tree)?.iter().any(|change| self.is_work(change)));
         }
         // The conflict may have been in the record alone, which two approvals at once can cause.
-        let ours = repo.diff(step.diff.common, step.diff.parents[0])?;
+        let ours = repo.diff(made.diff.common, made.diff.parents[0])?;
         let ours: BTreeSet<_> = ours.iter().map(|change| &change.raw_path).collect();
-        let theirs = repo.diff(step.diff.common, step.diff.parents[1])?;
+        let theirs = repo.diff(made.diff.common, made.diff.parents[1])?;
         let is_view = |change: &Change| {
             RecordPath::containing(&change.path).is_some_and(|(record, _)| record.view() == change.path)
         };
         Ok(theirs.iter().any(|change| ours.contains(&change.raw_path) && self.is_work(change) && !is_view(change)))
     }
 
-    fn writers_of(&self, step: &BranchCommit<'_>) -> Vec<&Person> {
-        let message = &step.commit.message;
+    /// The commit's author, or the authors that a squash lists, and its co-authors.
+    fn writers_of(&self, made: &BranchCommit<'_>) -> Vec<&Person> {
+        let message = &made.commit.message;
         let mut identities = Vec::new();
         if message.starts_with(SQUASH_SUBJECT) {
             identities.extend(Identity::named_in(message, "Author:"));
         }
         if identities.is_empty() {
-            identities.push(author_of(step));
+            identities.push(author_of(made));
         }
         identities.extend(Identity::named_in(message, "Co-authored-by:"));
         identities.iter().flat_map(|identity| self.people_behind(identity)).collect()
@@ -120,31 +124,35 @@ impl<'a> Search<'a> {
 
     /// An address that is listed is its owner's alone. Any other may be that of whoever it resembles.
     fn people_behind(&self, identity: &Identity) -> Vec<&Person> {
-        let listed_as = identity.login().and_then(|login| self.policy.reviewer(login)).unwrap_or(&identity.address);
+        let reviewer = identity.login().and_then(|login| self.policy.reviewer(login));
+        let listed_as = reviewer.unwrap_or(&identity.address);
         if let Some(owner) = self.people.iter().find(|person| person.is_called(listed_as)) {
             return vec![owner];
         }
-        let is_alike = |person: &&Person| {
-            let mut known = self.committers.iter().filter(|known| person.is_called(&known.address));
-            person.names.iter().any(|name| identity.resembles(name))
-                || known.any(|known| identity.shares_name_with(known))
-        };
-        self.people.iter().filter(is_alike).collect()
+        self.people.iter().filter(|person| self.could_be(identity, person)).collect()
+    }
+
+    fn could_be(&self, identity: &Identity, person: &Person) -> bool {
+        if person.names.iter().any(|name| identity.resembles(name)) {
+            return true;
+        }
+        let mut their_commits = self.committers.iter().filter(|known| person.is_called(&known.address));
+        their_commits.any(|known| identity.shares_name_with(known))
     }
 }
 
-fn author_of(step: &BranchCommit<'_>) -> Identity {
-    Identity { name: step.commit.author_name.clone(), address: step.commit.author_email.clone() }
+fn author_of(made: &BranchCommit<'_>) -> Identity {
+    Identity { name: made.commit.author_name.clone(), address: made.commit.author_email.clone() }
 }
 
 /// Whether the commit gathers work together with a signature that `person` gave it earlier. A squash
 /// is credited to whoever made it, and forges name everyone who committed anything, signatures too.
-fn signed_before_the_squash(step: &BranchCommit<'_>, person: &Person, proofs: &Proofs) -> bool {
-    if step.commit.message.starts_with(EVENT_SUBJECT) {
+fn signed_before_the_squash(made: &BranchCommit<'_>, person: &Person, proofs: &Proofs) -> bool {
+    if made.commit.message.starts_with(EVENT_SUBJECT) {
         return false;
     }
-    let entries = step.additions.values().flat_map(|additions| &additions.entries);
-    let mut events = entries.filter_map(|(_, filed)| filed.event());
+    let entries = made.additions.values().flat_map(|additions| &additions.entries);
+    let mut events = entries.filter_map(|(_, entry)| entry.event());
     // A signature in format 1 doesn't say whether an author made it.
     events.any(|(id, event)| {
         event.format != FormatVersion::One && proofs.by_event.get(&id).is_some_and(|proof| proof.person == *person)

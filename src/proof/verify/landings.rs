@@ -16,94 +16,129 @@ use crate::model::engine::{Action, EventId, Seal};
 use crate::model::names::ObjectId;
 use crate::proof::work;
 
+/// One change that reached a branch, as one commit or as a row of them.
 pub struct Landing {
-    /// The trunk just before it.
+    /// The branch just before it.
     pub base: Commit,
+    /// The branch just after it.
     pub tip: Commit,
 }
 
 impl Landing {
-    /// Git has no clock of the forge's. Backdating gets no further back than the landing before.
+    /// When it landed, as far as git can tell. Commits only claim their dates, so this is never earlier
+    /// than the base's date, nor later than now.
     pub fn time(&self) -> DateTime<Utc> {
-        let claimed = DateTime::from_timestamp(self.base.time.max(self.tip.time), 0);
-        claimed.map_or(Utc::now(), |then| then.min(Utc::now()))
+        let now = Utc::now();
+        match DateTime::from_timestamp(self.base.time.max(self.tip.time), 0) {
+            Some(claimed) => claimed.min(now),
+            None => now,
+        }
     }
 }
 
-/// The trunk just before the landing that ends at `tip`; none for a first commit.
+/// Finds the trunk as it was just before the landing that ends at `tip`. A first commit has no such base.
 pub fn base_of(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
     let Some(parent) = repo.first_parent(tip)? else { return Ok(None) };
-    let added = Added::by(repo, tip)?;
-    let mut fallback = None;
-    for (id, seal) in added.signatures.iter().rev() {
-        match signed_base(repo, tip, *id, seal)? {
-            Match::Whole(base) => return Ok(Some(base)),
-            Match::Events(base) => fallback = fallback.or(Some(base)),
-            Match::Nothing => {}
+    let mut base_by_events = None;
+    for signed in AddedEvents::between(repo, Some(parent.id), tip)?.signed.iter().rev() {
+        match search_for_base(repo, tip, signed)? {
+            SignedBase::FitsEventsAndWork(base) => return Ok(Some(base)),
+            SignedBase::FitsEventsOnly(base) => base_by_events = base_by_events.or(Some(base)),
+            SignedBase::NotFound => {}
         }
     }
     if let [_, trunk] = tip.parents[..]
-        && is_signed_on(repo, tip, trunk)?
+        && is_signed_on_second_parent(repo, tip, trunk)?
     {
-        return repo.commit(trunk).map(Some);
+        return Ok(Some(repo.commit(trunk)?));
     }
-    Ok(Some(fallback.or(unsigned_base(repo, tip)?).unwrap_or(parent)))
+    let base_by_intent = base_of_unsigned_intent(repo, tip)?;
+    Ok(Some(base_by_events.or(base_by_intent).unwrap_or(parent)))
 }
 
-/// The events that a commit adds to its first parent.
+/// An event with a seal. Nobody has checked its signature: here it only suggests where to cut, and the
+/// verdict on the landing checks it.
+struct SealedEvent {
+    id: EventId,
+    seal: Seal,
+}
+
+/// The events that a commit adds to one of its parents.
 #[derive(Default)]
-struct Added {
-    /// Without those that only sign.
-    events: Vec<EventId>,
-    signatures: Vec<(EventId, Seal)>,
+struct AddedEvents {
+    /// Those that do more than sign.
+    transitions: Vec<EventId>,
+    signed: Vec<SealedEvent>,
 }
 
-impl Added {
-    fn by(repo: &Repo, commit: &Commit) -> Result<Self> {
-        let parents = commit.parents.iter().copied().take(1).collect();
-        let diff = CommitDiff::of_commit(repo, &Commit { parents, ..commit.clone() })?;
+impl AddedEvents {
+    fn to_first_parent(repo: &Repo, commit: &Commit) -> Result<Self> {
+        Self::between(repo, commit.parents.first().copied(), commit)
+    }
+
+    fn between(repo: &Repo, parent: Option<ObjectId>, commit: &Commit) -> Result<Self> {
+        let with_one_parent = Commit { parents: parent.into_iter().collect(), ..commit.clone() };
+        let diff = CommitDiff::of_commit(repo, &with_one_parent)?;
         let mut added = Self::default();
         for record in diff.records() {
-            for (id, event) in diff.additions_to(&record)?.entries.iter().filter_map(|(_, filed)| filed.event()) {
-                added.events.extend((event.action != Action::Sign).then_some(id));
-                added.signatures.extend(event.seal.clone().map(|seal| (id, seal)));
+            for (id, event) in diff.additions_to(&record)?.entries.iter().filter_map(|(_, entry)| entry.event()) {
+                if event.action != Action::Sign {
+                    added.transitions.push(id);
+                }
+                if let Some(seal) = &event.seal {
+                    added.signed.push(SealedEvent { id, seal: seal.clone() });
+                }
             }
         }
         Ok(added)
     }
 }
 
-/// How much of a signature fits what came after some commit.
-enum Match {
-    Whole(Commit),
+/// The commit after which the trunk gained what a signature covers.
+enum SignedBase {
+    FitsEventsAndWork(Commit),
     /// The work differs, which the verdict on this landing will say.
-    Events(Commit),
-    Nothing,
+    FitsEventsOnly(Commit),
+    NotFound,
 }
 
-fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Result<Match> {
-    let follows_signed_base = |commit| work::is_based_on(repo, seal.base, commit);
-    let is_whole = |base| is_whole(repo, tip, base, signed, seal);
-    let (mut at, mut covered, mut found) = (tip.clone(), HashSet::new(), Match::Nothing);
-    while let Some(parent) = repo.first_parent(&at)?.filter(|_| at.id != seal.base) {
-        // A branch that merged the trunk in, and then landed by a fast-forward.
+/// Walks back from `tip` along first parents, no further than the commit that the signature was made on.
+fn search_for_base(repo: &Repo, tip: &Commit, signed: &SealedEvent) -> Result<SignedBase> {
+    let seal = &signed.seal;
+    let mut events_passed = HashSet::new();
+    let mut found = SignedBase::NotFound;
+    let mut at = tip.clone();
+    while at.id != seal.base
+        && let Some(parent) = repo.first_parent(&at)?
+    {
+        // The branch may have merged the trunk in, and then landed by a fast-forward.
         if let [_, trunk] = at.parents[..]
             && at.id != tip.id
-            && follows_signed_base(trunk)?
-            && is_whole(trunk)?
+            && work::is_based_on(repo, seal.base, trunk)?
+            && adds_just_what_was_signed(repo, trunk, tip, signed)?
         {
-            return Ok(Match::Whole(repo.commit(trunk)?));
+            return Ok(SignedBase::FitsEventsAndWork(repo.commit(trunk)?));
         }
-        // Along a plain line, the answer stays the same until the signed base itself.
-        if (at.id == tip.id || at.parents.len() > 1) && !follows_signed_base(parent.id)? {
+        // Between merges, a parent has the signed base if its child does, so there is no need to ask.
+        let may_leave_signed_base = at.id == tip.id || at.parents.len() > 1;
+        if may_leave_signed_base && !work::is_based_on(repo, seal.base, parent.id)? {
             break;
         }
-        covered.extend(Added::by(repo, &at)?.events.into_iter().filter(|id| *id != signed));
-        match (work::events_digest(covered.iter().copied()) == seal.events, &found) {
-            (true, _) if is_whole(parent.id)? => return Ok(Match::Whole(parent)),
-            (true, Match::Nothing) => found = Match::Events(parent.clone()),
-            (false, Match::Events(_)) => break,
-            _ => {}
+
+        let transitions = AddedEvents::to_first_parent(repo, &at)?.transitions;
+        events_passed.extend(transitions.into_iter().filter(|id| *id != signed.id));
+        let events_fit = work::events_digest(events_passed.iter().copied()) == seal.events;
+        let events_fitted_before = matches!(found, SignedBase::FitsEventsOnly(_));
+        if events_fit {
+            if adds_just_what_was_signed(repo, parent.id, tip, signed)? {
+                return Ok(SignedBase::FitsEventsAndWork(parent));
+            }
+            if !events_fitted_before {
+                found = SignedBase::FitsEventsOnly(parent.clone());
+            }
+        } else if events_fitted_before {
+            // The walk has reached the events of an earlier landing.
+            break;
         }
         at = parent;
     }
@@ -111,9 +146,9 @@ fn signed_base(repo: &Repo, tip: &Commit, signed: EventId, seal: &Seal) -> Resul
 }
 
 /// Whether the merge `tip` is a signed branch that took in `trunk` last, and landed by a fast-forward.
-fn is_signed_on(repo: &Repo, tip: &Commit, trunk: ObjectId) -> Result<bool> {
-    for (id, seal) in Added::by(repo, &Commit { parents: vec![trunk], ..tip.clone() })?.signatures.iter().rev() {
-        if work::is_based_on(repo, seal.base, trunk)? && is_whole(repo, tip, trunk, *id, seal)? {
+fn is_signed_on_second_parent(repo: &Repo, tip: &Commit, trunk: ObjectId) -> Result<bool> {
+    for signed in AddedEvents::between(repo, Some(trunk), tip)?.signed.iter().rev() {
+        if work::is_based_on(repo, signed.seal.base, trunk)? && adds_just_what_was_signed(repo, trunk, tip, signed)? {
             return Ok(true);
         }
     }
@@ -121,29 +156,40 @@ fn is_signed_on(repo: &Repo, tip: &Commit, trunk: ObjectId) -> Result<bool> {
 }
 
 /// Whether `tip` adds to `base` exactly the events and the work that were signed.
-fn is_whole(repo: &Repo, tip: &Commit, base: ObjectId, signed: EventId, seal: &Seal) -> Result<bool> {
-    let proposal = Proposal::new(repo, base, base, tip.tree)?;
-    Ok(proposal.events_digest(Some(signed)) == seal.events
-        && work::is_signed(repo, seal, proposal.base_tree, proposal.work_tree()?)?)
+fn adds_just_what_was_signed(repo: &Repo, base: ObjectId, tip: &Commit, signed: &SealedEvent) -> Result<bool> {
+    let proposal = Proposal::of_tree(repo, base, tip.tree)?;
+    if proposal.events_digest(Some(signed.id)) != signed.seal.events {
+        return Ok(false);
+    }
+    work::is_signed(repo, &signed.seal, proposal.base_tree, proposal.work_tree()?)
 }
 
 /// Keeps the commits of an intent that landed unsigned together, so that it is reported once.
-fn unsigned_base(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
-    let intent_of = |commit: &Commit| {
-        let trailer = trailers::parse(&commit.message).into_iter().find(|trailer| trailer.is(trailers::INTENT));
-        trailer.filter(|_| commit.parents.len() == 1).map(|trailer| trailer.value)
-    };
-    let (intent, mut at, mut base) = (intent_of(tip), tip.clone(), None);
-    while let Some(parent) = repo.first_parent(&at)?.filter(|_| intent.is_some() && intent_of(&at) == intent) {
-        let added = Added::by(repo, &at)?;
-        if at.id != tip.id && !added.signatures.is_empty() {
+fn base_of_unsigned_intent(repo: &Repo, tip: &Commit) -> Result<Option<Commit>> {
+    let Some(intent) = intent_named_by(tip) else { return Ok(None) };
+    let mut base = None;
+    let mut at = tip.clone();
+    while intent_named_by(&at).as_ref() == Some(&intent)
+        && let Some(parent) = repo.first_parent(&at)?
+    {
+        let added = AddedEvents::to_first_parent(repo, &at)?;
+        if at.id != tip.id && !added.signed.is_empty() {
             break;
         }
         // Trailers are anyone's to write, but a landing that adds an event can't pass without a proof.
-        if !added.events.is_empty() {
+        if !added.transitions.is_empty() {
             base = Some(parent.clone());
         }
         at = parent;
     }
     Ok(base)
+}
+
+/// The intent in a commit's trailers. A merge commit is a landing of its own, whatever it names.
+fn intent_named_by(commit: &Commit) -> Option<String> {
+    if commit.parents.len() != 1 {
+        return None;
+    }
+    let trailer = trailers::parse(&commit.message).into_iter().find(|trailer| trailer.is(trailers::INTENT))?;
+    Some(trailer.value)
 }

@@ -15,12 +15,12 @@ use crate::model::names::{Slug, layout};
 use crate::model::policy::{Globs, PathRule, Policy, Signers};
 
 /// A rule that the pull request loosens.
-struct Loosened<'a> {
-    /// Such as "the rule for src/auth/**".
+struct Loosened {
+    /// Its name in a sentence, such as "the rule for src/auth/**".
     rule: String,
-    /// Such as "removes or narrows it".
+    /// What the pull request does to it, such as "removes or narrows it".
     how: String,
-    signers: &'a Signers,
+    signers: Signers,
 }
 
 /// A policy with its approvers.
@@ -36,6 +36,13 @@ struct Comparison<'a> {
     after: Settings<'a>,
 }
 
+/// Whom a key or a login would stand for once the change has merged, and whom it stands for on the base.
+struct Holder {
+    before: Option<Person>,
+    after: Person,
+}
+
+/// Finds each rule that the pull request loosens without the signers that the rule names.
 pub fn check(proposal: &Proposal<'_>, trust: &Trust, standard: &Standard<'_>, fresh: &[Proof]) -> Result<Vec<Finding>> {
     let Some(changed) = proposal.changes.iter().find(|change| layout::is_setting(&change.path)) else {
         return Ok(Vec::new());
@@ -45,36 +52,41 @@ pub fn check(proposal: &Proposal<'_>, trust: &Trust, standard: &Standard<'_>, fr
     let merged = Trust::read(repo.snapshot(proposal.tree))?;
     let nothing = Settings { policy: &Policy::default(), approvers: &Approvers::default() };
     let before = Settings::of(on_base.as_ref().unwrap_or(trust));
-    let comparison = Comparison { before, after: merged.as_ref().map_or(nothing, Settings::of) };
-    let path_signers: Vec<_> = before.policy.paths.iter().map(PathRule::signers).collect();
-    let loosened = comparison.loosened(&path_signers);
+    let after = merged.as_ref().map_or(nothing, Settings::of);
+    let loosened = Comparison { before, after }.loosened();
     if loosened.is_empty() {
         return Ok(Vec::new());
     }
-    let ever = trust.people_ever(repo)?;
+    let people_ever = trust.people_ever(repo)?;
     let mut findings = Vec::new();
     for Loosened { rule, how, signers } in loosened {
         // A rule may be written before its people have keys, and somebody must be able to enrol them.
-        let enrolled = ever.iter().filter(|person| Settings::of(trust).counts_for(signers, person)).count();
+        let enrolled = people_ever.iter().filter(|person| Settings::of(trust).counts_for(&signers, person)).count();
         let Some(people) = NonZeroUsize::new(signers.count().min(enrolled)) else { continue };
         let needed = Signers { role: signers.role.clone(), people: Some(people) };
-        let finding = standard.check(&format!("loosening {rule} (this {how})"), &needed, fresh);
-        findings.extend(finding.map(|finding| finding.in_file(&changed.path)));
+        if let Some(finding) = standard.check(&format!("loosening {rule} (this {how})"), &needed, fresh) {
+            findings.push(finding.in_file(&changed.path));
+        }
     }
     Ok(findings)
 }
 
 /// Why nobody could change the settings again once `after` had merged, if that is this change's doing.
 pub fn lockout(before: &Trust, after: &Trust) -> Option<String> {
-    let shortfall = |trust: &Trust| {
-        let signers = trust.policy.policy_changes.clone().unwrap_or_default();
-        let able = Settings::of(trust).people_for(&signers).len();
-        if able >= signers.count() {
-            return None;
-        }
-        Some(format!("the next change to .aidlc/ would need {signers}, and {able} could sign"))
-    };
-    if shortfall(before).is_some() { None } else { shortfall(after) }
+    if shortfall(before).is_some() {
+        return None;
+    }
+    shortfall(after)
+}
+
+/// Says so if too few people could sign a change to these settings.
+fn shortfall(trust: &Trust) -> Option<String> {
+    let signers = trust.policy.policy_changes.clone().unwrap_or_default();
+    let able = Settings::of(trust).people_for(&signers).len();
+    if able >= signers.count() {
+        return None;
+    }
+    Some(format!("the next change to .aidlc/ would need {signers}, and {able} could sign"))
 }
 
 impl<'a> Settings<'a> {
@@ -102,32 +114,37 @@ impl<'a> Settings<'a> {
     }
 }
 
-impl<'a> Comparison<'a> {
-    /// `path_signers` are those of each of the base's path rules.
-    fn loosened(&self, path_signers: &'a [Signers]) -> Vec<Loosened<'a>> {
+impl Comparison<'_> {
+    fn loosened(&self) -> Vec<Loosened> {
         let policy = self.before.policy;
         let mut loosened = Vec::new();
-        let mut add = |rule: &str, signers, own_way: Option<&str>| {
-            let general_way = own_way.or_else(|| self.weakens_every_rule()).map(String::from);
-            if let Some(how) = general_way.or_else(|| self.changes_who_counts(signers)) {
-                loosened.push(Loosened { rule: rule.into(), how, signers });
-            }
-        };
         for (slug, signers) in &policy.stages {
-            add(&format!("the rule for the stage {slug}"), signers, self.weakens_stage_rule(slug, signers));
+            let name = format!("the rule for the stage {slug}");
+            loosened.extend(self.judge_rule(&name, signers, self.weakens_stage_rule(slug, signers)));
         }
-        for (rule, signers) in policy.paths.iter().zip(path_signers) {
+        for rule in &policy.paths {
             let name = format!("the rule for {}", rule.paths);
-            let how = self.weakens_path_rule(rule);
-            add(&name, signers, how);
+            let weakening = self.weakens_path_rule(rule);
+            loosened.extend(self.judge_rule(&name, &rule.signers(), weakening));
             // The rule asks for its stage's signers too.
-            if let Some(of_stage) = rule.stage.as_ref().and_then(|slug| policy.stages.get(slug))
-                && how.is_some()
+            if weakening.is_some()
+                && let Some(slug) = &rule.stage
+                && let Some(signers_of_stage) = policy.stages.get(slug)
             {
-                add(&name, of_stage, how);
+                loosened.extend(self.judge_rule(&name, signers_of_stage, weakening));
             }
         }
         loosened
+    }
+
+    /// A rule is loosened by a change to the rule itself (`own_weakening`), by one that weakens every
+    /// rule, or by a change in who counts for its signers.
+    fn judge_rule(&self, name: &str, signers: &Signers, own_weakening: Option<&str>) -> Option<Loosened> {
+        let how = match own_weakening.or_else(|| self.weakens_every_rule()) {
+            Some(how) => how.to_owned(),
+            None => self.changes_who_counts(signers)?,
+        };
+        Some(Loosened { rule: name.into(), how, signers: signers.clone() })
     }
 
     fn weakens_every_rule(&self) -> Option<&'static str> {
@@ -148,6 +165,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Whether someone who can still sign would no longer be known by their forge login.
     fn forgets_a_login(&self) -> bool {
         let mut logins = self.before.policy.reviewers.iter();
         logins.any(|(login, name)| {
@@ -160,8 +178,9 @@ impl<'a> Comparison<'a> {
         let asks_as_much = |new: &&PathRule| {
             (rule.stage.is_none() || new.stage == rule.stage) && new.signers().ask_as_much_as(&rule.signers())
         };
-        let heirs: Vec<_> = self.after.policy.paths.iter().filter(asks_as_much).collect();
-        if !rule.paths.iter().all(|pattern| heirs.iter().any(|heir| heir.paths.include(pattern))) {
+        // The rule may have been split or joined with another, so its paths may be under several now.
+        let successors: Vec<_> = self.after.policy.paths.iter().filter(asks_as_much).collect();
+        if !rule.paths.iter().all(|pattern| successors.iter().any(|new| new.paths.include(pattern))) {
             Some("removes or narrows it")
         } else if rule.stage.is_some() && self.changes_workflows() {
             Some("changes the workflows")
@@ -174,8 +193,6 @@ impl<'a> Comparison<'a> {
     fn weakens_stage_rule(&self, slug: &Slug, signers: &Signers) -> Option<&'static str> {
         let before = self.before.policy;
         let after = self.after.policy;
-        let no_paths = Globs::default();
-        let is_wider = |new: &Globs, old: &Globs| new.iter().any(|pattern| !old.include(pattern));
         let is_new_shortcut = |name: &Slug| {
             let has_stage = |policy: &Policy| policy.routes.stages_of(name).is_some_and(|stages| stages.contains(slug));
             !before.shortcuts.contains(name) || (has_stage(before) && !has_stage(after))
@@ -188,7 +205,7 @@ impl<'a> Comparison<'a> {
             Some("removes it or asks for other signers")
         } else if is_wider(&after.exempt, &before.exempt) {
             Some("exempts more paths")
-        } else if after.bots.iter().any(|(login, paths)| is_wider(paths, before.bots.get(login).unwrap_or(&no_paths))) {
+        } else if self.lets_a_bot_change_more() {
             Some("lets a bot change more")
         } else if after.shortcuts.iter().any(is_new_shortcut) {
             Some("opens a shortcut")
@@ -203,6 +220,14 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    fn lets_a_bot_change_more(&self) -> bool {
+        let no_paths = Globs::default();
+        self.after.policy.bots.iter().any(|(login, paths)| {
+            let paths_before = self.before.policy.bots.get(login).unwrap_or(&no_paths);
+            is_wider(paths, paths_before)
+        })
+    }
+
     fn changes_workflows(&self) -> bool {
         self.before.policy.routes.workflows != self.after.policy.routes.workflows
     }
@@ -215,32 +240,49 @@ impl<'a> Comparison<'a> {
         {
             return Some(format!("changes the members of {role}"));
         }
-        // Whom each key and login stood for, and whom it would stand for.
+        let holders = self.holders_among(signers);
+        for holder in &holders {
+            let counted_before = holder.before.as_ref().is_some_and(|person| before.counts_for(signers, person));
+            if !counted_before {
+                return Some(format!("lets another key or login stand for {}", holder.after.name()));
+            }
+        }
+        // Two people under one name would count once, and so lower what the next loosening takes.
+        for holder in &holders {
+            let was_theirs = |name: &str| holder.before.as_ref().is_some_and(|person| person.is_called(name));
+            if let Some(name) = holder.after.names.iter().find(|name| !was_theirs(name)) {
+                return Some(format!("gives a signer the further name {name}"));
+            }
+        }
+        for [one, other] in holders.iter().array_combinations() {
+            if one.before == other.before && one.after != other.after {
+                return Some(format!("counts {} as two people", one.after.name()));
+            }
+        }
+        None
+    }
+
+    /// The holder of each key and login that would count for these signers.
+    fn holders_among(&self, signers: &Signers) -> Vec<Holder> {
+        let Self { before, after } = *self;
         let mut holders = Vec::new();
         for line in &after.approvers.0 {
             let person = after.approvers.holder(line);
             if after.counts_for(signers, &person) {
-                let earlier = before.approvers.0.iter().find(|earlier| earlier.allows_all_of(line));
-                holders.push((earlier.map(|earlier| before.approvers.holder(earlier)), person));
+                let line_before = before.approvers.0.iter().find(|earlier| earlier.allows_all_of(line));
+                holders.push(Holder { before: line_before.map(|line| before.approvers.holder(line)), after: person });
             }
         }
         for (login, person) in after.reviewers() {
             if after.counts_for(signers, &person) {
                 let earlier = before.reviewers().into_iter().find(|(earlier, _)| earlier.eq_ignore_ascii_case(login));
-                holders.push((earlier.map(|(_, person)| person), person));
+                holders.push(Holder { before: earlier.map(|(_, person)| person), after: person });
             }
         }
-        let counted_before = |earlier: &Option<Person>| earlier.iter().any(|person| before.counts_for(signers, person));
-        if let Some((_, person)) = holders.iter().find(|(earlier, _)| !counted_before(earlier)) {
-            return Some(format!("lets another key or login stand for {}", person.name()));
-        }
-        // Two people under one name would count once, and so lower what the next loosening takes.
-        for (earlier, person) in &holders {
-            if let Some(name) = person.names.iter().find(|name| earlier.iter().all(|known| !known.is_called(name))) {
-                return Some(format!("gives a signer the further name {name}"));
-            }
-        }
-        let [split, _] = holders.iter().array_combinations().find(|[a, b]| a.0 == b.0 && a.1 != b.1)?;
-        Some(format!("counts {} as two people", split.1.name()))
+        holders
     }
+}
+
+fn is_wider(new: &Globs, old: &Globs) -> bool {
+    new.iter().any(|pattern| !old.include(pattern))
 }

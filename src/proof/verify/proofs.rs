@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::freshness::{Assessor, Signature};
+use super::freshness::{FreshnessCheck, SignedYes};
 use super::proposal::Proposal;
 use super::{Trust, VerifyRequest};
 use crate::enforce::rules::bad_signature;
@@ -12,7 +12,7 @@ use crate::model::approvers::Person;
 use crate::model::engine::{Action, EventId, Seal};
 use crate::model::finding::Finding;
 use crate::model::remedy::Remedy;
-use crate::proof::signature::Signed;
+use crate::proof::signature::ValidSignature;
 
 /// What the signatures and reviews of a pull request come to.
 #[derive(Default)]
@@ -27,56 +27,60 @@ pub struct Proofs {
     pub stale: Vec<Finding>,
     /// Events that only sign, which no approver made or has signed after.
     pub uncovered: Vec<Finding>,
+    /// Events that claim a signature, and have none that matches them.
     pub bad_signatures: Vec<Finding>,
 }
 
-/// `checked` has the outcome for each of the proposal's events.
+/// Sorts the proposal's signatures into those that prove it and those that don't. `signatures` has one
+/// answer for each of its events, in order.
 pub fn assess(
     proposal: &Proposal<'_>,
-    checked: Vec<Option<Signed>>,
+    signatures: Vec<Option<ValidSignature>>,
     trust: &Trust,
     request: &VerifyRequest,
 ) -> Result<Proofs> {
-    let mut assessor = Assessor::new(proposal);
+    let mut freshness = FreshnessCheck::new(proposal);
     let mut proofs = Proofs { fresh: request.forge.proofs.clone(), ..Proofs::default() };
-    let mut signatures = Vec::new();
+    let mut yeses = Vec::new();
     let mut by_approvers = HashSet::new();
-    for ((record, id, event), signed) in proposal.events().zip(checked) {
-        if signed.is_none()
-            && let Some(finding) = bad_signature::check(event)
-        {
-            proofs.bad_signatures.push(finding.in_file(record.path.audit_folder()));
-        }
-        let (Some(signed), Some(seal)) = (signed, &event.seal) else { continue };
-        let Some(person) = trust.approvers.owner(&signed.key, request.now) else {
+    for ((record, id, event), signature) in proposal.events().zip(signatures) {
+        let Some(signature) = signature else {
+            if let Some(finding) = bad_signature::check(event) {
+                proofs.bad_signatures.push(finding.in_file(record.path.audit_folder()));
+            }
+            continue;
+        };
+        let Some(seal) = &event.seal else { continue };
+        let Some(person) = trust.approvers.owner(&signature.key, request.now) else {
             if event.action.is_yes() {
-                let key = signed.key.fingerprint(Default::default());
+                let key = signature.fingerprint();
                 proofs.stale = vec![unproven::finding(format!("the key {key} is not among the trunk's approvers"))];
             }
             continue;
         };
         by_approvers.insert(id);
-        let proof = Proof { person, strength: signed.strength, time: Some(event.time) };
+        let proof = Proof { person, strength: signature.strength, time: Some(event.time) };
         if !event.action.is_yes() {
             proofs.objections.insert(id, proof);
-        } else if let Some(misfit) = check_destination(&proof.person, seal, request, &mut assessor)? {
+        } else if let Some(misfit) = check_destination(&proof.person, seal, request, &mut freshness)? {
             proofs.stale = vec![misfit];
         } else {
-            signatures.push(Signature { record, id, event, seal, proof });
+            yeses.push(SignedYes { record, id, event, seal, proof });
         }
     }
-    let fresh = assessor.fresh(&signatures)?;
-    if let Some(latest) = signatures.last()
-        && fresh.is_empty()
+
+    let fresh = freshness.fresh_among(&yeses)?;
+    if fresh.is_empty()
+        && let Some(latest) = yeses.last()
     {
-        proofs.stale.extend(assessor.why_stale(latest)?);
+        proofs.stale.extend(freshness.why_stale(latest)?);
     }
-    // A review is of the very tree that merges, audit files and all.
+    // A review is of the very tree that merges, audit files and all, so it leaves nothing uncovered.
     if request.forge.proofs.is_empty() && !fresh.is_empty() {
         proofs.uncovered = uncovered(proposal, &by_approvers, &fresh);
     }
-    proofs.by_event = signatures.iter().map(|signature| (signature.id, signature.proof.clone())).collect();
-    proofs.fresh.extend(fresh.into_iter().map(|signature| signature.proof.clone()));
+    proofs.by_event = yeses.iter().map(|yes| (yes.id, yes.proof.clone())).collect();
+    proofs.fresh.extend(fresh.into_iter().map(|yes| yes.proof.clone()));
     Ok(proofs)
 }
 
@@ -85,7 +89,7 @@ fn check_destination(
     signer: &Person,
     seal: &Seal,
     request: &VerifyRequest,
-    assessor: &mut Assessor<'_>,
+    freshness: &mut FreshnessCheck<'_>,
 ) -> Result<Option<Finding>> {
     let name = signer.name();
     let signed_for = &seal.target;
@@ -95,7 +99,7 @@ fn check_destination(
         let finding = unproven::finding(format!("{name} signed for the branch {signed_for}, not {target}"));
         return Ok(Some(Finding { remedy: Remedy::SignForTarget(target.clone()), ..finding }));
     }
-    if assessor.is_on_base(seal.base)? {
+    if freshness.base_has(seal.base)? {
         return Ok(None);
     }
     let finding = unproven::finding(format!(
@@ -106,7 +110,7 @@ fn check_destination(
 
 /// An event that only signs needs no cover, so that a second signature never voids the first. That
 /// holds for an approver's alone: anyone else's is text that nobody has vouched for.
-fn uncovered(proposal: &Proposal<'_>, by_approvers: &HashSet<EventId>, fresh: &[&Signature<'_>]) -> Vec<Finding> {
+fn uncovered(proposal: &Proposal<'_>, by_approvers: &HashSet<EventId>, fresh: &[&SignedYes<'_>]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in &proposal.records {
         let is_vouched_for =

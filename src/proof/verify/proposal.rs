@@ -9,7 +9,7 @@ use crate::enforce::branch_commits::BranchCommits;
 use crate::error::Result;
 use crate::git::{Change, Repo};
 use crate::model::digest::Digest;
-use crate::model::engine::{Action, Event, EventId, State};
+use crate::model::engine::{Action, Event, EventId, State, Status};
 use crate::model::finding::Finding;
 use crate::model::names::{ObjectId, RecordPath};
 use crate::model::policy::{PathRule, Policy};
@@ -17,35 +17,53 @@ use crate::model::workflow::Route;
 use crate::proof::work;
 use crate::store::record_files;
 
+/// A merge that hasn't happened yet: a base, the tree that it would become, and the commits on the way.
 pub struct Proposal<'a> {
     pub repo: &'a Repo,
     pub base: ObjectId,
     pub base_tree: ObjectId,
-    /// What would be merged.
+    /// The tree that the base would have once this is merged.
     pub tree: ObjectId,
+    /// Every difference between those two trees. See also [`Self::work`].
     pub changes: Vec<Change>,
+    /// This tool's records that the result, or any commit on the way, touches.
     pub records: Vec<RecordChange>,
     pub branch_commits: BranchCommits<'a>,
 }
 
 impl<'a> Proposal<'a> {
+    /// `tree` is the result of merging `head` into `base`.
     pub fn new(repo: &'a Repo, base: ObjectId, head: ObjectId, tree: ObjectId) -> Result<Self> {
         let base_tree = repo.tree_of(base)?;
-        let (changes, branch_commits) = (repo.diff(base_tree, tree)?, BranchCommits::walk(repo, &[base], &[head])?);
+        let changes = repo.diff(base_tree, tree)?;
+        let branch_commits = BranchCommits::walk(repo, &[base], &[head])?;
+
         let mut paths: BTreeSet<_> = branch_commits.records().cloned().collect();
-        for record in changes.iter().filter_map(|change| Some(RecordPath::containing(&change.path)?.0)).dedup() {
-            let is_ours = |tree| record_files::is_ours(repo.snapshot(tree), &record);
-            paths.extend((is_ours(tree)? || is_ours(base_tree)?).then_some(record));
+        let changed_records = changes.iter().filter_map(|change| RecordPath::containing(&change.path));
+        for record in changed_records.map(|(record, _)| record).dedup() {
+            let is_ours_in = |tree| record_files::is_ours(repo.snapshot(tree), &record);
+            if is_ours_in(tree)? || is_ours_in(base_tree)? {
+                paths.insert(record);
+            }
         }
-        let records =
-            paths.into_iter().map(|path| RecordChange::read(repo, path, base_tree, tree)).collect::<Result<_>>()?;
+        let mut records = Vec::new();
+        for path in paths {
+            records.push(RecordChange::read(repo, path, base_tree, tree)?);
+        }
         Ok(Self { repo, base, base_tree, tree, changes, records, branch_commits })
     }
 
+    /// Compares `tree` with `base`, for a caller that has no use for the commits between them.
+    pub(crate) fn of_tree(repo: &'a Repo, base: ObjectId, tree: ObjectId) -> Result<Self> {
+        Self::new(repo, base, base, tree)
+    }
+
+    /// Whether this is an audit file or a view. A signature covers those by their events instead.
     pub(super) fn is_left_out(&self, change: &Change) -> bool {
         self.records.iter().any(|record| record.leaves_out(change))
     }
 
+    /// The changes that a signature covers byte for byte.
     pub fn work(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| !self.is_left_out(change))
     }
@@ -53,18 +71,19 @@ impl<'a> Proposal<'a> {
     /// The base's tree with just the work.
     pub fn work_tree(&self) -> Result<ObjectId> {
         let left_out = self.changes.iter().filter(|change| self.is_left_out(change));
-        self.repo.imagine_tree(self.tree, &left_out.map(|change| (change.path.clone(), change.old)).collect::<Vec<_>>())
+        let undone: Vec<_> = left_out.map(|change| (change.path.clone(), change.old)).collect();
+        self.repo.imagine_tree(self.tree, &undone)
     }
 
-    /// The changed paths that need a proof.
-    pub fn guarded_paths(&self, policy: &Policy) -> Vec<&str> {
-        let is_guarded = |change: &&Change| !policy.is_exempt(&change.path) || is_under_any_rule(change, policy);
-        self.changes.iter().filter(is_guarded).map(|change| change.path.as_str()).collect()
+    /// The changed paths that policy doesn't exempt. A rule for a path outweighs an exemption.
+    pub fn paths_needing_proof(&self, policy: &Policy) -> Vec<&str> {
+        let needs_proof = |change: &&Change| !policy.is_exempt(&change.path) || is_under_any_rule(change, policy);
+        self.changes.iter().filter(needs_proof).map(|change| change.path.as_str()).collect()
     }
 
     /// Whether policy lets the bot with this login make every change that needs a proof.
     pub(super) fn is_left_to_bot(&self, policy: &Policy, login: &str) -> bool {
-        self.guarded_paths(policy).iter().all(|path| policy.lets_bot_change(login, path))
+        self.paths_needing_proof(policy).iter().all(|path| policy.lets_bot_change(login, path))
             && !self.changes.iter().any(|change| is_under_any_rule(change, policy))
     }
 
@@ -73,6 +92,7 @@ impl<'a> Proposal<'a> {
         self.work().find(|change| is_under_rule(change, policy, rule)).map(|change| change.path.as_str())
     }
 
+    /// The events that the base lacks, record by record, and in order within each.
     pub fn events(&self) -> impl Iterator<Item = (&RecordChange, EventId, &Event)> {
         self.records.iter().flat_map(|record| record.added().map(move |(id, event)| (record, id, event)))
     }
@@ -91,6 +111,12 @@ impl<'a> Proposal<'a> {
             .filter_map(|record| Some((record, record.state.as_ref()?)))
     }
 
+    /// Those of its intents that haven't been abandoned.
+    pub(super) fn live_intents(&self) -> impl Iterator<Item = (&RecordChange, &State)> {
+        self.intents().filter(|(_, state)| state.status() != Status::Abandoned)
+    }
+
+    /// The waivers that this pull request adds.
     pub fn waivers(&self) -> impl Iterator<Item = (EventId, &Event)> {
         let waivers = self
             .events()
@@ -102,10 +128,11 @@ impl<'a> Proposal<'a> {
         self.intents().map(|(_, state)| &*state.route)
     }
 
-    /// How the history went. A fresh proof turns these into notes.
+    /// The rules that a commit on the way broke. A fresh proof turns these into notes.
     pub fn slips(&self, policy: &Policy) -> Result<Vec<Finding>> {
         let intents: Vec<_> = self.intents().map(|(record, state)| (&record.path, &state.route)).collect();
-        self.branch_commits.slips(policy, &intents, &self.records.iter().map(|record| &record.path).collect::<Vec<_>>())
+        let records: Vec<_> = self.records.iter().map(|record| &record.path).collect();
+        self.branch_commits.slips(policy, &intents, &records)
     }
 }
 
@@ -113,6 +140,7 @@ fn is_under_any_rule(change: &Change, policy: &Policy) -> bool {
     policy.paths.iter().any(|rule| is_under_rule(change, policy, rule))
 }
 
+/// A link or a submodule can stand in for a whole folder, so a rule for anything beneath it applies too.
 fn is_under_rule(change: &Change, policy: &Policy, rule: &PathRule) -> bool {
     let is_link = change.old.iter().chain(&change.new).any(|file| !file.is_regular());
     policy.applies(rule, &change.path) || (is_link && policy.applies_beneath(rule, &change.path))

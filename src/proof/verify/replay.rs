@@ -15,17 +15,19 @@ impl Proposal<'_> {
             return Ok(false);
         }
         let added: HashSet<_> = self.events().map(|(_, id, _)| id).collect();
-        let (mut spaces_seen, mut audits_seen) = (HashSet::new(), HashSet::new());
+        // Most commits leave these trees alone, and each version of one needs reading only once.
+        let mut spaces_read = HashSet::new();
+        let mut audits_read = HashSet::new();
         for commit in self.repo.commits_between(&[signed_base], tip)? {
-            if !spaces_seen.insert(self.repo.subtree(commit.tree, SPACES)?) {
+            if !spaces_read.insert(self.repo.subtree(commit.tree, SPACES)?) {
                 continue;
             }
             for record in self.namesakes(commit.tree)? {
-                if audits_seen.insert(self.repo.subtree(commit.tree, &record.audit_folder())?)
-                    && record_files::ledger(self.repo.snapshot(commit.tree), &record)?
-                        .events()
-                        .any(|(id, _)| added.contains(&id))
-                {
+                if !audits_read.insert(self.repo.subtree(commit.tree, &record.audit_folder())?) {
+                    continue;
+                }
+                let ledger = record_files::ledger(self.repo.snapshot(commit.tree), &record)?;
+                if ledger.events().any(|(id, _)| added.contains(&id)) {
                     return Ok(true);
                 }
             }
@@ -36,7 +38,10 @@ impl Proposal<'_> {
     /// The pull request's records in each space of `tree`: nothing ties a waiver to one space.
     fn namesakes(&self, tree: ObjectId) -> Result<Vec<RecordPath>> {
         let spaces = self.repo.folders(tree, SPACES)?;
-        let records = self.records.iter();
-        Ok(records.flat_map(|record| spaces.iter().filter_map(|(space, _)| record.path.in_space(space))).collect())
+        let mut namesakes = Vec::new();
+        for record in &self.records {
+            namesakes.extend(spaces.iter().filter_map(|(space, _)| record.path.in_space(space)));
+        }
+        Ok(namesakes)
     }
 }

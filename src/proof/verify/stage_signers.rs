@@ -22,6 +22,7 @@ pub struct NamedStage<'a> {
     pub slug: &'a Slug,
 }
 
+/// Finds each stage that policy names whose signers this pull request needs and lacks.
 pub fn check(
     proposal: &Proposal<'_>,
     standard: &Standard<'_>,
@@ -31,8 +32,7 @@ pub fn check(
     let policy = standard.policy;
     let must_pass_stages =
         policy.edition > Edition::First && !policy.stages.is_empty() && changes_source(proposal, policy);
-    let is_live = |state: &State| state.status() != Status::Abandoned;
-    let is_waived = proposal.waivers().next().is_some() && !proposal.intents().any(|(_, state)| is_live(state));
+    let is_waived = proposal.waivers().next().is_some() && proposal.live_intents().next().is_none();
     let mut findings = Vec::new();
     for (slug, needed) in &policy.stages {
         if must_pass_stages && is_waived && !policy.allows_shortcut(WAIVER) {
@@ -41,10 +41,11 @@ pub fn check(
         }
         for (record, state) in proposal.intents() {
             let stage = NamedStage { policy, record, state, slug };
+            let is_live = state.status() != Status::Abandoned;
             if stage.is_decided() {
                 let counted = proofs.fresh.iter().chain(stage.gate_proofs(proofs));
                 findings.extend(standard.check(&format!("the stage {slug}"), needed, counted));
-            } else if must_pass_stages && is_live(state) && stage.is_bypassed_by_source(target) {
+            } else if must_pass_stages && is_live && stage.is_bypassed_by_source(target) {
                 let subject = format!("source under {} gets past the stage {slug}, so it", state.route.label);
                 findings.extend(standard.check(&subject, needed, &proofs.fresh));
             }
@@ -79,7 +80,7 @@ impl<'a> NamedStage<'a> {
         let Some(stage) = self.stage() else { return false };
         let state = self.state;
         let is_new = |decision: &Approval| self.record.added().any(|(id, _)| id == decision.event);
-        let is_outdated = |decision: &Approval| self.amendments_unseen_by(decision.event).next().is_some();
+        let is_outdated = |decision: &Approval| !self.amendments_unseen_by(decision.event).is_empty();
         let has_new_decision = state.places_of(stage).any(|place| {
             self.standing_decisions(&place).iter().any(|decision| is_new(decision) || is_outdated(decision))
         });
@@ -93,15 +94,24 @@ impl<'a> NamedStage<'a> {
 
     /// This pull request's amendments to the stage's inputs that came after `decision`. They don't make
     /// the stage stale, so each amounts to keeping it.
-    fn amendments_unseen_by(&self, decision: EventId) -> impl Iterator<Item = EventId> {
+    fn amendments_unseen_by(&self, decision: EventId) -> Vec<EventId> {
+        let Some(stage) = self.stage() else { return Vec::new() };
+        if self.policy.edition == Edition::First {
+            return Vec::new();
+        }
         let workflow = &self.state.route.workflow;
-        let inputs = self.stage().into_iter().flat_map(Stage::inputs);
-        let producers: Vec<_> = inputs.filter_map(|input| Some(&workflow.producer(input)?.0.slug)).collect();
-        let amendments = self.record.added().filter(move |(id, event)| {
-            let amends_input = matches!(&event.action, Action::Amend { at, .. } if producers.contains(&&at.stage));
-            self.policy.edition > Edition::First && amends_input && !self.record.history.follows(decision, *id)
-        });
-        amendments.map(|(id, _)| id)
+        let producers = stage.inputs().filter_map(|input| workflow.producer(input));
+        let producers: Vec<&Slug> = producers.map(|(producer, _)| &producer.slug).collect();
+        let mut amendments = Vec::new();
+        for (id, event) in self.record.added() {
+            if let Action::Amend { at, .. } = &event.action
+                && producers.contains(&&at.stage)
+                && !self.record.history.follows(decision, id)
+            {
+                amendments.push(id);
+            }
+        }
+        amendments
     }
 
     /// Those who signed the standing decision on the stage, for every unit.
@@ -110,20 +120,32 @@ impl<'a> NamedStage<'a> {
         if self.policy.edition > Edition::First && self.hides_an_input(stage) {
             return Vec::new();
         }
-        let proof_of = |decision: &Approval| {
-            let proof = proofs.by_event.get(&decision.event)?;
-            let is_theirs = |id: EventId| proofs.by_event.get(&id).is_some_and(|other| other.person == proof.person);
-            if self.amendments_unseen_by(decision.event).all(is_theirs) { Some(proof) } else { None }
-        };
-        let signed_at =
-            |place| -> Vec<&Proof> { self.standing_decisions(&place).iter().filter_map(proof_of).collect() };
-        let by_place: Vec<_> = self.state.places_of(stage).map(signed_at).collect();
+        let mut by_place: Vec<Vec<&Proof>> = Vec::new();
+        for place in self.state.places_of(stage) {
+            let decisions = self.standing_decisions(&place).iter();
+            by_place.push(decisions.filter_map(|decision| self.proof_of(decision, proofs)).collect());
+        }
         // A person counts with the weakest evidence that they gave at any of the gates.
-        let signed_everywhere = |proof: &&Proof| {
+        let mut given_everywhere = Vec::new();
+        for &proof in by_place.iter().flatten() {
             let is_as_good = |other: &&Proof| other.person == proof.person && other.strength >= proof.strength;
-            by_place.iter().all(|signed| signed.iter().any(is_as_good))
-        };
-        by_place.iter().flatten().copied().filter(signed_everywhere).collect()
+            if by_place.iter().all(|at_one_place| at_one_place.iter().any(is_as_good)) {
+                given_everywhere.push(proof);
+            }
+        }
+        given_everywhere
+    }
+
+    /// The signature on a decision. It counts only if the same person has signed each later amendment
+    /// to the stage's inputs.
+    fn proof_of<'p>(&self, decision: &Approval, proofs: &'p Proofs) -> Option<&'p Proof> {
+        let proof = proofs.by_event.get(&decision.event)?;
+        for amendment in self.amendments_unseen_by(decision.event) {
+            if proofs.by_event.get(&amendment)?.person != proof.person {
+                return None;
+            }
+        }
+        Some(proof)
     }
 
     /// Whether the route's copy of the stage lacks an input of the trunk's, and so wouldn't go stale.
@@ -163,7 +185,8 @@ impl<'a> NamedStage<'a> {
         self.policy.allows_shortcut(name.as_str()) && !has_stage
     }
 
-    /// By the trunk's definition of the workflow, since the route's copy could say anything.
+    /// Whether source may merge before the stage is due. The trunk's definition of the workflow decides,
+    /// since the route's copy could say anything.
     fn lies_past_the_merge_point(&self, target: Option<&Branch>) -> bool {
         let Some(workflow) = self.policy.routes.workflow(&self.state.route.workflow.name) else { return false };
         let Some(position) = workflow.position(self.slug) else { return false };

@@ -1,6 +1,6 @@
 //! The policy and the approvers. They never come from the branch under test.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -8,12 +8,14 @@ use crate::error::{Error, Result};
 use crate::git::{Repo, Snapshot};
 use crate::model::approvers::{Approvers, Person};
 use crate::model::limits::CONFIGURATION;
-use crate::model::names::ObjectId;
 use crate::model::names::layout::{APPROVERS, CONFIG, SETTINGS};
+use crate::model::names::{Branch, ObjectId};
 use crate::model::policy::{Edition, Flaw, Policy, Routes, Signers};
 use crate::model::remedy::Help;
 use crate::model::workflow::Catalog;
+use crate::store::Workspace;
 
+/// The settings in `.aidlc/` that a verdict goes by.
 pub struct Trust {
     pub policy: Policy,
     pub approvers: Approvers,
@@ -22,11 +24,12 @@ pub struct Trust {
     pub(super) flaw: Option<Flaw>,
     /// Where they were read, unless that was a tree that has yet to merge.
     commit: Option<ObjectId>,
+    /// Where this is false, `policy` is a stand-in for a file that doesn't parse.
     is_policy_readable: bool,
 }
 
 impl Trust {
-    /// `name` is how the person knows `commit`.
+    /// Reads the settings at `commit`, which the person knows as `name`.
     pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
         Self::if_set_up(repo, commit)?.ok_or_else(|| {
             Error::cannot_run(format!("{name} has no policy yet, so nothing can be proven against it"))
@@ -34,6 +37,7 @@ impl Trust {
         })
     }
 
+    /// The same, except that a commit with no settings is no error.
     pub(super) fn if_set_up(repo: &Repo, commit: ObjectId) -> Result<Option<Self>> {
         let Some(mut trust) = Self::read(repo.snapshot_at(commit)?)? else { return Ok(None) };
         trust.commit = Some(commit);
@@ -43,12 +47,13 @@ impl Trust {
         Ok(Some(trust))
     }
 
-    /// None where the tool is not set up.
+    /// Reads the settings in a tree. There are none where the tool is not set up.
     pub(super) fn read(snapshot: Snapshot<'_>) -> Result<Option<Self>> {
         if snapshot.file(CONFIG)?.is_none() && snapshot.file(APPROVERS)?.is_none() {
             return Ok(None);
         }
         let unreadable = |error: Error| Flaw { message: error.to_string(), since: Edition::First };
+        // A file that is absent counts as an empty one.
         let listed = snapshot.read(APPROVERS, CONFIGURATION).map_err(Error::cannot_run)?.unwrap_or_default();
         let config = snapshot.read(CONFIG, CONFIGURATION).map_err(Error::cannot_run)?.unwrap_or_default();
         let mut trust = Self {
@@ -100,24 +105,50 @@ impl Trust {
         let mut reviewers: Vec<_> = self.policy.proving_reviewers().map(|(_, name)| name.clone()).collect();
         if let Some(commit) = self.commit {
             for landing in repo.landings_of(commit, SETTINGS)? {
-                let read = |path| repo.snapshot_at(landing)?.read(path, CONFIGURATION).map(Option::unwrap_or_default);
-                approvers.absorb(Approvers::sound_lines(&read(APPROVERS)?));
+                let snapshot = repo.snapshot_at(landing)?;
+                if let Some(listed) = snapshot.read(APPROVERS, CONFIGURATION)? {
+                    approvers.absorb(Approvers::sound_lines(&listed));
+                }
                 // No review counted under a policy that couldn't be read.
-                if let Ok(policy) = Policy::parse(&read(CONFIG)?) {
+                if let Some(config) = snapshot.read(CONFIG, CONFIGURATION)?
+                    && let Ok(policy) = Policy::parse(&config)
+                {
                     reviewers.extend(policy.proving_reviewers().map(|(_, name)| name.clone()));
                 }
             }
         }
-        Ok(approvers.people().into_iter().chain(reviewers.iter().map(|name| approvers.person(name))).collect())
+        let mut people = approvers.people();
+        people.extend(reviewers.iter().map(|name| approvers.person(name)));
+        Ok(people)
     }
 }
 
+/// The name of the project's trunk. This works in a bare repository too.
+pub(crate) fn trunk_name(repo: &Repo) -> Result<Branch> {
+    let is_bare = repo.root().is_err();
+    // A server's HEAD is the project's default branch, so its policy may name the trunk.
+    if is_bare
+        && let Some(head) = repo.head()?
+        && let Some(trust) = Trust::if_set_up(repo, head)?
+        && let Some(named) = trust.policy.trunk
+    {
+        return Ok(named);
+    }
+    match Workspace::adopted_trunk(repo)? {
+        Some(adopted) => Ok(adopted),
+        None => Workspace::provisional_trunk(repo, None),
+    }
+}
+
+/// Gives a policy the workflows and scopes that stand beside it, if any of its rules speaks of them.
 fn with_routes(policy: Policy, snapshot: Snapshot<'_>) -> Result<Policy> {
     if !policy.depends_on_routes() {
         return Ok(policy);
     }
-    let folders: Vec<_> = Catalog::FOLDERS.iter().map(|folder| snapshot.files_under(folder)).collect::<Result<_>>()?;
-    let paths: Vec<_> = folders.into_iter().flat_map(BTreeMap::into_keys).collect();
+    let mut paths = Vec::new();
+    for folder in Catalog::FOLDERS {
+        paths.extend(snapshot.files_under(folder)?.into_keys());
+    }
     if paths.is_empty() {
         return Ok(Policy { routes: Routes::built_in(), ..policy });
     }
@@ -129,7 +160,9 @@ fn with_routes(policy: Policy, snapshot: Snapshot<'_>) -> Result<Policy> {
 fn last_readable_policy(repo: &Repo, commit: ObjectId) -> Result<Option<Policy>> {
     for landing in repo.landings_of(commit, CONFIG)?.into_iter().rev() {
         let snapshot = repo.snapshot_at(landing)?;
-        if let Some(Ok(policy)) = snapshot.read(CONFIG, CONFIGURATION)?.map(|config| Policy::parse(&config)) {
+        if let Some(config) = snapshot.read(CONFIG, CONFIGURATION)?
+            && let Ok(policy) = Policy::parse(&config)
+        {
             return with_routes(policy, snapshot).map(Some);
         }
     }

@@ -9,7 +9,7 @@ use git_aidlc::error::{Context, Error, Result};
 use git_aidlc::git::Repo;
 use git_aidlc::model::text;
 use git_aidlc::ops::commit_hooks::{self, CommitKind, CommitRuling};
-use git_aidlc::proof::push::{Outcome, client, server};
+use git_aidlc::ops::push::{self, PushCheck, UnverifiedBranch};
 
 use crate::agents::harness::ancestors;
 use crate::screens::{findings, out};
@@ -53,26 +53,26 @@ fn commit_msg(workspace: &Workspace, message_file: &Path) -> Result<CommitRuling
 
 fn pre_push(remote: &str) -> Result<ExitCode> {
     let Some(workspace) = Workspace::lenient(Repo::discover()?)? else { return Ok(ExitCode::SUCCESS) };
-    Ok(report(&client::before_push(&workspace, remote, &input()?)?))
+    Ok(show_push(&push::before_sending(&workspace, remote, &read_refs()?)?))
 }
 
 fn pre_receive() -> Result<ExitCode> {
-    Ok(report(&server::before_receiving(&Repo::discover()?, &input()?)?))
+    Ok(show_push(&push::before_receiving(&Repo::discover()?, &read_refs()?)?))
 }
 
-fn input() -> Result<String> {
+fn read_refs() -> Result<String> {
     let mut bytes = Vec::new();
     std::io::copy(&mut std::io::stdin(), &mut bytes).could_not("read git's list of refs")?;
     Ok(text::decode(&bytes).into_owned())
 }
 
-fn report(outcome: &Outcome) -> ExitCode {
-    if !outcome.refusals.is_empty() {
+fn show_push(check: &PushCheck) -> ExitCode {
+    if !check.refusals.is_empty() {
         out::aside("git-aidlc refused this push:\n");
-        findings::list(out::BAD, &outcome.refusals);
+        findings::list(out::BAD, &check.refusals);
         return ExitCode::FAILURE;
     }
-    for (branch, findings) in outcome.advice.iter().filter(|(_, findings)| !findings.is_empty()) {
+    for UnverifiedBranch { branch, findings } in &check.unverified {
         out::aside(&format!("The push goes ahead, but {} doesn't pass `verify` yet:\n", text::printable(branch)));
         findings::list(out::NOTICE, findings);
     }

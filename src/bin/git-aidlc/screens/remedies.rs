@@ -273,6 +273,9 @@ pub fn help(help: &Help) -> String {
             "give it one with `ssh-keygen -p -f {}`, or leave out --key to make a new key",
             shell_word(&file.to_string_lossy())
         ),
+        Help::NameKeysOwner => "pass --name, or set git's user.email".into(),
+        Help::NameKeyFile => "pass --key FILE".into(),
+        Help::ListKeys => "`git aidlc keys list` shows them".into(),
         Help::NameApproverInOneWord => "pass one word, such as --name you@example.com".into(),
         Help::ListOrEnrolKeys => "`git aidlc keys list` shows the approvers; `git aidlc keys add` enrols a key".into(),
         Help::CheckSigningProgram => "check `git config --global gpg.ssh.program`".into(),

@@ -1,7 +1,7 @@
 //! Where a history began to need proof. Nothing up to there could have had one: the first key
 //! reaches the trunk by hand.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, hash_map};
 
 use crate::error::Result;
 use crate::git::Repo;
@@ -10,6 +10,7 @@ use crate::model::names::layout::SETTINGS;
 use crate::model::policy::Edition;
 use crate::proof::verify::Trust;
 
+/// The point at which a project took the tool up, and the history since.
 pub(super) struct Adoption {
     /// Each commit whose policy names an approver or a reviewer, where no ancestor's did. There are
     /// several only if lines that were set up apart have been merged.
@@ -29,7 +30,11 @@ impl Adoption {
                 continue;
             }
             let settings = repo.subtree(repo.tree_of(commit)?, SETTINGS)?;
-            if *can_prove_by_settings.entry(settings).or_insert_with(|| can_prove(repo, commit)) {
+            let is_adopted = match can_prove_by_settings.entry(settings) {
+                hash_map::Entry::Occupied(known) => *known.get(),
+                hash_map::Entry::Vacant(unknown) => *unknown.insert(can_prove(repo, commit)?),
+            };
+            if is_adopted {
                 adoption.commits.push(commit);
                 adoption.later.extend(repo.descendants(commit, tip)?);
             }
@@ -37,13 +42,23 @@ impl Adoption {
         Ok(adoption)
     }
 
+    /// Whether `commit` is an adoption or descends from one.
     pub fn is_in(&self, commit: ObjectId) -> bool {
         self.commits.contains(&commit) || self.later.contains(&commit)
     }
 }
 
-/// Nothing can be proven against a policy that can't be read.
-fn can_prove(repo: &Repo, commit: ObjectId) -> bool {
-    let trust = Trust::at(repo, commit, "").and_then(|trust| trust.sound(Edition::First));
-    trust.is_ok_and(|trust| !trust.approvers.0.is_empty() || !trust.policy.reviewers.is_empty())
+/// Whether anybody could have proven a change against the settings at `commit`.
+fn can_prove(repo: &Repo, commit: ObjectId) -> Result<bool> {
+    // A file that this clone has lost may have named an approver. To pass over it would move the adoption
+    // later, and leave the landings before that unjudged.
+    for file in repo.snapshot_at(commit)?.files_under(SETTINGS)?.into_values() {
+        if file.is_regular() {
+            repo.size(file.id)?;
+        }
+    }
+    // Any failure from here on lies in the settings themselves, and nothing can be proven against those.
+    let Ok(Some(trust)) = Trust::if_set_up(repo, commit) else { return Ok(false) };
+    let names_somebody = !trust.approvers.0.is_empty() || !trust.policy.reviewers.is_empty();
+    Ok(names_somebody && trust.require_sound(Edition::First).is_ok())
 }

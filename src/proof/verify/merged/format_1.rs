@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::line::is_a_pass;
-use super::{Line, no_verdict};
+use super::branch_history::is_a_pass;
+use super::{BranchHistory, no_verdict};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::model::finding::Finding;
@@ -17,16 +17,19 @@ use crate::store::record_files;
 
 /// Judges by today's rules. Where a format 1 landing fails those and kept the rules of its day, what
 /// they find is only noted.
-pub(super) fn judge_with_allowance(line: &Line<'_>, landing: &Landing) -> Result<Report> {
-    let today = line.judge(landing, Edition::Current);
-    if is_a_pass(&today) || !is_from_format_1(line, landing)? {
+pub(super) fn judge_with_allowance(branch: &BranchHistory<'_>, landing: &Landing) -> Result<Report> {
+    let today = branch.judge(landing, Edition::Current);
+    if is_a_pass(&today) || !is_from_format_1(branch, landing)? {
         return today;
     }
-    let mut then = line.judge(landing, Edition::First)?;
+    let mut then = branch.judge(landing, Edition::First)?;
     if !then.ok {
         return Ok(then);
     }
-    let findings = today.map_or_else(|error| vec![no_verdict(&error)], |report| report.findings);
+    let findings = match today {
+        Ok(report) => report.findings,
+        Err(error) => vec![no_verdict(&error)],
+    };
     for finding in findings {
         if !then.notes.contains(&finding) {
             let message = format!("this kept the rules of its day, but now: {}", finding.message);
@@ -38,21 +41,22 @@ pub(super) fn judge_with_allowance(line: &Line<'_>, landing: &Landing) -> Result
 
 /// An exempt landing has no event to tell its format by. It counts where the project has used
 /// format 1, and had not yet used a later one.
-fn is_from_format_1(line: &Line<'_>, landing: &Landing) -> Result<bool> {
-    let repo = line.repo;
+fn is_from_format_1(branch: &BranchHistory<'_>, landing: &Landing) -> Result<bool> {
+    let repo = branch.repo;
     let proposal = Proposal::new(repo, landing.base.id, landing.tip.id, landing.tip.tree)?;
     if let Some(newest) = proposal.events().map(|(_, _, event)| event.format).max() {
         return Ok(newest == FormatVersion::One);
     }
     let had_moved_on = formats_in(repo, landing.base.tree)?.iter().any(|format| *format > FormatVersion::One);
-    Ok(!had_moved_on && formats_in(repo, repo.tree_of(line.tip)?)?.contains(&FormatVersion::One))
+    Ok(!had_moved_on && formats_in(repo, repo.tree_of(branch.tip)?)?.contains(&FormatVersion::One))
 }
 
 /// The formats of all the events in a tree.
 fn formats_in(repo: &Repo, tree: ObjectId) -> Result<BTreeSet<FormatVersion>> {
     let snapshot = repo.snapshot(tree);
     let files = snapshot.files_under(SPACES)?;
-    let records: BTreeSet<_> = files.keys().filter_map(|path| Some(RecordPath::containing(path)?.0)).collect();
+    let records: BTreeSet<_> =
+        files.keys().filter_map(|path| RecordPath::containing(path)).map(|(record, _)| record).collect();
     let mut formats = BTreeSet::new();
     for record in records {
         if record_files::is_ours(snapshot, &record)? {

@@ -1,15 +1,15 @@
 //! The audit of merged history: each landing is judged by the trunk's policy of its time.
 
 mod adoption;
+mod branch_history;
 mod format_1;
-mod line;
-mod trunk;
+mod trunk_history;
 
+pub use self::branch_history::BranchHistory;
 use self::format_1::judge_with_allowance;
-pub use self::line::Line;
 use super::landings::Landing;
-use super::named;
 use super::report::{LandingRow, Report};
+use super::{prefetch, trunk_name};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::model::finding::{Finding, Rule};
@@ -17,37 +17,37 @@ use crate::model::names::{Branch, ObjectId, RecordPath};
 use crate::model::remedy::{Help, Remedy};
 use crate::model::text;
 
-/// Judges what `line` has and `since` hasn't, from the first policy that names an approver or a reviewer.
-pub fn audit(line: &Line<'_>, since: Option<ObjectId>) -> Result<Report> {
-    if line.adoption.commits.is_empty() {
+/// Judges what `branch` has and `since` hasn't, from the first policy that names an approver or a reviewer.
+pub fn audit(branch: &BranchHistory<'_>, since: Option<ObjectId>) -> Result<Report> {
+    if branch.adoption.commits.is_empty() {
         let error = Error::cannot_run("this history never had a policy with an approver, so there is nothing to audit");
         return Err(error.help(Help::AdministratorSetsUpTrunk));
     }
-    let settled: Vec<_> = line.adoption.commits.iter().copied().chain(since).collect();
-    named::fetch_documents(line.repo, line.tip, &settled, line.tip)?;
-    let landings = line.landings_between(since, line.tip)?;
-    let base = landings.first().map_or(line.tip, |landing| landing.base.id);
-    let mut audit = Report::new(base, line.tip);
+    let settled: Vec<_> = branch.adoption.commits.iter().copied().chain(since).collect();
+    prefetch::documents(branch.repo, branch.tip, &settled, branch.tip)?;
+    let landings = branch.landings_between(since, branch.tip)?;
+    let base = landings.first().map_or(branch.tip, |landing| landing.base.id);
+    let mut audit = Report::new(base, branch.tip);
     for landing in &landings {
-        add(&mut audit, landing, judge_with_allowance(line, landing));
+        add(&mut audit, landing, judge_with_allowance(branch, landing));
     }
     Ok(audit)
 }
 
 /// Judges the landings that changed `record`.
 pub fn audit_record(repo: &Repo, tip: ObjectId, target: &Branch, record: &RecordPath) -> Result<Report> {
-    let trunk = named::trunk(repo)?;
-    let line = if *target == trunk {
-        Line::of_trunk(repo, tip, Some(trunk))?
+    let trunk = trunk_name(repo)?;
+    let branch = if *target == trunk {
+        BranchHistory::of_trunk(repo, tip, Some(trunk))?
     } else {
         let trunk_tip = repo.require_tip(&trunk)?;
-        Line::beside_trunk(repo, tip, Some(target.clone()), trunk, trunk_tip)?
+        BranchHistory::beside_trunk(repo, tip, Some(target.clone()), trunk, trunk_tip)?
     };
-    let folder = |tree| repo.subtree(tree, record.as_str());
+    let record_in = |tree| repo.subtree(tree, record.as_str());
     let mut audit = Report::new(tip, tip);
-    for landing in line.landings_while(tip, |commit| Ok(folder(commit.tree)?.is_some()))? {
-        if folder(landing.base.tree)? != folder(landing.tip.tree)? {
-            add(&mut audit, &landing, judge_with_allowance(&line, &landing));
+    for landing in branch.landings_while(tip, |commit| Ok(record_in(commit.tree)?.is_some()))? {
+        if record_in(landing.base.tree)? != record_in(landing.tip.tree)? {
+            add(&mut audit, &landing, judge_with_allowance(&branch, &landing));
         }
     }
     Ok(audit)
@@ -60,11 +60,15 @@ fn add(audit: &mut Report, Landing { base, tip }: &Landing, verdict: Result<Repo
         findings: vec![no_verdict(&error)],
         ..Report::new(base.id, tip.id)
     });
-    let look = Remedy::ReadCommits { base: base.id, tip: tip.id };
-    let place = |finding: Finding| Finding { commit: finding.commit.or(Some(tip.id)), remedy: look.clone(), ..finding };
+    let read_its_commits = Remedy::ReadCommits { base: base.id, tip: tip.id };
+    let in_this_landing = |finding: Finding| Finding {
+        commit: finding.commit.or(Some(tip.id)),
+        remedy: read_its_commits.clone(),
+        ..finding
+    };
     audit.ok &= report.ok;
-    audit.findings.extend(report.findings.into_iter().map(place));
-    audit.notes.extend(report.notes.into_iter().map(place));
+    audit.findings.extend(report.findings.into_iter().map(in_this_landing));
+    audit.notes.extend(report.notes.into_iter().map(in_this_landing));
     audit.decisions.extend(report.decisions);
     audit.waivers.extend(report.waivers);
     audit.landings.push(LandingRow {

@@ -1,11 +1,10 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use git_aidlc::error::{Error, Result};
+use git_aidlc::error::Result;
 use git_aidlc::git::{Repo, disk};
 use git_aidlc::model::names::Branch;
-use git_aidlc::proof::verify::report::Report;
-use git_aidlc::proof::verify::{self, Named};
+use git_aidlc::ops::verify::{self, Report, Revisions};
 
 use crate::screens::out;
 use crate::screens::verdict::{self, Format};
@@ -37,20 +36,20 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<ExitCode> {
-        let mut repo = Repo::discover()?;
-        repo.cache_objects();
-        verify::require_whole_history(&repo)?;
-        let named = Named { base: self.base, head: self.head, policy: self.policy, target: self.target };
+        let repo = Repo::discover()?;
         let report = match &self.merged {
-            Some(range) => named.audit(&repo, range.as_deref()),
-            None => named.check(&repo),
+            Some(range) => verify::merged(repo, range.as_deref(), self.target)?,
+            None => {
+                let named = Revisions { base: self.base, head: self.head, policy: self.policy, target: self.target };
+                verify::pull_request(repo, named)?
+            }
         };
-        let report = report.map_err(Error::without_verdict)?;
         if self.merged.is_some() && report.landings.is_empty() {
             out::warn("there was no landing to judge");
         }
-        out::raw(&verdict::render(&report, if self.json { Format::Json } else { self.format }));
-        if self.format == Format::Github {
+        let format = if self.json { Format::Json } else { self.format };
+        out::raw(&verdict::render(&report, format));
+        if format == Format::Github {
             write_step_summary(&report).unwrap_or_else(out::warn);
         }
         Ok(if report.ok || report.report_only { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -4,10 +4,10 @@
 mod record;
 mod summary;
 
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::model::text;
-use git_aidlc::proof::signing::{Earlier, FileKind, SignedFile, Signing};
-use git_aidlc::store::Workspace;
+use git_aidlc::ops::sign::{EarlierSignature, FileKind, SignedFile, Signing};
 
 use self::summary::Row;
 use super::{out, patch};
@@ -45,7 +45,7 @@ impl<'a> Screen<'a> {
     /// The patches above say what these files do to the target. That alone wouldn't show where a
     /// resolution departs from what was signed.
     fn show_conflicts(&self) -> Result<()> {
-        let Earlier::Signed(since) = &self.signing.earlier else { return Ok(()) };
+        let EarlierSignature::Signed(since) = &self.signing.earlier else { return Ok(()) };
         if !since.resolutions.is_empty() {
             let target = &self.signing.target;
             let heading = format!("\nAfter a conflict with {target}: from what you signed to what you sign now");

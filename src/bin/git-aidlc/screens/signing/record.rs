@@ -1,41 +1,42 @@
 //! The part of the screen that tells the record: every text in full, the route, and the decisions.
 
-use git_aidlc::format::{Note, NoteKind};
 use git_aidlc::model::engine::{Action, Event, State};
 use git_aidlc::model::finding::Finding;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::Gate;
-use git_aidlc::proof::signing::{Signer, Signing, Unseen};
+use git_aidlc::ops::sign::{Note, NoteKind, Signer, Signing, UnseenEntry};
 
 use crate::screens::{findings, out};
 
 pub fn show(signing: &Signing<'_>) {
     let (decisions, others): (Vec<_>, Vec<_>) = signing.unseen.iter().partition(|entry| is_decisive(entry));
     show_entries("Also in the record", &others);
-    signing.proposal.intents().for_each(|(_, state)| show_route(state));
+    for state in signing.intents() {
+        show_route(state);
+    }
     show_entries("Decisions", &decisions);
     show_findings("Slips that you sign off", &signing.slips);
 }
 
 /// Whether a person decided or signed something with it.
-fn is_decisive(entry: &Unseen) -> bool {
-    let Unseen::Event { event, signer, .. } = entry else { return false };
+fn is_decisive(entry: &UnseenEntry) -> bool {
+    let UnseenEntry::Event { event, signer, .. } = entry else { return false };
     let is_objection = matches!(event.action, Action::Reject { .. } | Action::JumpBack { .. } | Action::Abandon);
     event.action.is_decision() || is_objection || signer.is_some()
 }
 
 /// The signature that is being made, and a note with no text, have nothing to read.
-fn is_blank(entry: &Unseen) -> bool {
+fn is_blank(entry: &UnseenEntry) -> bool {
     match entry {
-        Unseen::Note(note) => note.prose.body().is_none(),
-        Unseen::Event { event, signer, .. } => {
+        UnseenEntry::Note(note) => note.prose.body().is_none(),
+        UnseenEntry::Event { event, signer, .. } => {
             event.action == Action::Sign && signer.is_none() && event.texts().next().is_none()
         }
     }
 }
 
-fn show_entries(heading: &str, entries: &[&Unseen]) {
-    let textless = entries.iter().filter(|entry| matches!(entry, Unseen::Note(_)) && is_blank(entry)).count();
+fn show_entries(heading: &str, entries: &[&UnseenEntry]) {
+    let textless = entries.iter().filter(|entry| matches!(entry, UnseenEntry::Note(_)) && is_blank(entry)).count();
     let shown: Vec<_> = entries.iter().filter(|entry| !is_blank(entry)).collect();
     if shown.is_empty() && textless == 0 {
         return;
@@ -43,8 +44,8 @@ fn show_entries(heading: &str, entries: &[&Unseen]) {
     out::row(&[(out::BOLD, &format!("\n{heading}"))]);
     for entry in shown {
         match entry {
-            Unseen::Note(note) => show_note(note),
-            Unseen::Event { event, is_void, signer } => {
+            UnseenEntry::Note(note) => show_note(note),
+            UnseenEntry::Event { event, is_void, signer } => {
                 if *is_void {
                     out::raw(&out::styled(out::NOTICE, "  void:"));
                 } else {

@@ -3,14 +3,14 @@
 
 use std::collections::BTreeSet;
 
+use git_aidlc::Workspace;
 use git_aidlc::error::Result;
 use git_aidlc::git::{Change, ChangeTag, File, Patch, Repo};
 use git_aidlc::model::approvers::Approvers;
 use git_aidlc::model::limits::CONFIGURATION;
 use git_aidlc::model::names::layout::{APPROVERS, CONFIG};
 use git_aidlc::model::text;
-use git_aidlc::proof::signing::{Earlier, FileKind, SignedFile, Signing};
-use git_aidlc::store::Workspace;
+use git_aidlc::ops::sign::{EarlierSignature, FileKind, SignedFile, Signing};
 use itertools::Itertools;
 
 use super::record::show_findings;
@@ -99,7 +99,7 @@ pub fn show(workspace: &Workspace, signing: &Signing<'_>, rows: &[Row]) -> Resul
     if findings.len() > MOST_FINDINGS {
         show_findings(&format!("All that {STILL_FOUND}"), findings);
     }
-    let since = if matches!(signing.earlier, Earlier::Signed(_)) { " since you last signed" } else { "" };
+    let since = if matches!(signing.earlier, EarlierSignature::Signed(_)) { " since you last signed" } else { "" };
     out::row(&[(out::BOLD, &format!("\n{} changed{since}", text::counted(signing.files.len(), "file")))]);
     show_rows(rows);
     for file in signing.files.iter().filter(|file| file.change.path == APPROVERS) {
@@ -147,19 +147,25 @@ fn show_remarks(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     }
     let gone = count(FileKind::OfRemovedRecord);
     if gone > 0 {
-        let records = signing.proposal.waivers().flat_map(|(_, event)| event.action.removed_records());
-        out::field("Removed", format!("{} of {}", text::counted(gone, "file"), text::listed(records)));
+        out::field(
+            "Removed",
+            format!("{} of {}", text::counted(gone, "file"), text::listed(signing.removed_records())),
+        );
     }
     let target = &signing.target;
     match &signing.earlier {
-        Earlier::Nothing => {}
-        Earlier::OtherTarget(other) => {
+        EarlierSignature::Nothing => {}
+        EarlierSignature::OtherTarget(other) => {
             out::field("Again", format!("you signed for {other}; this is all of it, for {target}"))
         }
-        Earlier::Merged => out::field("Again", format!("you signed this before, and it was merged into {target}")),
-        Earlier::Lost => out::field("Again", "this clone can't tell what you signed before, so this is all of it"),
-        Earlier::Signed(since) if since.conflicted.is_empty() => {}
-        Earlier::Signed(since) => {
+        EarlierSignature::Merged => {
+            out::field("Again", format!("you signed this before, and it was merged into {target}"))
+        }
+        EarlierSignature::Lost => {
+            out::field("Again", "this clone can't tell what you signed before, so this is all of it")
+        }
+        EarlierSignature::Signed(since) if since.conflicted.is_empty() => {}
+        EarlierSignature::Signed(since) => {
             let files = text::counted(since.conflicted.len(), "file");
             out::field(
                 "Conflict",

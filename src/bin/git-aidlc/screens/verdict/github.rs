@@ -1,7 +1,7 @@
 //! Workflow commands that annotate a pull request, then the report for the log.
 
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 
 use super::plain;
 use super::remark::{Remark, RemarkLevel, remarks};

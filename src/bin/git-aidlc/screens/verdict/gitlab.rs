@@ -1,6 +1,6 @@
 //! GitLab's code quality report.
 
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 use serde_json::{Value, json};
 
 use super::remark::{Remark, RemarkLevel, remarks};

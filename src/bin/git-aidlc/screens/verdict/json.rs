@@ -1,7 +1,7 @@
 //! The form that scripts rely on.
 
 use git_aidlc::model::finding::Finding;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 use serde_json::{Value, json};
 
 use crate::screens::remedies;

@@ -2,7 +2,7 @@
 
 use git_aidlc::model::finding::Rule;
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 use maud::{Markup, html};
 use strum::IntoEnumIterator;
 

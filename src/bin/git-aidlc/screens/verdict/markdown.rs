@@ -4,7 +4,7 @@
 use git_aidlc::model::finding::Finding;
 use git_aidlc::model::names::short_id;
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::{DecisionRow, LandingRow, Report};
+use git_aidlc::ops::verify::{DecisionRow, LandingRow, Report};
 
 use super::remark::location;
 use crate::screens::remedies;

@@ -12,7 +12,7 @@ mod sarif;
 mod tests;
 
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

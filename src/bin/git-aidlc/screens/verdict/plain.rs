@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use git_aidlc::model::finding::Finding;
 use git_aidlc::model::names::short_id;
 use git_aidlc::model::text::{listed, printable};
-use git_aidlc::proof::verify::report::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
+use git_aidlc::ops::verify::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
 
 use super::remark::location;
 use crate::screens::remedies;

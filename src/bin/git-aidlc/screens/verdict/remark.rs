@@ -6,7 +6,7 @@ use git_aidlc::model::digest::Digest;
 use git_aidlc::model::finding::Finding;
 use git_aidlc::model::names::{layout, short_id};
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 
 use crate::screens::remedies;
 

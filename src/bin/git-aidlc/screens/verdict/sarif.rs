@@ -2,7 +2,7 @@
 
 use git_aidlc::model::finding::Rule;
 use git_aidlc::model::names::paths;
-use git_aidlc::proof::verify::report::Report;
+use git_aidlc::ops::verify::Report;
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 

@@ -5,7 +5,7 @@ use git_aidlc::model::finding::{Finding, Rule};
 use git_aidlc::model::names::ObjectId;
 use git_aidlc::model::remedy::Remedy;
 use git_aidlc::model::text;
-use git_aidlc::proof::verify::report::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
+use git_aidlc::ops::verify::{DecisionRow, LandingRow, ProofRow, Report, WaiverRow};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 

@@ -1,9 +1,9 @@
 //! A branch as a row of landings, and the policy by which each is judged.
 
-use itertools::Itertools;
+use std::collections::HashSet;
 
 use super::adoption::Adoption;
-use super::trunk::Trunk;
+use super::trunk_history::TrunkHistory;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Repo};
 use crate::model::names::layout::SETTINGS;
@@ -13,23 +13,25 @@ use crate::proof::verify::landings::{self, Landing};
 use crate::proof::verify::report::Report;
 use crate::proof::verify::{self, Trust, VerifyRequest};
 
-pub struct Line<'a> {
+/// The landings of one branch up to its tip.
+pub struct BranchHistory<'a> {
     pub(super) repo: &'a Repo,
     pub(super) tip: ObjectId,
     /// The name that its own landings were signed for, where that is known.
     target: Option<Branch>,
-    /// The trunk's, whichever branch this is.
+    /// This is the trunk's adoption, whichever branch this is.
     pub(super) adoption: Adoption,
-    /// None where this is the trunk itself.
-    trunk: Option<Trunk>,
+    /// This is absent where the branch is the trunk itself.
+    trunk: Option<TrunkHistory>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> BranchHistory<'a> {
+    /// Reads the trunk, whose landings each answer to the policy just before them.
     pub fn of_trunk(repo: &'a Repo, tip: ObjectId, target: Option<Branch>) -> Result<Self> {
         Ok(Self { repo, tip, target, adoption: Adoption::in_history_of(repo, tip)?, trunk: None })
     }
 
-    /// Any other branch, such as a release. It inherits some of the trunk's landings, and its own
+    /// Reads any other branch, such as a release. It inherits some of the trunk's landings, and its own
     /// answer to the trunk's policy and keys, as they did in CI.
     pub fn beside_trunk(
         repo: &'a Repo,
@@ -38,19 +40,22 @@ impl<'a> Line<'a> {
         trunk_name: Branch,
         trunk_tip: ObjectId,
     ) -> Result<Self> {
-        let trunk_line = Self::of_trunk(repo, trunk_tip, None)?;
-        let trunk = Some(Trunk::of(&trunk_line, trunk_name)?);
-        Ok(Self { repo, tip, target, adoption: trunk_line.adoption, trunk })
+        let of_trunk = Self::of_trunk(repo, trunk_tip, None)?;
+        let trunk = Some(TrunkHistory::of(&of_trunk, trunk_name)?);
+        Ok(Self { repo, tip, target, adoption: of_trunk.adoption, trunk })
     }
 
     /// The trunk, unless the landing that ends at `tip` is one of the trunk's own.
-    fn trunk_beside(&self, tip: ObjectId) -> Option<&Trunk> {
+    fn trunk_beside(&self, tip: ObjectId) -> Option<&TrunkHistory> {
         self.trunk.as_ref().filter(|trunk| !trunk.stood_at(tip))
     }
 
     /// The landings after `since` and up to `until` that needed a proof, oldest first.
     pub(super) fn landings_between(&self, since: Option<ObjectId>, until: ObjectId) -> Result<Vec<Landing>> {
-        let unsettled = since.map(|since| self.repo.commits_beyond(since, until)).transpose()?;
+        let unsettled = match since {
+            Some(since) => Some(self.repo.commits_beyond(since, until)?),
+            None => None,
+        };
         let is_unsettled = |commit: &Commit| unsettled.as_ref().is_none_or(|commits| commits.contains(&commit.id));
         let Some(trunk) = &self.trunk else {
             return self.landings_while(until, |tip| Ok(is_unsettled(tip) && self.adoption.later.contains(&tip.id)));
@@ -99,6 +104,7 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Judges one landing by the policy of its time, read by the rules of `edition`.
     pub(super) fn judge(&self, landing: &Landing, edition: Edition) -> Result<Report> {
         match self.trunk_beside(landing.tip.id) {
             Some(trunk) => self.judge_beside_trunk(landing, trunk, edition),
@@ -139,14 +145,15 @@ impl<'a> Line<'a> {
         Ok(report)
     }
 
-    fn judge_beside_trunk(&self, landing: &Landing, trunk: &Trunk, edition: Edition) -> Result<Report> {
-        let mut policies = Vec::new();
-        for state in trunk.states_during(self.repo, landing)? {
-            policies.push((self.repo.subtree(state.tree, SETTINGS)?, state.id));
-        }
+    /// Passes if any policy that the trunk may have had at that time lets it.
+    fn judge_beside_trunk(&self, landing: &Landing, trunk: &TrunkHistory, edition: Edition) -> Result<Report> {
+        let mut settings_tried = HashSet::new();
         let mut verdict = Err(Error::cannot_run(format!("it is dated before {} had a policy", trunk.name)));
-        for (_, state) in policies.into_iter().unique_by(|(settings, _)| *settings) {
-            let trust = Trust::at(self.repo, state, &format!("{} at that time", trunk.name));
+        for state in trunk.states_during(self.repo, landing)? {
+            if !settings_tried.insert(self.repo.subtree(state.tree, SETTINGS)?) {
+                continue;
+            }
+            let trust = Trust::at(self.repo, state.id, &format!("{} at that time", trunk.name));
             verdict = trust.and_then(|trust| self.judge_by(landing, &trust, self.target.as_ref(), edition));
             if is_a_pass(&verdict) {
                 break;
@@ -156,11 +163,8 @@ impl<'a> Line<'a> {
     }
 
     fn judge_by(&self, landing: &Landing, trust: &Trust, target: Option<&Branch>, edition: Edition) -> Result<Report> {
-        let request = VerifyRequest {
-            now: landing.time(),
-            edition,
-            ..VerifyRequest::new(landing.base.id, landing.tip.id, target.cloned())
-        };
+        let as_of_today = VerifyRequest::new(landing.base.id, landing.tip.id, target.cloned());
+        let request = VerifyRequest { now: landing.time(), edition, ..as_of_today };
         verify::verify(self.repo, trust, &request)
     }
 
@@ -197,6 +201,7 @@ impl<'a> Line<'a> {
     }
 }
 
+/// A landing on which no verdict can be reached has not passed.
 pub(super) fn is_a_pass(verdict: &Result<Report>) -> bool {
     verdict.as_ref().is_ok_and(|report| report.ok)
 }
