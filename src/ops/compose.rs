@@ -111,6 +111,8 @@ fn scope_file(workspace: &Workspace, state: &State, change: &RouteChange, name: 
         test_strategy: Some(state.test_strategy),
         keywords: Vec::new(),
         stages: route.stages().iter().filter(belongs).map(|stage| stage.slug.clone()).collect(),
+        overrides: Default::default(),
+        overrides_if_adopted: Default::default(),
     };
     let yaml = serde_yaml::to_string(&scope).could_not("write the scope")?;
     Ok((path, Some(workspace.repo.store(yaml)?)))

@@ -7,6 +7,7 @@ mod intents;
 mod memory;
 mod own_rules;
 mod questions;
+mod quick;
 mod resuming;
 mod scopes;
 mod spec_workflows;

@@ -1,7 +1,10 @@
 //! A workflow and a scope as their YAML files state them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::StageOverride;
 use crate::model::documents::units::UnitKind;
 use crate::model::names::{Slug, choice};
 
@@ -225,6 +228,12 @@ pub struct Scope {
     /// Stages that finish by themselves are on every route and need not be listed.
     #[serde_with(skip_apply)]
     pub stages: Vec<Slug>,
+    /// These stages are worked in another way where an intent starts in this scope.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<Slug, StageOverride>,
+    /// These take the place of `overrides` where the intent adopts a branch that has code already.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides_if_adopted: BTreeMap<Slug, StageOverride>,
 }
 
 choice! {

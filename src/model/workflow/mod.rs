@@ -3,11 +3,13 @@
 mod catalog;
 mod definition;
 mod lookup;
+mod overrides;
 mod route;
 mod scopes;
 mod validate;
 
 pub use self::catalog::{Catalog, built_in_files, built_in_text, role_summary};
 pub use self::definition::*;
+pub use self::overrides::StageOverride;
 pub use self::route::{Part, ProjectType, Route, RouteHead};
 pub use self::scopes::propose_scope;

@@ -152,7 +152,17 @@ impl Scope {
         if self.stages.is_empty() {
             return Err(Flaw::near("stages", "a scope needs at least one stage".into()));
         }
-        workflow.require_stages(&self.stages)
+        workflow.require_stages(&self.stages)?;
+        for (slug, stage_override) in self.overrides.iter().chain(&self.overrides_if_adopted) {
+            let position = match workflow.position(slug) {
+                Some(position) if self.stages.contains(slug) => position,
+                _ => return Err(Flaw::near(slug, format!("`{slug}` is overridden, but is not among the stages"))),
+            };
+            let mut stage = workflow.stages[position].clone();
+            stage_override.apply_to(&mut stage);
+            workflow.validate_stage(&stage, &workflow.stages[..position])?;
+        }
+        Ok(())
     }
 }
 

@@ -117,7 +117,7 @@ pub fn prepare(workspace: &Workspace, sketch: Sketch) -> Result<Outset> {
         label,
         target: target(workspace, &sketch.branching)?,
         project: facts.project,
-        scope: sketch.axes.scope.map(|scope| scope.name),
+        scope: sketch.axes.scope.as_ref().map(|scope| scope.name.clone()),
         depth: sketch.axes.depth,
         test_strategy: sketch.axes.test_strategy,
         execute,
@@ -135,6 +135,9 @@ pub fn prepare(workspace: &Workspace, sketch: Sketch) -> Result<Outset> {
             None
         }
     };
+    if let Some(scope) = &sketch.axes.scope {
+        route.apply_overrides(scope);
+    }
     Ok(Outset { route, description: sketch.description, parent, new_branch })
 }
 

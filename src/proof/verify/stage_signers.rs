@@ -41,6 +41,9 @@ pub fn check(
         }
         for (record, state) in proposal.intents() {
             let stage = NamedStage { policy, record, state, slug };
+            if stage.is_lifted_on_the_quick_route() {
+                continue;
+            }
             let is_live = state.status() != Status::Abandoned;
             if stage.is_decided() {
                 let counted = proofs.fresh.iter().chain(stage.gate_proofs(proofs));
@@ -183,6 +186,19 @@ impl<'a> NamedStage<'a> {
         let name = incomplete::route_name(self.state);
         let has_stage = self.policy.routes.stages_of(name).is_some_and(|stages| stages.contains(self.slug));
         self.policy.allows_shortcut(name.as_str()) && !has_stage
+    }
+
+    /// Unlike other shortcuts, the quick route lifts the signers of its own stage too. That doesn't hold
+    /// for a stage which someone has added to it, nor for an intent that began in another scope, since
+    /// their artifacts may rest on what those signers approved.
+    fn is_lifted_on_the_quick_route(&self) -> bool {
+        let Some(scope) = &self.state.scope else { return false };
+        let has_stage = self.policy.routes.stages_of(scope).is_some_and(|stages| stages.contains(self.slug));
+        self.policy.edition > Edition::First
+            && scope.as_str() == QUICK
+            && self.state.route.scope.as_ref() == Some(scope)
+            && self.policy.allows_shortcut(QUICK)
+            && has_stage
     }
 
     /// Whether source may merge before the stage is due. The trunk's definition of the workflow decides,

@@ -178,3 +178,26 @@ fn an_authors_own_squash_does_not_make_them_independent() {
     p.try_commit("Edit a line", &["--author", "Ann <ann@example.com>"]).success();
     p.assert_verify_says("unproven", "approver@example.com is an author");
 }
+
+#[test]
+fn quick_needs_the_signers_of_every_stage_unless_it_is_a_shortcut() {
+    for stage in ["nfr-requirements", "code-generation", "deployment-execution"] {
+        let policy = format!("{SECURITY}\nstages: {{{stage}: {{role: security}}}}");
+        let p = with_policy(&policy);
+        p.start_scope("quick");
+        p.advance();
+        p.sign();
+        p.assert_verify_says("unproven", &format!("the stage {stage}"));
+        p.on_main(|| p.set_policy(&format!("{policy}\nshortcuts: [quick]")));
+        p.assert_verifies();
+    }
+}
+
+#[test]
+fn moving_to_quick_does_not_lift_the_signers_of_an_approved_stage() {
+    let p = with_policy(&format!("{SECURITY}\nstages: {{code-generation: {{role: security}}}}\nshortcuts: [quick]"));
+    p.start();
+    p.advance();
+    p.with_key(&["set", "--scope", "quick", "--sign"]);
+    p.assert_verify_says("unproven", "the stage code-generation");
+}

@@ -7,6 +7,7 @@ pub mod foreign;
 pub mod intents;
 pub mod log;
 pub mod notices;
+pub mod one_page;
 pub mod out;
 pub mod patch;
 pub mod progress;

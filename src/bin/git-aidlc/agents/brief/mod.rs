@@ -1,5 +1,6 @@
 //! `next`: everything that an agent needs for its next move, and nothing else.
 
+mod code_first;
 mod page;
 mod text;
 mod work;

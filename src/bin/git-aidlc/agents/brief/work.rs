@@ -11,7 +11,7 @@ use git_aidlc::ops::{inputs, memory};
 use git_aidlc::{Intent, Workspace};
 
 use super::page::Page;
-use super::{Brief, Output};
+use super::{Brief, Output, code_first};
 
 /// This heading begins the last part of the brief, which says how the move ends.
 pub const ENDING: &str = "\n## Finish\n\n";
@@ -22,6 +22,7 @@ const SLACK: usize = 700;
 /// Writes the page for one stage, section by section.
 struct Work<'a> {
     page: Page<'a>,
+    intent: &'a Intent,
     state: &'a State,
     stage: &'a Stage,
     at: &'a Place,
@@ -31,13 +32,16 @@ struct Work<'a> {
 
 /// Returns the text for the stage that is due.
 pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
-    let mut work = Work::new(workspace, &intent.state, stage, at, brief);
+    let mut work = Work::new(workspace, intent, stage, at, brief);
     work.units()?;
     work.conditions();
     work.history()?;
     let how = match stage.gate {
         Gate::None => "Run `git aidlc submit`, which ends this stage, then `git aidlc next`.",
-        _ => "Run `git aidlc submit --summary \"what you made, and what deserves a look\"`, then `git aidlc next`.",
+        _ => {
+            "Run `git aidlc submit --summary \"what you made, and what deserves a look\"`. If it opens a gate, put \
+             that to the person and end your turn; otherwise run `git aidlc next`."
+        }
     };
     let commands = match workspace.gate_commands(&intent.state.route, stage, work.part) {
         Ok(commands) => commands.to_run,
@@ -53,12 +57,13 @@ pub fn on_route(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Plac
 
 /// Returns the text for a stage that is run by itself.
 pub fn isolated(workspace: &Workspace, intent: &Intent, stage: &Stage, at: &Place, brief: &Brief) -> Result<String> {
-    Work::new(workspace, &intent.state, stage, at, brief)
+    Work::new(workspace, intent, stage, at, brief)
         .finish("This run stands apart from the route: commit what you wrote with `git commit`, and don't submit it.")
 }
 
 impl<'a> Work<'a> {
-    fn new(workspace: &'a Workspace, state: &'a State, stage: &'a Stage, at: &'a Place, brief: &'a Brief) -> Self {
+    fn new(workspace: &'a Workspace, intent: &'a Intent, stage: &'a Stage, at: &'a Place, brief: &'a Brief) -> Self {
+        let state = &intent.state;
         let part = brief.part.unwrap_or(Part::Result);
         let title = format!("{} {}", stage.number, text::capitalized(gate_title(stage, at, part)));
         let mut page = Page::titled(workspace, title);
@@ -72,7 +77,7 @@ impl<'a> Work<'a> {
             "{} project, {scope}depth {}, test strategy {}. {code}",
             state.route.project, state.depth, state.test_strategy
         ));
-        Self { page, state, stage, at, part, brief }
+        Self { page, intent, state, stage, at, part, brief }
     }
 
     fn is_untouched(&self) -> bool {
@@ -146,6 +151,10 @@ impl<'a> Work<'a> {
                 self.page.paragraph(format!("Read and follow the rules in {path}."));
             }
         }
+        if self.state.route.is_code_first(self.stage) {
+            let room = self.page.room(reserved);
+            code_first::show_diff(&mut self.page, self.intent, room)?;
+        }
         Ok(self.page.text + &ending)
     }
 
@@ -189,7 +198,7 @@ impl<'a> Work<'a> {
         let brief = self.brief;
         self.page.paragraph("## Instructions");
         self.page.paragraph(self.stage_instructions()?);
-        if brief.plan.is_none() {
+        if brief.plan.is_none() && self.stage.only_page().is_none() {
             self.section("Depth", &format!("depth/{}.md", self.state.depth))?;
         }
         if self.stage.tests {

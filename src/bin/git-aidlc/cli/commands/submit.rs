@@ -2,10 +2,11 @@ use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::model::engine::Next;
 use git_aidlc::model::secrets;
+use git_aidlc::ops::one_page;
 use git_aidlc::ops::submit::{self, SubmitOptions};
 
 use crate::cli::Which;
-use crate::screens::{out, progress, remedies};
+use crate::screens::{self, out, progress, remedies};
 
 const MOST_WARNINGS: usize = 5;
 
@@ -31,6 +32,9 @@ impl Submit {
         let submitted = submit::submit(&mut workspace, &mut intent, options)?;
         if let Next::Gate { .. } = intent.next() {
             progress::gate(&intent);
+            if let Some(page) = one_page::at_gate(&workspace, &intent)? {
+                screens::one_page::show(&page);
+            }
         } else {
             // With no gate to show it, the summary would be committed unseen.
             if let Some(summary) = &self.summary {
