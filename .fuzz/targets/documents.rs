@@ -4,7 +4,9 @@
 use std::collections::HashSet;
 
 use git_aidlc::model::documents::plan::{self, Plan};
-use git_aidlc::model::documents::{diagrams, ears, questions, review, route, sections, traceability, units, without_ticks};
+use git_aidlc::model::documents::{
+    diagrams, ears, questions, review, route, sections, traceability, units, without_ticks,
+};
 
 fn ticks_change_only_progress(text: &str) {
     let Ok(plan) = Plan::parse(text) else { return };

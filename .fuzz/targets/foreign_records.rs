@@ -1,7 +1,7 @@
 //! No file of another tool's record panics its reader.
 #![no_main]
 
-use git_aidlc::foreign::{Files, Record, sites};
+use git_aidlc::internals::{Files, Record, sites};
 
 const PATHS: [&str; 7] = [
     "aidlc-docs/aidlc-state.md",

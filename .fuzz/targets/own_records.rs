@@ -1,11 +1,10 @@
 //! No audit file, commit message, prompt or setting panics its reader, and an entry keeps its id.
 #![no_main]
 
+use git_aidlc::internals::{AuditFile, Entry, trailers};
+use git_aidlc::model::approvers::Approvers;
 use git_aidlc::model::engine::words;
 use git_aidlc::model::policy::Policy;
-use git_aidlc::proof::approvers::Approvers;
-use git_aidlc::format::audit::AuditFile;
-use git_aidlc::format::{Entry, trailers};
 use git_aidlc::model::secrets;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -2,6 +2,7 @@
 
 use tracing::Level;
 
+pub use crate::format::trailers::STEP;
 use crate::enforce::hooks;
 pub use crate::enforce::hooks::CommitKind;
 use crate::error::Result;

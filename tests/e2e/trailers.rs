@@ -1,6 +1,6 @@
 //! The trailer reader and writer, held against git's own.
 
-use git_aidlc::format::trailers::{RawMessage, Trailer, parse};
+use git_aidlc::internals::trailers::{RawMessage, Trailer, parse};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

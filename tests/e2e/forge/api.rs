@@ -1,8 +1,8 @@
 //! The clients, over HTTP.
 
 use git_aidlc::error::ErrorKind;
+use git_aidlc::internals::forge::{Address, Forge, ForgeClient};
 use git_aidlc::model::remedy::Help;
-use git_aidlc::proof::forge::{Address, Forge, ForgeClient};
 use serde_json::json;
 
 use super::replies::*;

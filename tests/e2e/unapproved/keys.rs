@@ -1,7 +1,6 @@
 //! Signatures that are forged, or made with the wrong key or for something else.
 
-use git_aidlc::format::{Entry, trailers};
-use git_aidlc::proof::signature;
+use git_aidlc::internals::{Entry, signature, trailers};
 
 use super::{attempts, latest_audit, waived};
 use crate::room::{Project, SOURCE, write_file};

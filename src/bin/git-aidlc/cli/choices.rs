@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use git_aidlc::model::engine::Autonomy;
 use git_aidlc::model::workflow::Level;
-use git_aidlc::proof::forge::Forge;
+use git_aidlc::ops::checkup::Forge;
 
 pub fn level() -> impl TypedValueParser<Value = Level> {
     one_of([

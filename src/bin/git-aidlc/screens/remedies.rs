@@ -1,11 +1,11 @@
 //! Words the library's remedies as command lines.
 
-use git_aidlc::format::trailers::STEP;
 use git_aidlc::model::finding::Finding;
 use git_aidlc::model::names::layout::{CONFIG, SETTINGS};
 use git_aidlc::model::names::short_id;
 use git_aidlc::model::remedy::{Help, Hint, Remedy};
 use git_aidlc::model::text::{self, shell_word};
+use git_aidlc::ops::commit_hooks::STEP;
 use itertools::Itertools;
 
 /// The command line that does what `remedy` says, from any folder of the working tree.

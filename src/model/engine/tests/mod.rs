@@ -137,7 +137,8 @@ fn autonomy_follows_a_first_unit_and_ends_with_the_units() {
 fn a_pause_costs_no_work_that_had_not_seen_it() {
     for name in ["a", "b", "c", "d", "e", "f"] {
         let base = played("bugfix", "");
-        let (mut parker, mut worker) = (base.fork(name), base.fork("worker"));
+        let mut parker = base.fork(name);
+let mut worker = base.fork("worker");
         parker.play("park").unwrap();
         worker.play("pass; pass").unwrap();
         parker.merge(&worker);

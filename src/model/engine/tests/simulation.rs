@@ -97,7 +97,8 @@ impl SimulatedClone {
             "pass" => self.make("submit").and_then(|()| self.make("approve"))?,
             "until" | "finish" => self.go_until(argument)?,
             "edit" => self.edition += 1,
-            "on" => self.unit = argument.parse().ok().filter(|_| argument != "any"),
+            "on" if argument == "any" => self.unit = None,
+"on" => self.unit = Some(argument.parse().unwrap()),
             _ => self.record(self.action(verb, argument.parse().ok()), evidence)?,
         }
         Ok(())
@@ -128,7 +129,8 @@ impl SimulatedClone {
     }
 
     fn submission(&self, at: &Place) -> Submission {
-        let (stage, unit) = (self.route.stage(&at.stage).unwrap(), at.unit.as_ref());
+        let stage = self.route.stage(&at.stage).unwrap();
+let unit = at.unit.as_ref();
         let mut submission = Submission::default();
         for artifact in stage.artifacts_of(self.running.part(stage, at)) {
             let content = Digest::of(format!("{} {}", artifact.name, self.edition));
@@ -145,7 +147,8 @@ impl SimulatedClone {
     }
 
     fn action(&self, verb: &str, stage: Option<Slug>) -> Action {
-        let (state, at) = (&self.running, self.here());
+        let state = &self.running;
+let at = self.here();
         let open = state.progress(&at).gate.as_ref();
         let part = state.part(self.route.stage(&at.stage).unwrap(), &at);
         let (gate, content) = open
@@ -180,7 +183,7 @@ impl SimulatedClone {
     }
 
     fn record(&mut self, action: Action, evidence: Option<Evidence>) -> Result<(), Illegal> {
-        let evidence = evidence.filter(|_| action.is_decision());
+        let evidence = if action.is_decision() { evidence } else { None };
         self.running.check(&action, evidence)?;
         // The clock runs backwards, to show that nothing depends on it.
         let time = chrono::DateTime::from_timestamp(1_800_000_000 - self.events.len() as i64, 0).unwrap().into();

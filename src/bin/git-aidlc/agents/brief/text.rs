@@ -6,8 +6,8 @@ use git_aidlc::model::names::{Branch, Place, UnitName};
 use git_aidlc::model::remedy::Remedy;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
+use git_aidlc::ops::status::Delivery;
 use git_aidlc::ops::submit::gate_notes::gate_title;
-use git_aidlc::proof::delivery::Delivery;
 use git_aidlc::{Intent, Workspace};
 use itertools::Itertools;
 
