@@ -83,8 +83,8 @@ fn v2_is_read_from_its_rows_and_its_registry() {
 fn a_spec_is_read_from_its_json_or_else_its_documents() {
     let json = r#"{"phase": "tasks-generated", "approvals": {"requirements": {"approved": true}, "design": {"approved": true}}}"#;
     let spec = ".kiro/specs/a/spec.json";
-let design = ".kiro/specs/a/design.md";
-let tasks = ".kiro/specs/a/tasks.md";
+    let design = ".kiro/specs/a/design.md";
+    let tasks = ".kiro/specs/a/tasks.md";
     let requirements = (".kiro/specs/a/requirements.md", "");
     for (files, expected) in [
         (&[(spec, json), (tasks, "- [ ] 1. a")][..], "tasks-generated > tasks [requirements design] ?"),

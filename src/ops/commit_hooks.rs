@@ -2,11 +2,11 @@
 
 use tracing::Level;
 
-pub use crate::format::trailers::STEP;
 use crate::enforce::hooks;
 pub use crate::enforce::hooks::CommitKind;
 use crate::error::Result;
 use crate::format::trailers::RawMessage;
+pub use crate::format::trailers::STEP;
 use crate::model::finding::Finding;
 use crate::store::{Intent, Workspace};
 

@@ -89,7 +89,7 @@ fn add_unfiled_events(
 /// On a unit's branch, a sound view stays as it is, however far it lags.
 fn restore_views(workspace: &Workspace, intent: Intent, wanted: &mut Wanted) -> Result<()> {
     let committed = workspace.committed();
-let path = intent.record.view();
+    let path = intent.record.view();
     let is_units = workspace.branch.as_ref().is_some_and(|branch| workspace.unit_on(branch, &intent.state).is_some());
     let is_sound = |shown: String| view::first_flaw(&intent.state, &shown).is_none();
     if is_units && committed.read_text(&path, TEXT_ARTIFACT)?.is_some_and(is_sound) {

@@ -138,7 +138,7 @@ fn a_pause_costs_no_work_that_had_not_seen_it() {
     for name in ["a", "b", "c", "d", "e", "f"] {
         let base = played("bugfix", "");
         let mut parker = base.fork(name);
-let mut worker = base.fork("worker");
+        let mut worker = base.fork("worker");
         parker.play("park").unwrap();
         worker.play("pass; pass").unwrap();
         parker.merge(&worker);

@@ -98,7 +98,7 @@ impl SimulatedClone {
             "until" | "finish" => self.go_until(argument)?,
             "edit" => self.edition += 1,
             "on" if argument == "any" => self.unit = None,
-"on" => self.unit = Some(argument.parse().unwrap()),
+            "on" => self.unit = Some(argument.parse().unwrap()),
             _ => self.record(self.action(verb, argument.parse().ok()), evidence)?,
         }
         Ok(())
@@ -130,7 +130,7 @@ impl SimulatedClone {
 
     fn submission(&self, at: &Place) -> Submission {
         let stage = self.route.stage(&at.stage).unwrap();
-let unit = at.unit.as_ref();
+        let unit = at.unit.as_ref();
         let mut submission = Submission::default();
         for artifact in stage.artifacts_of(self.running.part(stage, at)) {
             let content = Digest::of(format!("{} {}", artifact.name, self.edition));
@@ -148,7 +148,7 @@ let unit = at.unit.as_ref();
 
     fn action(&self, verb: &str, stage: Option<Slug>) -> Action {
         let state = &self.running;
-let at = self.here();
+        let at = self.here();
         let open = state.progress(&at).gate.as_ref();
         let part = state.part(self.route.stage(&at.stage).unwrap(), &at);
         let (gate, content) = open
