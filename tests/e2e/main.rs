@@ -12,6 +12,7 @@ mod detours;
 mod doctor;
 mod evidence_page;
 mod faults;
+mod fewer_calls;
 mod foreign_audits;
 mod forge;
 mod format_1;

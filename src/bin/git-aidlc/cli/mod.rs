@@ -6,11 +6,13 @@ mod choices;
 mod commands;
 mod decide;
 pub mod forge_client;
+mod free_text;
 mod git_hook;
 #[cfg(test)]
 mod reference_page;
 pub mod signing;
 pub mod terminal;
+mod then_next;
 
 use std::process::ExitCode;
 
@@ -102,7 +104,7 @@ pub fn main() -> ExitCode {
     // Hooks run on every commit and prompt, and a usage error's exit status would block a prompt.
     let outcome = match hook::Hook::from_arguments() {
         Some(hook) => hook.run(),
-        None => Cli::parse().command.run(),
+        None => free_text::parse::<Cli>().command.run(),
     };
     outcome.unwrap_or_else(|error| {
         errors::show(&error);

@@ -1,6 +1,7 @@
 use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::ops::session;
+use git_aidlc::{Intent, Workspace};
 
 use crate::agents::brief::Brief;
 use crate::cli::Which;
@@ -22,21 +23,27 @@ pub struct Next {
 impl Next {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.read()?;
-        let intent = workspace.with_private_words(&intent)?;
-        let mut brief = match &self.stage {
-            Some(name) => Brief::isolated(&workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
-            None => Brief::of(&workspace, &intent)?,
-        };
-        if let Some(warning) = session::take_compaction_warning(&workspace, &intent) {
-            brief.begin_with(&warning);
-        }
-        if let Some(warning) = damage::unfinished_operation(&workspace) {
-            brief.begin_with(&warning);
-        }
+        let brief = brief(&workspace, &intent, self.stage.as_deref())?;
         if self.json {
             return out::json(&brief);
         }
         out::line(brief.text.trim_end());
         Ok(())
     }
+}
+
+/// Composes the brief for what is due, or for `stage` by itself, under any warning that the agent must read first.
+pub fn brief(workspace: &Workspace, intent: &Intent, stage: Option<&str>) -> Result<Brief> {
+    let intent = workspace.with_private_words(intent)?;
+    let mut brief = match stage {
+        Some(name) => Brief::isolated(workspace, &intent, intent.state.route.workflow.find(name, |_| true)?)?,
+        None => Brief::of(workspace, &intent)?,
+    };
+    if let Some(warning) = session::take_compaction_warning(workspace, &intent) {
+        brief.begin_with(&warning);
+    }
+    if let Some(warning) = damage::unfinished_operation(workspace) {
+        brief.begin_with(&warning);
+    }
+    Ok(brief)
 }

@@ -2,6 +2,7 @@ use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::git::Checkout;
 use git_aidlc::model::names::{Label, Slug};
+use git_aidlc::model::remedy::Remedy;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{ProjectType, Stage};
 use git_aidlc::ops::start::{self, BranchChoice, StartOptions, StartOutcome, Started};
@@ -10,6 +11,7 @@ use git_aidlc::{Intent, Workspace};
 use crate::cli::axes::AxisOptions;
 use crate::cli::decide::{self, Decision};
 use crate::cli::open_for_work;
+use crate::cli::then_next::ThenNext;
 use crate::screens::{out, progress, remedies};
 
 /// Start an intent, on a new branch from the trunk
@@ -49,6 +51,8 @@ pub struct Start {
     yes: bool,
     #[command(flatten)]
     decision: Decision,
+    #[command(flatten)]
+    then_next: ThenNext,
 }
 
 impl Start {
@@ -79,8 +83,12 @@ impl Start {
             decide::settle(grant.record(&mut workspace, &mut intent, &presence)?)?;
         }
         welcome(&workspace, &intent)?;
-        out::next_command_in(worktree.as_deref(), remedies::command(&intent.next_move()));
-        Ok(())
+        if !self.then_next.is_wanted {
+            out::next_command_in(worktree.as_deref(), remedies::command(&intent.next_move()));
+        } else if let Some(folder) = worktree {
+            out::next_move(&Remedy::EnterWorktree(folder));
+        }
+        self.then_next.print(&workspace, &intent)
     }
 
     fn options(&self) -> StartOptions {
