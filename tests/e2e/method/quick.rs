@@ -46,7 +46,7 @@ fn the_page_is_the_only_document_and_comes_before_the_code() {
 #[test]
 fn the_first_gate_shows_the_page_and_offers_a_fuller_route() {
     let p = with_page();
-    for screen in [p.aidlc(&["submit"]), p.aidlc(&["submit"])] {
+    for screen in [p.aidlc(&["submit"]), p.aidlc(&["next"])] {
         assert_says(&screen, "> It subtracts.");
         assert_says(&screen, "git aidlc set --scope NAME`: bugfix");
     }
@@ -102,4 +102,20 @@ fn a_branch_with_no_code_keeps_both_gates() {
     p.aidlc(&["start", "fix add", "--scope", "quick", "--here"]);
     assert_eq!(p.next()["part"], "plan");
     assert_eq!(p.next()["writes_code"], false);
+}
+
+#[test]
+fn a_teams_scope_can_override_a_stage() {
+    let page = include_str!("../../../docs/quick.md");
+    let scope = page.split("```yaml\n").last().unwrap().split("```").next().unwrap();
+    let p = Project::new();
+    p.write(".aidlc/scopes/hotfix.yaml", scope.replace("[code-generation, ", "["));
+    assert_says(&p.assert_cannot_run(&["start", "fix add", "--scope", "hotfix"]), "is not among the stages");
+    p.write(".aidlc/scopes/hotfix.yaml", scope);
+    p.commit("Add a scope");
+    p.start_scope("hotfix");
+    assert_eq!(p.next()["produces"][0]["sections"], json!(["Problem", "Rollback", "Steps"]));
+    p.advance_to("build-and-test");
+    assert_omits(&p.aidlc(&["next"]), "missing: say");
+    p.assert_completes();
 }

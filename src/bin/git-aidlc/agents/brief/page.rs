@@ -80,9 +80,20 @@ impl<'a> Page<'a> {
 
     /// Adds someone's words, marked off from the instructions.
     pub fn quote(&mut self, words: &str, most_bytes: usize) {
-        let quoted = words.lines().map(|line| format!("> {line}")).join("\n");
-        let cut = quoted.floor_char_boundary(most_bytes);
-        let rest = if cut < quoted.len() { "… (`git aidlc log` has the rest)" } else { "" };
-        self.paragraph(format!("{}{rest}", &quoted[..cut]));
+        self.quote_start(words, most_bytes, "`git aidlc log`");
+    }
+
+    /// Adds the text of a file that the brief has named, marked off from the instructions.
+    pub fn quote_file(&mut self, text: &str, most_bytes: usize) {
+        self.quote_start(text, most_bytes, "the file");
+    }
+
+    fn quote_start(&mut self, words: &str, most_bytes: usize, whereabouts: &str) {
+        let mut quoted = words.lines().map(|line| format!("> {line}")).join("\n");
+        if quoted.len() > most_bytes {
+            quoted.truncate(quoted.floor_char_boundary(most_bytes));
+            quoted += &format!("… ({whereabouts} has the rest)");
+        }
+        self.paragraph(quoted);
     }
 }

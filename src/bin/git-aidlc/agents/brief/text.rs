@@ -6,6 +6,7 @@ use git_aidlc::model::names::{Branch, Place, UnitName};
 use git_aidlc::model::remedy::Remedy;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
+use git_aidlc::ops::one_page;
 use git_aidlc::ops::status::Delivery;
 use git_aidlc::ops::submit::gate_notes::gate_title;
 use git_aidlc::{Intent, Workspace};
@@ -13,7 +14,7 @@ use itertools::Itertools;
 
 use super::page::Page;
 use super::{Brief, work};
-use crate::screens::remedies;
+use crate::screens::{self, remedies};
 
 pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &Brief) -> Result<String> {
     let state = &intent.state;
@@ -28,7 +29,7 @@ pub fn compose(workspace: &Workspace, intent: &Intent, next: &Next<'_>, brief: &
                 return work::on_route(workspace, intent, stage, at, brief);
             }
         }
-        Next::Gate { stage, at, gate } => open_gate(workspace, state, stage, at, gate)?,
+        Next::Gate { stage, at, gate } => open_gate(workspace, intent, stage, at, gate)?,
         Next::Stale { stage, at, places } => stale(workspace, stage, at, places)?,
         Next::Parked => parked(workspace, intent)?,
         Next::UnitDone(unit) => unit_done(workspace, intent, unit),
@@ -137,11 +138,12 @@ fn how_to_merge(delivery: &Delivery) -> String {
 
 fn open_gate<'a>(
     workspace: &'a Workspace,
-    state: &State,
+    intent: &Intent,
     stage: &Stage,
     at: &Place,
     gate: &OpenGate,
 ) -> Result<Page<'a>> {
+    let state = &intent.state;
     let mut page = Page::titled(workspace, format!("Gate: {}", gate_title(stage, at, gate.part)));
     page.rule("brief/gate.md")?;
     page.paragraph("## To review\n");
@@ -152,6 +154,13 @@ fn open_gate<'a>(
     page.list(artifacts.into_keys(), 3_000, "`git aidlc status`");
     if let Some(summary) = &gate.summary {
         page.quote(summary, 4_000);
+    }
+    if let Some(at_gate) = one_page::at_gate(workspace, intent)? {
+        page.paragraph("Show them the whole page:");
+        page.quote_file(&at_gate.text, 3_000);
+        if let Some(offer) = screens::one_page::fuller_route(&at_gate) {
+            page.paragraph(offer);
+        }
     }
     if state.announces_as_is(at) {
         page.paragraph("Tell them that after one more request for changes, the gate will also offer Accept as-is.");
