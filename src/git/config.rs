@@ -52,6 +52,19 @@ impl Repo {
         self.git(["config", "--global", "--includes", "--type=path", key]).ask()
     }
 
+    /// Reads the value that git would use if this repository had no settings of its own.
+    pub fn users_config(&self, key: &str) -> Result<Option<String>> {
+        let git = self.git(["config", "-z", "--show-scope", "--get-all", key]);
+        let Some(listed) = git.ask()? else { return Ok(None) };
+        let mut strongest = None;
+        for (scope, value) in listed.split('\0').tuples() {
+            if matches!(scope, "system" | "global" | "command") {
+                strongest = Some(value.to_owned());
+            }
+        }
+        Ok(strongest)
+    }
+
     /// Lists every value of the setting, the weakest first.
     pub fn config_paths(&self, key: &str) -> Result<Vec<ConfigPath>> {
         let git = self.git(["config", "-z", "--show-scope", "--type=path", "--get-all", key]);

@@ -18,7 +18,7 @@ pub struct Changes {
     pub since: ObjectId,
     /// This says what happened in that commit.
     pub decision: String,
-    /// These files differ from what they saw then.
+    /// These files differ from what they saw then. Source comes first.
     pub files: Vec<Change>,
 }
 
@@ -48,6 +48,8 @@ pub fn since_last_decision(workspace: &Workspace, intent: &Intent) -> Result<Cha
         let inputs = input_paths(&intent.state, stage);
         files.retain(|change| inputs.contains(&change.path));
     }
+    let is_source = |change: &Change| workspace.policy().is_source(&change.path, [&*intent.state.route]);
+    files.sort_by_cached_key(|change| !is_source(change));
     let decision = match decided.event {
         Some(event) => event.action.to_string(),
         None => "the intent's first commit".into(),

@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::room::{Project, assert_omits, assert_says};
+use crate::room::{Project, SOURCE, assert_omits, assert_says, items};
 
 const END_OF_INPUT: &str = "\x04";
 
@@ -106,4 +106,95 @@ fn sign_shows_the_work_and_waits_for_a_yes() {
     p.assert_verify_finds("unproven");
     assert_says(&succeeds(&p.person(), &["sign"], "y\n"), "Sign this for main, as approver@example.com?");
     p.assert_verifies();
+}
+
+/// A pager that shows its input with `name` before each line.
+fn pager(name: &str) -> String {
+    format!("sed 's/^/{name}:/'")
+}
+
+fn ready_to_sign() -> Project {
+    let p = Project::new();
+    p.start();
+    p.advance();
+    p.person()
+}
+
+#[test]
+fn the_work_goes_to_the_pager_and_the_summary_follows_it() {
+    let p = ready_to_sign().with_env("GIT_PAGER", &pager("paged"));
+    let shown = succeeds(&p, &["sign"], "show requirements\ny\n");
+    let first_file = shown.lines().find(|line| line.contains("===")).unwrap();
+    assert_eq!(first_file.trim(), format!("paged:=== {SOURCE}"));
+    assert_says(&shown, "paged:Decisions");
+    assert!(shown.lines().any(|line| line.starts_with("paged:===") && line.contains("requirements")), "{shown}");
+    let (_, after_the_pager) = shown.rsplit_once("paged:").unwrap();
+    for part in ["files changed", "`verify` passes for main", "Sign this for main"] {
+        assert_says(after_the_pager, part);
+    }
+    p.assert_verifies();
+}
+
+#[test]
+fn the_pager_is_chosen_as_git_chooses_it() {
+    let p = Project::at_first_gate().with_env("PAGER", &pager("variable"));
+    assert_says(&succeeds(&p, &["diff"], ""), "variable:");
+    p.git(&["config", "--global", "core.pager", &pager("global")]);
+    assert_says(&succeeds(&p, &["diff"], ""), "global:");
+    p.git(&["config", "core.pager", &pager("local")]);
+    assert_says(&succeeds(&p, &["diff"], ""), "local:");
+    assert_says(&succeeds(&p.with_env("GIT_PAGER", &pager("gits")), &["diff"], ""), "gits:");
+    assert_omits(&succeeds(&p.with_env("GIT_PAGER", ""), &["diff"], ""), "local:");
+}
+
+#[test]
+fn the_repository_does_not_choose_the_signers_pager() {
+    let p = ready_to_sign();
+    p.git(&["config", "core.pager", &pager("repository")]);
+    p.git(&["config", "extensions.worktreeConfig", "true"]);
+    p.git(&["config", "--worktree", "core.pager", &pager("repository")]);
+    let (_, shown) = at_terminal(&p, &["sign"], "n\n");
+    assert_says(&shown, &format!("=== {SOURCE}"));
+    assert_omits(&shown, "repository:");
+
+    p.git(&["config", "--global", "core.pager", &pager("global")]);
+    assert_says(&succeeds(&p, &["sign"], "y\n"), &format!("global:=== {SOURCE}"));
+}
+
+#[test]
+fn there_is_no_pager_where_nobody_could_close_it() {
+    let p = ready_to_sign().with_env("GIT_PAGER", &pager("paged"));
+    assert_omits(&p.aidlc(&["diff"]), "paged:");
+    assert_omits(&succeeds(&p.with_env("CLAUDECODE", "1"), &["diff"], ""), "paged:");
+    assert_omits(&succeeds(&p, &["diff", "--json"], ""), "paged:");
+    assert_omits(&succeeds(&p, &["sign", "--yes"], ""), "paged:");
+}
+
+#[test]
+fn a_pager_that_fails_hides_nothing_from_the_signer() {
+    let p = ready_to_sign().with_env("GIT_PAGER", "no-such-pager");
+    let shown = succeeds(&p, &["sign"], "y\n");
+    assert_says(&shown, "the pager failed");
+    assert_says(&shown, &format!("=== {SOURCE}"));
+}
+
+#[test]
+fn leaving_the_pager_early_still_leads_to_the_question() {
+    let p = ready_to_sign();
+    p.append(SOURCE, &"# More than a pipe can hold.\n".repeat(10_000));
+    p.commit("Add comments");
+    let (status, shown) = at_terminal(&p.with_env("GIT_PAGER", "head -n 3"), &["sign"], "n\n");
+    assert_eq!(status, 1);
+    assert_omits(&shown, "the pager failed");
+    assert_says(&shown, "Sign this for main");
+}
+
+#[test]
+fn diff_puts_source_before_documents() {
+    let p = Project::at_first_gate();
+    p.write("zebra.py", "stripes = 1\n");
+    let changes = p.json(&["diff"]);
+    let files = items(&changes["files"]);
+    assert!(files.len() > 1, "{changes}");
+    assert_eq!(files[0]["path"], "zebra.py");
 }

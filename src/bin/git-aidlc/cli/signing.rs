@@ -8,6 +8,7 @@ use git_aidlc::ops::decide::require_agreement;
 use git_aidlc::ops::sign::{Enrolment, Extent, Preview, SigningOptions, SigningRequest};
 
 use super::terminal::{self, Terminal};
+use crate::screens::pager::Pager;
 use crate::screens::signing::Screen;
 use crate::screens::{out, progress};
 
@@ -74,7 +75,9 @@ pub fn answer<T>(request: SigningRequest<'_, T>, consent: Consent) -> Result<T> 
 }
 
 fn show_and_ask(preview: &Preview<'_>, terminal: Option<&Terminal>) -> Result<()> {
-    let screen = Screen::show(preview.workspace, preview.signing)?;
+    // With nobody to ask, nobody is there to close a pager either.
+    let pager = if terminal.is_some() { Pager::for_signing(&preview.workspace.repo)? } else { Pager::Off };
+    let screen = Screen::show(preview.workspace, preview.signing, pager)?;
     if preview.enrolment == Enrolment::OnlyHere {
         let trunk = &preview.workspace.trunk;
         out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {trunk}"));

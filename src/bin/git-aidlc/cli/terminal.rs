@@ -21,6 +21,12 @@ const AGENT_MARKS: [&str; 9] = [
     "OPENCODE",
 ];
 
+/// Whether a coding agent ran this command, in which case nothing may wait for a key to be pressed.
+pub fn is_an_agents_shell() -> bool {
+    AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some())
+        || std::env::var("AWS_EXECUTION_ENV").is_ok_and(|name| name.contains("AmazonQ"))
+}
+
 /// Whether `ssh-keygen` has a terminal at which to ask for a passphrase or a touch.
 pub fn key_prompts() -> KeyPrompts {
     if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
@@ -35,10 +41,8 @@ pub struct Terminal(());
 
 impl Terminal {
     pub fn attended() -> Option<Self> {
-        let is_an_agents_shell = AGENT_MARKS.iter().any(|name| std::env::var_os(name).is_some())
-            || std::env::var("AWS_EXECUTION_ENV").is_ok_and(|name| name.contains("AmazonQ"));
         let is_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        if is_terminal && !is_an_agents_shell { Some(Self(())) } else { None }
+        if is_terminal && !is_an_agents_shell() { Some(Self(())) } else { None }
     }
 
     pub fn ask(&self, question: &str) -> Result<String> {

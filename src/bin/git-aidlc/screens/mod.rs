@@ -9,6 +9,7 @@ pub mod log;
 pub mod notices;
 pub mod one_page;
 pub mod out;
+pub mod pager;
 pub mod patch;
 pub mod progress;
 pub mod pull_request;

@@ -40,12 +40,51 @@ pub fn line(text: impl Display) {
 }
 
 pub fn row(pieces: &[(Style, &dyn Display)]) {
-    raw(&(pieces.iter().map(|(style, text)| styled(*style, text)).collect::<String>() + "\n"));
+    let mut page = Page::default();
+    page.row(pieces);
+    page.print();
 }
 
 /// Prints a label, and a value on the same line.
 pub fn field(label: &str, value: impl Display) {
-    row(&[(DIM, &format!("{label:<10}")), (PLAIN, &text::printable(&value.to_string()))]);
+    let mut page = Page::default();
+    page.field(label, value);
+    page.print();
+}
+
+/// Text that is put together before it is shown, so that it can go to a pager. Its methods escape what they
+/// add, as the functions of the same names do.
+#[derive(Default)]
+pub struct Page(String);
+
+impl Page {
+    pub fn raw(&mut self, text: &str) {
+        self.0.push_str(text);
+    }
+
+    pub fn line(&mut self, text: impl Display) {
+        self.row(&[(PLAIN, &text)]);
+    }
+
+    pub fn row(&mut self, pieces: &[(Style, &dyn Display)]) {
+        for (style, text) in pieces {
+            self.raw(&styled(*style, text));
+        }
+        self.raw("\n");
+    }
+
+    pub fn field(&mut self, label: &str, value: impl Display) {
+        self.row(&[(DIM, &format!("{label:<10}")), (PLAIN, &text::printable(&value.to_string()))]);
+    }
+
+    /// The whole of it, with its styles.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    pub fn print(&self) {
+        raw(&self.0);
+    }
 }
 
 pub fn next_command(command: impl Display) {

@@ -6,34 +6,40 @@ use git_aidlc::git::{Change, ChangeTag, File, Mode, Patch, Repo};
 use git_aidlc::model::text;
 use git_aidlc::model::text::lines::Encoding;
 
-use super::out;
+use super::out::{self, Page};
 
 pub fn show(repo: &Repo, change: &Change) -> Result<()> {
-    print(repo, change, &repo.patch(change)?)
+    let mut page = Page::default();
+    add_change(&mut page, repo, change)?;
+    page.print();
+    Ok(())
 }
 
-pub fn print(repo: &Repo, change: &Change, patch: &Patch) -> Result<()> {
+pub fn add_change(page: &mut Page, repo: &Repo, change: &Change) -> Result<()> {
+    add_patch(page, repo, change, &repo.patch(change)?)
+}
+
+pub fn add_patch(page: &mut Page, repo: &Repo, change: &Change, patch: &Patch) -> Result<()> {
     let remarks = remarks(change, patch);
     let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", text::listed(remarks)) };
-    let mut page = out::styled(out::BOLD, format!("\n=== {}{remarks}\n", name(change)));
+    page.raw(&out::styled(out::BOLD, format!("\n=== {}{remarks}\n", name(change))));
     if let Some(why) = why_unshown(repo, change, patch)? {
-        page += &out::styled(out::NOTICE, format!("its content is not shown: {why}\n"));
+        page.raw(&out::styled(out::NOTICE, format!("its content is not shown: {why}\n")));
     }
     for hunk in &patch.hunks {
-        page += &out::styled(out::COMMAND, format!("@@ line {}\n", hunk.first_line));
+        page.raw(&out::styled(out::COMMAND, format!("@@ line {}\n", hunk.first_line)));
         for (tag, line) in &hunk.lines {
             let style = match tag {
                 ChangeTag::Delete => out::BAD,
                 ChangeTag::Insert => out::GOOD,
                 ChangeTag::Equal => out::PLAIN,
             };
-            page += &format!("{style}{tag}{}{style:#}\n", text::spelled_out(line));
+            page.raw(&format!("{style}{tag}{}{style:#}\n", text::spelled_out(line)));
         }
         if hunk.ends_open {
-            page += &out::styled(out::DIM, "\\ no line end\n");
+            page.raw(&out::styled(out::DIM, "\\ no line end\n"));
         }
     }
-    out::raw(&page);
     Ok(())
 }
 

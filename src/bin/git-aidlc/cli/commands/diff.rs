@@ -5,8 +5,10 @@ use git_aidlc::model::text;
 use git_aidlc::ops::diff::{self, Changes};
 use serde_json::json;
 
-use crate::cli::Which;
-use crate::screens::{out, patch};
+use crate::cli::{Which, terminal};
+use crate::screens::out::{self, Page};
+use crate::screens::pager::Pager;
+use crate::screens::patch;
 
 /// Show what has changed since a person last decided, uncommitted work too
 #[derive(Args)]
@@ -27,8 +29,14 @@ impl Diff {
                 files.iter().map(|change| json!({"path": change.path, "change": kind(change)})).collect();
             return out::json(&json!({"since": decision, "commit": since.to_string(), "files": files}));
         }
-        out::line(format!("{} changed since \"{decision}\"", text::counted(files.len(), "file")));
-        files.iter().try_for_each(|change| patch::show(&workspace.repo, change))
+        let mut page = Page::default();
+        page.line(format!("{} changed since \"{decision}\"", text::counted(files.len(), "file")));
+        for change in &files {
+            patch::add_change(&mut page, &workspace.repo, change)?;
+        }
+        let pager = if terminal::is_an_agents_shell() { Pager::Off } else { Pager::for_reading(&workspace.repo) };
+        pager.show(&page);
+        Ok(())
     }
 }
 

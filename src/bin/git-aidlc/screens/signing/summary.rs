@@ -13,17 +13,18 @@ use git_aidlc::model::text;
 use git_aidlc::ops::sign::{EarlierSignature, FileKind, SignedFile, Signing};
 use itertools::Itertools;
 
-use super::record::show_findings;
+use super::record::add_findings;
 use crate::screens::errors;
+use crate::screens::out::{self, Page};
+use crate::screens::patch;
 use crate::screens::remedies;
-use crate::screens::{out, patch};
 
 const MOST_ROWS_OF_A_GROUP: usize = 5;
 const MOST_ROWS: usize = 20;
 const MOST_FINDINGS: usize = 6;
 const STILL_FOUND: &str = "`verify` will still find";
 
-/// In the order of the list.
+/// The groups of files, in the order of the list.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 enum Group {
@@ -40,7 +41,7 @@ pub struct Row {
     group: Group,
     path: String,
     remarks: Vec<String>,
-    /// Of its group, it comes first.
+    /// An urgent file comes first in its group.
     is_urgent: bool,
 }
 
@@ -73,9 +74,9 @@ impl Row {
         Self { group: Group::Named, path: patch::name(&file.change), remarks: vec![why.into()], is_urgent: false }
     }
 
-    fn show(&self) {
+    fn add_to(&self, page: &mut Page) {
         let style = if self.group <= Group::NotShown || self.is_urgent { out::NOTICE } else { out::PLAIN };
-        out::row(&[
+        page.row(&[
             (style, &format!("  {:<10}{}", self.group.to_string(), self.path)),
             (out::DIM, &format!("  {}", text::listed(&self.remarks))),
         ]);
@@ -87,42 +88,47 @@ fn ordered(rows: &[Row]) -> Vec<&Row> {
 }
 
 /// Where the summary has no room for every file, they are all named before it.
-pub fn show_whole_list(rows: &[Row]) {
+pub fn add_whole_list(page: &mut Page, rows: &[Row]) {
     if rows.len() > MOST_ROWS {
-        out::row(&[(out::BOLD, &"\nEvery file")]);
-        ordered(rows).into_iter().for_each(Row::show);
-    }
-}
-
-pub fn show(workspace: &Workspace, signing: &Signing<'_>, rows: &[Row]) -> Result<()> {
-    let findings = signing.forecast.as_deref().unwrap_or_default();
-    if findings.len() > MOST_FINDINGS {
-        show_findings(&format!("All that {STILL_FOUND}"), findings);
-    }
-    let since = if matches!(signing.earlier, EarlierSignature::Signed(_)) { " since you last signed" } else { "" };
-    out::row(&[(out::BOLD, &format!("\n{} changed{since}", text::counted(signing.files.len(), "file")))]);
-    show_rows(rows);
-    for file in signing.files.iter().filter(|file| file.change.path == APPROVERS) {
-        show_approvers(&workspace.repo, &file.change)?;
-    }
-    show_remarks(workspace, signing)?;
-    show_forecast(signing);
-    Ok(())
-}
-
-fn show_rows(rows: &[Row]) {
-    let most = if rows.len() > MOST_ROWS { MOST_ROWS_OF_A_GROUP } else { MOST_ROWS };
-    for group in ordered(rows).chunk_by(|a, b| a.group == b.group) {
-        group.iter().take(most).for_each(|row| row.show());
-        if group.len() > most {
-            let more = format!("and {} more, under \"Every file\" above", group.len() - most);
-            out::row(&[(out::DIM, &format!("  {:<10}{more}", group[0].group.to_string()))]);
+        page.row(&[(out::BOLD, &"\nEvery file")]);
+        for row in ordered(rows) {
+            row.add_to(page);
         }
     }
 }
 
-/// By the fingerprints that people read out to each other. A file that can't be read is among the findings.
-fn show_approvers(repo: &Repo, change: &Change) -> Result<()> {
+pub fn add(page: &mut Page, workspace: &Workspace, signing: &Signing<'_>, rows: &[Row]) -> Result<()> {
+    let findings = signing.forecast.as_deref().unwrap_or_default();
+    if findings.len() > MOST_FINDINGS {
+        add_findings(page, &format!("All that {STILL_FOUND}"), findings);
+    }
+    let since = if matches!(signing.earlier, EarlierSignature::Signed(_)) { " since you last signed" } else { "" };
+    page.row(&[(out::BOLD, &format!("\n{} changed{since}", text::counted(signing.files.len(), "file")))]);
+    add_rows(page, rows);
+    for file in signing.files.iter().filter(|file| file.change.path == APPROVERS) {
+        add_approvers(page, &workspace.repo, &file.change)?;
+    }
+    add_remarks(page, workspace, signing)?;
+    add_forecast(page, signing);
+    Ok(())
+}
+
+fn add_rows(page: &mut Page, rows: &[Row]) {
+    let most = if rows.len() > MOST_ROWS { MOST_ROWS_OF_A_GROUP } else { MOST_ROWS };
+    for group in ordered(rows).chunk_by(|a, b| a.group == b.group) {
+        for row in group.iter().take(most) {
+            row.add_to(page);
+        }
+        if group.len() > most {
+            let more = format!("and {} more, under \"Every file\" above", group.len() - most);
+            page.row(&[(out::DIM, &format!("  {:<10}{more}", group[0].group.to_string()))]);
+        }
+    }
+}
+
+/// Names keys by the fingerprints that people read out to each other.
+/// A file that can't be read is among the findings.
+fn add_approvers(page: &mut Page, repo: &Repo, change: &Change) -> Result<()> {
     let read = |file: Option<File>| -> Result<BTreeSet<String>> {
         let content = repo.read_regular(APPROVERS, file, CONFIGURATION)?.unwrap_or_default();
         let approvers = Approvers::parse(&content).into_iter().flat_map(|all| all.0);
@@ -131,23 +137,25 @@ fn show_approvers(repo: &Repo, change: &Change) -> Result<()> {
     let old = read(change.old)?;
     let new = read(change.new)?;
     for (label, approvers) in [("Enrols", &new - &old), ("Drops", &old - &new)] {
-        approvers.iter().take(MOST_ROWS_OF_A_GROUP).for_each(|approver| out::field(label, approver));
+        for approver in approvers.iter().take(MOST_ROWS_OF_A_GROUP) {
+            page.field(label, approver);
+        }
         if approvers.len() > MOST_ROWS_OF_A_GROUP {
-            out::field(label, format!("and {} more", approvers.len() - MOST_ROWS_OF_A_GROUP));
+            page.field(label, format!("and {} more", approvers.len() - MOST_ROWS_OF_A_GROUP));
         }
     }
     Ok(())
 }
 
-fn show_remarks(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
+fn add_remarks(page: &mut Page, workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     let count = |kind| signing.files.iter().filter(|file| file.kind == kind).count();
     let documents = count(FileKind::PassedDocument);
     if documents > 0 {
-        out::field("Named", format!("{} that --full shows too", text::counted(documents, "approved document")));
+        page.field("Named", format!("{} that --full shows too", text::counted(documents, "approved document")));
     }
     let gone = count(FileKind::OfRemovedRecord);
     if gone > 0 {
-        out::field(
+        page.field(
             "Removed",
             format!("{} of {}", text::counted(gone, "file"), text::listed(signing.removed_records())),
         );
@@ -156,18 +164,18 @@ fn show_remarks(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     match &signing.earlier {
         EarlierSignature::Nothing => {}
         EarlierSignature::OtherTarget(other) => {
-            out::field("Again", format!("you signed for {other}; this is all of it, for {target}"))
+            page.field("Again", format!("you signed for {other}; this is all of it, for {target}"))
         }
         EarlierSignature::Merged => {
-            out::field("Again", format!("you signed this before, and it was merged into {target}"))
+            page.field("Again", format!("you signed this before, and it was merged into {target}"))
         }
         EarlierSignature::Lost => {
-            out::field("Again", "this clone can't tell what you signed before, so this is all of it")
+            page.field("Again", "this clone can't tell what you signed before, so this is all of it")
         }
         EarlierSignature::Signed(since) if since.conflicted.is_empty() => {}
         EarlierSignature::Signed(since) => {
             let files = text::counted(since.conflicted.len(), "file");
-            out::field(
+            page.field(
                 "Conflict",
                 format!("in {files}, shown against {target} and, where it differs, against what you signed"),
             );
@@ -175,35 +183,34 @@ fn show_remarks(workspace: &Workspace, signing: &Signing<'_>) -> Result<()> {
     }
     let uncommitted = workspace.repo.uncommitted(&[])?.len();
     if uncommitted > 0 {
-        out::field("Left out", format!("uncommitted changes to {}", text::counted(uncommitted, "file")));
+        page.field("Left out", format!("uncommitted changes to {}", text::counted(uncommitted, "file")));
     }
     Ok(())
 }
 
-fn show_forecast(signing: &Signing<'_>) {
+fn add_forecast(page: &mut Page, signing: &Signing<'_>) {
     match &signing.forecast {
-        Ok(findings) if findings.is_empty() => out::field("Then", format!("`verify` passes for {}", signing.target)),
+        Ok(findings) if findings.is_empty() => page.field("Then", format!("`verify` passes for {}", signing.target)),
         Ok(findings) => {
             // One of each rule comes first, so that many of one kind can't crowd out another.
-            let mut shown: Vec<_> = findings.iter().unique_by(|finding| finding.rule).cloned().collect();
-            if findings.len() <= MOST_FINDINGS {
-                shown.clone_from(findings);
-            }
-            show_findings(STILL_FOUND, &shown);
+            let shown = if findings.len() <= MOST_FINDINGS {
+                findings.clone()
+            } else {
+                findings.iter().unique_by(|finding| finding.rule).cloned().collect()
+            };
+            add_findings(page, STILL_FOUND, &shown);
             if shown.len() < findings.len() {
-                out::line(format!("  and {} more, listed above", findings.len() - shown.len()));
+                page.line(format!("  and {} more, listed above", findings.len() - shown.len()));
             }
-            shown
-                .iter()
-                .map(|finding| remedies::command(&finding.remedy))
-                .unique()
-                .for_each(|remedy| out::field("To mend", remedy));
+            for command in shown.iter().map(|finding| remedies::command(&finding.remedy)).unique() {
+                page.field("To mend", command);
+            }
         }
         Err(error) => {
-            out::row(&[(out::BOLD, &"\n`verify` will reach no verdict")]);
-            out::row(&[(out::NOTICE, &format!("  {}", text::printable(&error.to_string())))]);
+            page.row(&[(out::BOLD, &"\n`verify` will reach no verdict")]);
+            page.row(&[(out::NOTICE, &format!("  {}", text::printable(&error.to_string())))]);
             if let Some(way_out) = errors::way_out(error) {
-                out::field("To mend", way_out);
+                page.field("To mend", way_out);
             }
         }
     }
