@@ -15,6 +15,19 @@ fn git_finds_the_man_pages() {
     assert_says(&p.command("man").arg("git-aidlc-keys-add").assert().success().said(), "git aidlc keys add");
 }
 
+#[test]
+fn help_and_the_man_page_begin_with_the_persons_commands() {
+    let p = Project::without_the_tool();
+    p.aidlc(&["man", "pages"]);
+    for (text, sign, next) in
+        [(p.aidlc(&["-h"]), "  sign ", "  next "), (p.read("pages/git-aidlc.1"), "sign(1)", "next(1)")]
+    {
+        let (for_the_person, the_rest) = text.split_once("Your agent").unwrap();
+        assert_says(for_the_person, sign);
+        assert_says(the_rest, next);
+    }
+}
+
 /// Installs the completions where the manual says, and types into a real shell.
 #[track_caller]
 fn check_completions(shell: &str, file: &str, (rc, start_up): (&str, &str)) {

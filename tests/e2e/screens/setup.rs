@@ -18,10 +18,18 @@ const V1_RECORD: [(&str, &str); 5] = [
     (".kiro/specs/cart/spec.json", r#"{"feature_name": "cart", "phase": "initialized", "approvals": {}}"#),
 ];
 
-/// The commands that a help page lists.
+/// The commands that a help page lists, under whichever headings, in the order of their names.
 fn commands(help: &str) -> Vec<&str> {
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect()
+    let mut names = Vec::new();
+    for section in help.split("\n\n") {
+        let Some((heading, listed)) = section.split_once(":\n") else { continue };
+        if !heading.contains('\n') && !["Options", "Arguments"].contains(&heading) && !heading.starts_with(' ') {
+            names.extend(listed.lines().filter_map(|line| line.split_whitespace().next()));
+        }
+    }
+    names.retain(|name| *name != "help");
+    names.sort_unstable();
+    names
 }
 
 #[test]

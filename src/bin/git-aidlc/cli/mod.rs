@@ -8,6 +8,7 @@ mod decide;
 pub mod forge_client;
 mod free_text;
 mod git_hook;
+mod overview;
 #[cfg(test)]
 mod reference_page;
 pub mod signing;
@@ -21,13 +22,14 @@ use git_aidlc::error::{ErrorKind, Result};
 use git_aidlc::{Intent, Workspace};
 
 use self::commands::*;
+use self::overview::GroupedHelp;
 use crate::screens::{damage, errors, notices, out};
 use crate::setup;
 
 /// Staged workflows for coding agents: the agent works, a person decides at gates, and CI proves it
 #[derive(Parser)]
 #[command(name = "git-aidlc", bin_name = "git aidlc", version)]
-#[command(after_help = "Exit status: 0 done, 1 refused or findings, 2 could not run.")]
+#[command(after_help = "Exit status: 0 done, 1 refused or findings, 2 could not run.", with_grouped_help())]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,

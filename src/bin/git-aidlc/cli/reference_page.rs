@@ -5,11 +5,12 @@ use std::fmt::Write;
 use clap::{Arg, Command, CommandFactory};
 
 use super::Cli;
+use super::overview::GROUPS;
 
 const INTRODUCTION: &str = "# Commands\n\n\
     <!-- Generated from the program's definition by `AIDLC_BLESS=1 cargo test reference_page`. -->\n\n\
     Exit status: 0 done, 1 refused or findings, 2 could not run. Nothing prompts without a terminal. \
-    `git aidlc COMMAND -h` prints the same as this page.\n\n| Command | Does |\n|---|---|\n";
+    `git aidlc COMMAND -h` prints the same as this page. The commands are grouped by who types them.\n";
 
 fn cell(text: impl ToString) -> String {
     text.to_string().replace('|', "\\|").replace('\n', " ")
@@ -55,8 +56,12 @@ fn the_reference_page_is_current() {
     let mut cli = Cli::command();
     cli.build();
     let mut page = String::from(INTRODUCTION);
-    visible(&cli)
-        .for_each(|command| writeln!(page, "| [`{command}`](#{command}) | {} |", cell(about(command))).unwrap());
+    for group in &GROUPS {
+        write!(page, "\n| {} | Does |\n|---|---|\n", group.heading).unwrap();
+        for command in group.commands(&cli) {
+            writeln!(page, "| [`{command}`](#{command}) | {} |", cell(about(command))).unwrap();
+        }
+    }
     visible(&cli).for_each(|command| section(&mut page, command.get_name(), command));
 
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/commands.md");
