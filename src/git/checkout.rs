@@ -11,6 +11,8 @@ use crate::model::names::{Branch, ObjectId, paths};
 use crate::model::remedy::Help;
 use crate::notice::Notice;
 
+const CLEAR_THE_WAY: &str = "commit, stash or move the files in the way, then run the command again";
+
 /// Where a new branch is checked out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Checkout {
@@ -118,6 +120,9 @@ impl Repo {
         if let Some(operation) = self.operation_in_progress() {
             return Err(operation.refusal());
         }
+        if self.is_sparse() {
+            self.require_nothing_in_the_way_of(commit)?;
+        }
         // By default git writes over an ignored file without a word.
         let switched = self.git(["switch", "--quiet", "--no-overwrite-ignore"]).args(arguments).run();
         let Err(failure) = switched else { return Ok(()) };
@@ -129,7 +134,24 @@ impl Repo {
         if self.undo_half_a_switch(commit)? {
             return Err(failure.help("nothing was changed; put that right, then run the command again"));
         }
-        Err(Error::refused(failure).help("commit, stash or move the files in the way, then run the command again"))
+        Err(Error::refused(failure).help(CLEAR_THE_WAY))
+    }
+
+    /// In a sparse checkout, git writes over an untracked file that `commit` has too, whatever it is told.
+    fn require_nothing_in_the_way_of(&self, commit: ObjectId) -> Result<()> {
+        let Some(head) = self.head()? else { return Ok(()) };
+        for change in self.diff(self.tree_of(head)?, self.tree_of(commit)?)? {
+            let (None, Some(arriving)) = (change.old, change.new) else { continue };
+            if !self.root()?.join(&change.path).is_file() {
+                continue;
+            }
+            let present = self.snapshot_files(std::slice::from_ref(&change.path))?;
+            if present.iter().any(|(_, file)| file.is_some_and(|file| file.id != arriving.id)) {
+                let error = Error::refused(format!("{} isn't committed, and would be written over", change.path));
+                return Err(error.help(CLEAR_THE_WAY));
+            }
+        }
+        Ok(())
     }
 
     /// git brings the files of `commit` in before it moves any ref, and leaves them staged if that
