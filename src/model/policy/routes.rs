@@ -69,6 +69,11 @@ impl Routes {
         self.stages.get(name)
     }
 
+    /// Returns the name of each scope, and of each workflow without scopes.
+    pub fn names(&self) -> impl Iterator<Item = &Slug> {
+        self.stages.keys()
+    }
+
     pub(super) fn has_stage(&self, slug: &Slug) -> bool {
         self.workflows.iter().any(|workflow| workflow.stage(slug).is_some())
     }

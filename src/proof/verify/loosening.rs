@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::model::approvers::{Approvers, Person};
 use crate::model::finding::Finding;
 use crate::model::names::{Slug, layout};
-use crate::model::policy::{Globs, PathRule, Policy, Signers};
+use crate::model::policy::{Globs, PathRule, Policy, QUICK, Signers};
 
 /// A rule that the pull request loosens.
 struct Loosened {
@@ -211,6 +211,8 @@ impl Comparison<'_> {
             Some("opens a shortcut")
         } else if allows_more_scopes {
             Some("allows more scopes")
+        } else if self.lets_a_scope_do_without(slug) {
+            Some("lets a scope do without the stage")
         } else if after.merge_point != before.merge_point {
             Some("moves the merge point")
         } else if self.changes_workflows() {
@@ -218,6 +220,18 @@ impl Comparison<'_> {
         } else {
             None
         }
+    }
+
+    /// Source doesn't wait for a stage that its scope lacks, so adding, overriding or restoring a scope
+    /// can open a way round. `quick` is none by itself: only `shortcuts` makes it one.
+    fn lets_a_scope_do_without(&self, slug: &Slug) -> bool {
+        let before = self.before.policy;
+        let after = self.after.policy;
+        let lacks_stage =
+            |policy: &Policy, name: &Slug| policy.routes.stages_of(name).is_some_and(|stages| !stages.contains(slug));
+        let mut may_merge = after.routes.names().filter(|name| after.allows_route(name) && name.as_str() != QUICK);
+        // A new workflow has a name here too, and is reported as what it is.
+        !self.changes_workflows() && may_merge.any(|name| lacks_stage(after, name) && !lacks_stage(before, name))
     }
 
     fn lets_a_bot_change_more(&self) -> bool {

@@ -121,3 +121,23 @@ fn a_role_of_reviewers_keeps_its_rule_once_their_logins_are_gone() {
     propose(&p, || p.set_policy(""));
     p.assert_verify_says("unproven", "needs 1 signer in the role security");
 }
+
+#[test]
+fn a_scope_that_newly_does_without_a_stage_takes_its_signers() {
+    let add_scope = |p: &Project, name: &str, stages: &str| {
+        let scope = format!("{{name: {name}, workflow: aidlc, description: Ours, depth: minimal, stages: [{stages}]}}");
+        p.write(format!(".aidlc/scopes/{name}.yaml"), scope);
+        p.commit("Add a scope");
+    };
+    let (p, _) = guarded_by("stages: {nfr-requirements: {role: security}}\nscopes: [security-patch, bugfix]");
+    propose(&p, || add_scope(&p, "security-patch", "code-generation, build-and-test"));
+    p.assert_verify_says("unproven", "lets a scope do without the stage");
+    // The first has always done without the stage, and the second may not merge.
+    for name in ["bugfix", "hotfix"] {
+        propose(&p, || add_scope(&p, name, "code-generation, build-and-test"));
+        p.assert_verifies();
+    }
+    p.on_main(|| p.set_policy(&format!("{SECURITY}\nstages: {{nfr-requirements: {{role: security}}}}")));
+    propose(&p, || add_scope(&p, "hotfix", "code-generation, build-and-test"));
+    p.assert_verify_says("unproven", "lets a scope do without the stage");
+}
