@@ -161,6 +161,11 @@ impl Repo {
     }
 
     pub(crate) fn no_such_branch(&self, name: &Branch) -> Error {
+        // If the refs can't be read, the plainer error below is still true.
+        if let Ok(Some(remote)) = self.remote_with_unknown_trunk() {
+            return Error::cannot_run(format!("this clone has no branch {name}, and hasn't fetched {remote}'s trunk"))
+                .help(Help::FetchTrunk { remote });
+        }
         let remote = self.remote_for(None).map(|remote| remote.name);
         Error::cannot_run(format!("this clone has no branch {name}"))
             .help(Help::FetchBranch { remote, branch: name.clone() })

@@ -112,6 +112,9 @@ pub enum Help {
     CheckPromisorRemote,
     Unshallow,
     CheckRevision,
+    FetchTrunk {
+        remote: String,
+    },
     FetchBranch {
         remote: Option<String>,
         branch: Branch,

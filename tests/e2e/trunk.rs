@@ -270,3 +270,25 @@ fn a_routes_target_does_not_choose_the_policy() {
     p.try_aidlc(&["verify"]).code(1);
     p.aidlc(&["verify", "--base", "lax"]);
 }
+
+#[test]
+fn a_clone_of_one_branch_does_not_take_it_for_the_trunk() {
+    for naming in ["trunk: topic\n", ""] {
+        let project = Project::new();
+        project.git(&["switch", "--create", "topic"]);
+        project.set_policy(&format!("{naming}{LAX}\ncommands: {{reverse-engineering: ['{}']}}", trap(&project)));
+        project.git(&["switch", "main"]);
+        let p = project.clone_to("narrow", &["--single-branch", "--branch", "topic"]);
+        let remedy = "git remote set-branches origin '*' && git fetch origin && git remote set-head origin --auto";
+        assert_says(&p.aidlc(&["init"]), remedy);
+        p.git(&["switch", "--create", "mine"]);
+        p.edit_line(1);
+        p.commit("Edit a line");
+        assert_says(&p.assert_cannot_run(&["verify"]), "git remote set-branches origin");
+        p.command("sh").args(["-c", remedy]).assert().success();
+        p.assert_verify_finds("no-intent");
+        p.aidlc(&["start", "fix add", "--scope", "bugfix", "--here"]);
+        p.submit();
+        assert!(!has_run(&p));
+    }
+}

@@ -121,6 +121,29 @@ impl Repo {
         Ok(None)
     }
 
+    /// The project's remote, where this clone may hold just some branch of it and not the trunk. Git sets a
+    /// remote's HEAD whenever a clone takes the default branch, so what is here instead may be anyone's.
+    pub fn remote_with_unknown_trunk(&self) -> Result<Option<String>> {
+        if self.recorded_trunk().is_some() || self.evident_trunk()?.is_some() {
+            return Ok(None);
+        }
+        let Some(remote) = self.project_remote()? else { return Ok(None) };
+        let is_narrow = self.config(&format!("remote.{remote}.fetch")).is_some_and(|refspec| !refspec.contains('*'));
+        if is_narrow || self.has_fetched_settings(&remote)? {
+            return Ok(Some(remote));
+        }
+        Ok(None)
+    }
+
+    /// Fetching one branch into an empty repository leaves no mark in the configuration. Settings that are
+    /// committed where `init` has never run must have come that way.
+    fn has_fetched_settings(&self, remote: &str) -> Result<bool> {
+        if self.committed()?.folder(SETTINGS)?.is_none() {
+            return Ok(false);
+        }
+        Ok(self.branches()?.iter().any(|(branch, _)| branch.remote.as_deref() == Some(remote)))
+    }
+
     fn has_a_usual_trunk(&self) -> Result<bool> {
         for trunk in Self::USUAL_TRUNKS {
             if self.tip(&Branch::new(trunk).full_name())?.is_some() {

@@ -92,7 +92,12 @@ impl Workspace {
 
     /// The branch that this working tree's policy calls the trunk, if that is not the trunk.
     pub fn other_trunk_named_here(&self) -> Option<&Branch> {
-        self.own_policy.trunk.as_ref().filter(|named| **named != self.trunk)
+        let named = self.own_policy.trunk.as_ref().filter(|named| **named != self.trunk)?;
+        // A clone that hasn't fetched the trunk has no name to hold against this one.
+        if matches!(self.repo.remote_with_unknown_trunk(), Ok(Some(_))) {
+            return None;
+        }
+        Some(named)
     }
 
     /// Where this branch left the trunk.

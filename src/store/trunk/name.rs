@@ -36,6 +36,10 @@ impl Workspace {
         if let Some(recorded) = repo.recorded_trunk() {
             return Ok(recorded);
         }
+        // No such branch is here, so the default policy holds, and whatever needs the trunk says how to fetch it.
+        if repo.remote_with_unknown_trunk()?.is_some() {
+            return Ok(Branch::new(Repo::USUAL_TRUNKS[0]));
+        }
         let Some(proposed) = proposed else { return repo.likely_trunk() };
         if repo.published_tip(proposed)?.is_some() {
             return Ok(proposed.clone());

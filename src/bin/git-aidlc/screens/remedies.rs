@@ -118,6 +118,7 @@ pub fn help(help: &Help) -> String {
         Help::CheckPromisorRemote => "this partial clone needs its remote; check `git fetch`".into(),
         Help::Unshallow => "run `git fetch --unshallow`; in CI, set `fetch-depth: 0` or `GIT_DEPTH: 0`".into(),
         Help::CheckRevision => "check the name, or run `git fetch`".into(),
+        Help::FetchTrunk { remote } => format!("run `{}`", fetch_trunk(remote)),
         Help::FetchBranch { remote, branch } => {
             // Spelled out in full, so that it works in a single-branch clone too.
             let remote = remote.as_deref().unwrap_or("REMOTE");
@@ -312,4 +313,10 @@ fn pathspec(raw: &[u8]) -> String {
         }
     }
     shell_path(&pattern)
+}
+
+/// Widens a single-branch clone, and asks the remote for its default branch.
+pub fn fetch_trunk(remote: &str) -> String {
+    let remote = shell_word(remote);
+    format!("git remote set-branches {remote} '*' && git fetch {remote} && git remote set-head {remote} --auto")
 }

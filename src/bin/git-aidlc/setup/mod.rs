@@ -31,8 +31,13 @@ pub fn install(repo: &Repo, consent: settings::Consent<'_>) -> Result<Vec<String
         return hooks::install(&site);
     }
     let mut lines = Vec::new();
-    lines.extend(settings::write(repo, consent)?);
-    trunk::record_trunk(repo)?;
+    if let Some(remote) = repo.remote_with_unknown_trunk()? {
+        let fetch = crate::screens::remedies::fetch_trunk(&remote);
+        lines.push(format!("This clone hasn't fetched {remote}'s trunk, so the default policy holds; run `{fetch}`"));
+    } else {
+        lines.extend(settings::write(repo, consent)?);
+        trunk::record_trunk(repo)?;
+    }
     merge_driver::install(&site)?;
     lines.extend(hooks::install(&site)?);
     Ok(lines)
