@@ -7,6 +7,7 @@ use crate::model::engine::Time;
 use crate::model::finding::{Finding, Rule};
 use crate::model::policy::{Policy, Signers, Strength};
 use crate::model::remedy::Remedy;
+use crate::model::text;
 
 /// Someone's word for the whole pull request as it stands, or for one gate of it.
 #[derive(Debug, Clone)]
@@ -25,6 +26,8 @@ pub struct Standard<'a> {
     pub policy: &'a Policy,
     /// The names of those who wrote the pull request.
     pub authors: &'a BTreeSet<String>,
+    /// The signatures that don't cover the pull request as it now stands.
+    pub outdated: &'a [Proof],
 }
 
 impl Standard<'_> {
@@ -62,6 +65,13 @@ impl Standard<'_> {
         if people.len() >= signers.count() {
             return None;
         }
-        Some(finding(format!("{subject} needs {signers}, and has {}", people.len())))
+        let mut message = format!("{subject} needs {signers}, and has {}", people.len());
+        let outdated = self.outdated.iter().filter(|proof| self.objection(proof).is_none());
+        let willing = outdated.map(|proof| &proof.person).filter(has_role).filter(|person| !people.contains(person));
+        let names: BTreeSet<_> = willing.map(Person::name).collect();
+        if !names.is_empty() {
+            message += &format!("; {} signed only part of this, and must sign again", text::listed(names));
+        }
+        Some(finding(message))
     }
 }

@@ -140,7 +140,7 @@ pub(crate) fn judge(
     slips.extend(proofs.bad_signatures.iter().cloned());
     let mut authors = authors::among_signers(proposal, trust, policy, &proofs)?;
     authors.extend(request.forge.authors.iter().cloned());
-    let standard = Standard { policy, authors: &authors };
+    let standard = Standard { policy, authors: &authors, outdated: &proofs.outdated };
 
     let paths_needing_proof = proposal.paths_needing_proof(policy);
     let trusted_bot = request.forge.bot.as_deref().filter(|login| proposal.is_left_to_bot(policy, login));

@@ -19,6 +19,10 @@ use crate::proof::signature::ValidSignature;
 pub struct Proofs {
     /// Each says yes to the whole pull request as it stands.
     pub fresh: Vec<Proof>,
+    /// The events whose signatures are among those.
+    pub fresh_events: HashSet<EventId>,
+    /// The other yeses for this target.
+    pub outdated: Vec<Proof>,
     /// Each yes that an approver signed for this target, whatever came after it.
     pub by_event: HashMap<EventId, Proof>,
     /// Each rejection or abandonment that an approver signed. It shows who objected, and proves nothing.
@@ -79,6 +83,9 @@ pub fn assess(
     if request.forge.proofs.is_empty() && !fresh.is_empty() {
         proofs.uncovered = uncovered(proposal, &by_approvers, &fresh);
     }
+    proofs.fresh_events = fresh.iter().map(|yes| yes.id).collect();
+    let outdated = yeses.iter().filter(|yes| !proofs.fresh_events.contains(&yes.id));
+    proofs.outdated = outdated.map(|yes| yes.proof.clone()).collect();
     proofs.by_event = yeses.iter().map(|yes| (yes.id, yes.proof.clone())).collect();
     proofs.fresh.extend(fresh.into_iter().map(|yes| yes.proof.clone()));
     Ok(proofs)
