@@ -97,7 +97,47 @@ fn wide_encoding(bytes: &[u8]) -> Option<Encoding> {
     } else if is_most(pairs().filter(|(first, second)| *first == 0 && *second != 0).count()) {
         Some(Encoding::Utf16Be)
     } else {
-        None
+        east_asian_utf16(bytes)
+    }
+}
+
+/// Japanese in UTF-16 has few NULs, so it is recognised by the characters that it decodes to.
+fn east_asian_utf16(bytes: &[u8]) -> Option<Encoding> {
+    let little = CharacterCount::of(bytes, u16::from_le_bytes);
+    let big = CharacterCount::of(bytes, u16::from_be_bytes);
+    let encoding = if little.ascii_or_kana >= big.ascii_or_kana { Encoding::Utf16Le } else { Encoding::Utf16Be };
+    let count = if encoding == Encoding::Utf16Le { little } else { big };
+    let units = bytes.len() / 2;
+    let is_language = count.ascii_or_kana > 0 && (count.ascii_or_kana + count.other_letters) * 10 >= units * 9;
+    // Pairs of ASCII letters decode to kanji too, so kanji alone don't outweigh a reading in single bytes.
+    let is_clearly_wide = count.ascii_or_kana * 4 >= units;
+    if is_language && !bytes.starts_with(b"#!") && (is_clearly_wide || !is_mostly_text(bytes)) {
+        return Some(encoding);
+    }
+    None
+}
+
+/// How many of a file's pairs of bytes would be common characters in UTF-16.
+#[derive(Default)]
+struct CharacterCount {
+    ascii_or_kana: usize,
+    /// These are kanji, Hangul, wide forms and punctuation.
+    other_letters: usize,
+}
+
+impl CharacterCount {
+    fn of(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> Self {
+        let mut count = Self::default();
+        for (first, second) in bytes.iter().copied().tuples() {
+            match to_unit([first, second]) {
+                0x09 | 0x0a | 0x0d | 0x20..=0x7e | 0x3041..=0x30ff => count.ascii_or_kana += 1,
+                0x2010..=0x26ff | 0x3000..=0x301f | 0x4e00..=0x9fff | 0xac00..=0xd7a3 | 0xff01..=0xffe6 => {
+                    count.other_letters += 1;
+                }
+                _ => {}
+            }
+        }
+        count
     }
 }
 
@@ -161,6 +201,17 @@ mod tests {
         assert_eq!(read(utf16("del prod\n", u16::to_le_bytes)), Some((Encoding::Utf16Le, "del prod".into())));
         let utf32: Vec<u8> = marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
         assert_eq!(read(utf32), Some((Encoding::Utf32Le, text.into())));
+    }
+
+    #[test]
+    fn japanese_in_utf_16_needs_no_mark() {
+        for text in [
+            "# 在庫を削除する処理です\nRemove-Item",
+            "これは、在庫をすべて削除します。\n本番環境では使わないでください。",
+        ] {
+            assert_eq!(read(utf16(text, u16::to_le_bytes)), Some((Encoding::Utf16Le, text.into())));
+            assert_eq!(read(utf16(text, u16::to_be_bytes)), Some((Encoding::Utf16Be, text.into())));
+        }
     }
 
     #[test]
