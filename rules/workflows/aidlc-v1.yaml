@@ -23,9 +23,9 @@ stages:
     drops_when: [greenfield]
     produces:
       - {name: business-overview}
-      - {name: architecture}
+      - {name: architecture, main: true}
       - {name: code-structure}
-      - {name: api-documentation}
+      - {name: api-documentation, optional: true}
       - {name: component-inventory}
       - {name: technology-stack}
       - {name: dependencies}
@@ -43,9 +43,11 @@ stages:
     may_consume: [business-overview, architecture, code-structure]
     produces:
       - name: requirements
+        main: true
         uses: [requirements]
         sections: [Functional Requirements, Non-Functional Requirements, Out of Scope]
-      - {name: requirement-verification-questions, kind: questions}
+        minimal_sections: [Functional Requirements]
+      - {name: requirement-verification-questions, kind: questions, optional: true}
 
   - slug: user-stories
     number: "4"
@@ -57,11 +59,11 @@ stages:
     consumes: [requirements]
     may_consume: [business-overview]
     plan:
-      - {name: story-generation-plan, kind: plan, file: "{root}/inception/plans/story-generation-plan.md"}
+      - {name: story-generation-plan, main: true, kind: plan, file: "{root}/inception/plans/story-generation-plan.md"}
       - {name: user-stories-assessment, file: "{root}/inception/plans/user-stories-assessment.md"}
       - {name: user-stories-questions, kind: questions, optional: true}
     produces:
-      - {name: stories, uses: [stories]}
+      - {name: stories, main: true, uses: [stories]}
       - {name: personas}
 
   - slug: workflow-planning
@@ -73,7 +75,11 @@ stages:
     consumes: [requirements]
     may_consume: [stories, architecture, component-inventory, dependencies]
     produces:
-      - {name: execution-plan, uses: [route], file: "{root}/inception/plans/execution-plan.md", sections: [Impact, Stages]}
+      - name: execution-plan
+        main: true
+        uses: [route]
+        file: "{root}/inception/plans/execution-plan.md"
+        sections: [Impact, Stages]
       - {name: workflow-planning-questions, kind: questions, optional: true}
 
   - slug: application-design
@@ -87,10 +93,10 @@ stages:
     consumes: [requirements]
     may_consume: [stories, execution-plan, architecture, component-inventory]
     produces:
-      - {name: application-design, uses: [design]}
+      - {name: application-design, main: true, uses: [design]}
       - {name: components, uses: [design]}
       - {name: component-methods}
-      - {name: services}
+      - {name: services, optional: true}
       - {name: component-dependency}
       - {name: application-design-plan, file: "{root}/inception/plans/application-design-plan.md"}
       - {name: application-design-questions, kind: questions, optional: true}
@@ -106,11 +112,11 @@ stages:
     consumes: [requirements]
     may_consume: [stories, components, component-dependency]
     plan:
-      - {name: unit-of-work-plan, kind: plan, file: "{root}/inception/plans/unit-of-work-plan.md"}
+      - {name: unit-of-work-plan, main: true, kind: plan, file: "{root}/inception/plans/unit-of-work-plan.md"}
       - {name: units-generation-questions, kind: questions, optional: true}
     produces:
       - {name: unit-of-work}
-      - {name: unit-of-work-dependency, kind: units}
+      - {name: unit-of-work-dependency, main: true, kind: units}
       - {name: unit-of-work-story-map}
 
   - slug: functional-design
@@ -124,9 +130,9 @@ stages:
     consumes: [requirements]
     may_consume: [unit-of-work, unit-of-work-story-map, stories, components, component-methods]
     produces:
-      - {name: business-logic-model, uses: [design]}
-      - {name: business-rules, uses: [design]}
-      - {name: domain-entities}
+      - {name: business-logic-model, main: true, uses: [design]}
+      - {name: business-rules, optional: true, uses: [design]}
+      - {name: domain-entities, optional: true}
       - {name: frontend-components, optional: true}
       - {name: functional-design-plan, file: "{root}/construction/plans/{unit}-functional-design-plan.md"}
       - {name: functional-design-questions, kind: questions, optional: true}
@@ -142,8 +148,8 @@ stages:
     consumes: [requirements]
     may_consume: [business-logic-model, business-rules, technology-stack]
     produces:
-      - {name: nfr-requirements}
-      - {name: tech-stack-decisions}
+      - {name: nfr-requirements, main: true}
+      - {name: tech-stack-decisions, optional: true}
       - {name: nfr-requirements-plan, file: "{root}/construction/plans/{unit}-nfr-requirements-plan.md"}
       - {name: nfr-requirements-questions, kind: questions, optional: true}
 
@@ -158,8 +164,8 @@ stages:
     consumes: [nfr-requirements, tech-stack-decisions]
     may_consume: [business-logic-model]
     produces:
-      - {name: nfr-design-patterns, uses: [design]}
-      - {name: logical-components}
+      - {name: nfr-design-patterns, main: true, uses: [design]}
+      - {name: logical-components, optional: true}
       - {name: nfr-design-plan, file: "{root}/construction/plans/{unit}-nfr-design-plan.md"}
       - {name: nfr-design-questions, kind: questions, optional: true}
 
@@ -174,7 +180,7 @@ stages:
     consumes: [requirements]
     may_consume: [business-logic-model, nfr-design-patterns, logical-components]
     produces:
-      - {name: infrastructure-design, uses: [design]}
+      - {name: infrastructure-design, main: true, uses: [design]}
       - {name: deployment-architecture}
       - {name: shared-infrastructure, optional: true}
       - {name: infrastructure-design-plan, file: "{root}/construction/plans/{unit}-infrastructure-design-plan.md"}
@@ -195,12 +201,13 @@ stages:
        infrastructure-design, code-structure]
     plan:
       - name: code-generation-plan
+        main: true
         kind: plan
         file: "{root}/construction/plans/{unit}-code-generation-plan.md"
         sections: [Steps]
       - {name: code-generation-questions, kind: questions, optional: true}
     produces:
-      - {name: code-summary}
+      - {name: code-summary, main: true}
 
   - slug: build-and-test
     number: "13"
@@ -211,11 +218,11 @@ stages:
     consumes: [code-generation-plan, code-summary]
     may_consume: [requirements]
     produces:
-      - {name: build-and-test-summary}
+      - {name: build-and-test-summary, main: true}
       - {name: build-instructions}
       - {name: unit-test-instructions}
-      - {name: integration-test-instructions}
-      - {name: performance-test-instructions}
+      - {name: integration-test-instructions, optional: true}
+      - {name: performance-test-instructions, optional: true}
       - {name: contract-test-instructions, optional: true}
       - {name: security-test-instructions, optional: true}
       - {name: e2e-test-instructions, optional: true}

@@ -24,9 +24,12 @@ stages:
     supports: [architect]
     reviewer: product-lead
     produces:
-      - {name: intent-statement, sections: [Problem, Outcome, Assumptions]}
+      - name: intent-statement
+        main: true
+        sections: [Problem, Outcome, Assumptions]
+        minimal_sections: [Problem, Outcome]
       - {name: stakeholder-map}
-      - {name: intent-capture-questions, kind: questions}
+      - {name: intent-capture-questions, kind: questions, optional: true}
 
   - slug: market-research
     number: "1.2"
@@ -38,9 +41,9 @@ stages:
     consumes: [intent-statement]
     produces:
       - {name: competitive-analysis}
-      - {name: market-trends}
-      - {name: build-vs-buy, sections: [Options, Recommendation]}
-      - {name: market-research-questions, kind: questions}
+      - {name: market-trends, optional: true}
+      - {name: build-vs-buy, main: true, sections: [Options, Recommendation]}
+      - {name: market-research-questions, kind: questions, optional: true}
 
   - slug: feasibility
     number: "1.3"
@@ -53,10 +56,10 @@ stages:
     consumes: [intent-statement]
     may_consume: [competitive-analysis, market-trends, build-vs-buy]
     produces:
-      - {name: feasibility-assessment, sections: [Verdict, Evidence]}
-      - {name: constraint-register}
+      - {name: feasibility-assessment, main: true, sections: [Verdict, Evidence]}
+      - {name: constraint-register, optional: true}
       - {name: raid-log}
-      - {name: feasibility-questions, kind: questions}
+      - {name: feasibility-questions, kind: questions, optional: true}
 
   - slug: scope-definition
     number: "1.4"
@@ -67,9 +70,9 @@ stages:
     consumes: [intent-statement]
     may_consume: [feasibility-assessment, constraint-register]
     produces:
-      - {name: scope-document, sections: [In Scope, Out of Scope]}
+      - {name: scope-document, main: true, sections: [In Scope, Out of Scope]}
       - {name: intent-backlog}
-      - {name: scope-definition-questions, kind: questions}
+      - {name: scope-definition-questions, kind: questions, optional: true}
 
   - slug: team-formation
     number: "1.5"
@@ -81,10 +84,10 @@ stages:
     consumes: [scope-document, intent-backlog]
     may_consume: [feasibility-assessment]
     produces:
-      - {name: team-assessment}
+      - {name: team-assessment, main: true}
       - {name: skill-matrix}
       - {name: mob-composition}
-      - {name: team-formation-questions, kind: questions}
+      - {name: team-formation-questions, kind: questions, optional: true}
 
   - slug: rough-mockups
     number: "1.6"
@@ -97,9 +100,9 @@ stages:
     skip_if: no interface changes
     consumes: [scope-document, intent-backlog, intent-statement]
     produces:
-      - {name: wireframes}
+      - {name: wireframes, main: true}
       - {name: user-flow}
-      - {name: rough-mockups-questions, kind: questions}
+      - {name: rough-mockups-questions, kind: questions, optional: true}
 
   - slug: approval-handoff
     number: "1.7"
@@ -110,10 +113,10 @@ stages:
     consumes: [scope-document, intent-backlog, intent-statement, stakeholder-map]
     may_consume: [competitive-analysis, feasibility-assessment, constraint-register, team-assessment, wireframes]
     produces:
-      - {name: initiative-brief, sections: [Recommendation, Risks]}
+      - {name: initiative-brief, main: true, sections: [Recommendation, Risks]}
       - {name: decision-log}
       - {name: phase-check-ideation, file: "{root}/verification/phase-check-ideation.md"}
-      - {name: approval-handoff-questions, kind: questions}
+      - {name: approval-handoff-questions, kind: questions, optional: true}
 
   - slug: reverse-engineering
     number: "2.1"
@@ -128,9 +131,9 @@ stages:
     folder: "{codekb}"
     produces:
       - {name: business-overview}
-      - {name: architecture}
+      - {name: architecture, main: true}
       - {name: code-structure}
-      - {name: api-documentation}
+      - {name: api-documentation, optional: true}
       - {name: component-inventory}
       - {name: technology-stack}
       - {name: dependencies}
@@ -148,8 +151,8 @@ stages:
     skip_if: the memory already states it and the person confirms that it holds
     may_consume: [code-structure, technology-stack, dependencies, code-quality-assessment, architecture, business-overview]
     produces:
-      - {name: team-practices, sections: [Way of Working, Testing Posture, Deployment, Code Style]}
-      - {name: discovered-rules}
+      - {name: team-practices, main: true, sections: [Way of Working, Testing Posture, Deployment, Code Style]}
+      - {name: discovered-rules, optional: true}
       - {name: evidence}
       - {name: practices-discovery-timestamp}
       - {name: practices-discovery-questions, kind: questions, optional: true}
@@ -164,9 +167,11 @@ stages:
     may_consume: [intent-statement, scope-document, team-practices, business-overview, architecture, code-structure]
     produces:
       - name: requirements
+        main: true
         uses: [requirements]
         sections: [Functional Requirements, Non-Functional Requirements, Out of Scope]
-      - {name: requirements-analysis-questions, kind: questions}
+        minimal_sections: [Functional Requirements]
+      - {name: requirements-analysis-questions, kind: questions, optional: true}
 
   - slug: user-stories
     number: "2.4"
@@ -181,10 +186,10 @@ stages:
     consumes: [requirements]
     may_consume: [team-practices, business-overview, component-inventory]
     produces:
-      - {name: stories, uses: [stories]}
+      - {name: stories, main: true, uses: [stories]}
       - {name: personas}
       - {name: user-stories-assessment}
-      - {name: traceability, kind: traceability}
+      - {name: traceability, kind: traceability, optional: true}
       - {name: user-stories-questions, kind: questions, optional: true}
 
   - slug: refined-mockups
@@ -199,11 +204,11 @@ stages:
     consumes: [wireframes, user-flow, requirements]
     may_consume: [stories, team-practices]
     produces:
-      - {name: mockups}
+      - {name: mockups, main: true}
       - {name: interaction-spec}
-      - {name: design-system-mapping}
+      - {name: design-system-mapping, optional: true}
       - {name: accessibility-checklist}
-      - {name: refined-mockups-questions, kind: questions}
+      - {name: refined-mockups-questions, kind: questions, optional: true}
 
   - slug: domain-design
     number: "2.6"
@@ -219,9 +224,9 @@ stages:
     consumes: [requirements]
     may_consume: [stories, team-practices, architecture, component-inventory]
     produces:
-      - {name: components, uses: [design], sections: [Components, Interactions]}
-      - {name: decisions}
-      - {name: traceability, kind: traceability}
+      - {name: components, main: true, uses: [design], sections: [Components, Interactions]}
+      - {name: decisions, optional: true}
+      - {name: traceability, kind: traceability, optional: true}
       - {name: domain-design-questions, kind: questions, optional: true}
 
   - slug: units-generation
@@ -235,9 +240,9 @@ stages:
     may_consume: [decisions, stories]
     produces:
       - {name: unit-of-work}
-      - {name: unit-of-work-dependency, kind: units}
+      - {name: unit-of-work-dependency, main: true, kind: units}
       - {name: unit-of-work-story-map}
-      - {name: traceability, kind: traceability}
+      - {name: traceability, kind: traceability, optional: true}
       - {name: units-generation-questions, kind: questions, optional: true}
 
   - slug: contract-design
@@ -252,7 +257,7 @@ stages:
     consumes: [unit-of-work, unit-of-work-dependency]
     may_consume: [components, requirements]
     produces:
-      - {name: contract-summary, uses: [design], sections: [Contracts, Compatibility]}
+      - {name: contract-summary, main: true, uses: [design], sections: [Contracts, Compatibility]}
       - {name: contract-design-questions, kind: questions, optional: true}
 
   - slug: delivery-planning
@@ -264,12 +269,12 @@ stages:
     consumes: [requirements, components, unit-of-work, unit-of-work-dependency]
     may_consume: [stories, mockups, unit-of-work-story-map, contract-summary, team-practices]
     produces:
-      - {name: bolt-plan}
-      - {name: team-allocation}
+      - {name: bolt-plan, main: true}
+      - {name: team-allocation, optional: true}
       - {name: risk-and-sequencing-rationale}
-      - {name: external-dependency-map}
+      - {name: external-dependency-map, optional: true}
       - {name: phase-check-inception, file: "{root}/verification/phase-check-inception.md"}
-      - {name: delivery-planning-questions, kind: questions}
+      - {name: delivery-planning-questions, kind: questions, optional: true}
 
   - slug: functional-design
     number: "3.1"
@@ -284,11 +289,16 @@ stages:
     consumes: [requirements]
     may_consume: [unit-of-work, unit-of-work-story-map, stories, components, contract-summary]
     produces:
-      - {name: functional-spec, uses: [design], for_units: [service, ui, library], sections: [Behaviour, Errors]}
-      - {name: entities, for_units: [service, spec, library]}
-      - {name: rules, uses: [design], for_units: [service, spec, library]}
+      - name: functional-spec
+        main: true
+        uses: [design]
+        for_units: [service, spec, ui, library]
+        sections: [Behaviour, Errors]
+        minimal_sections: [Behaviour]
+      - {name: entities, optional: true, for_units: [service, spec, library]}
+      - {name: rules, optional: true, uses: [design], for_units: [service, spec, library]}
       - {name: frontend-components, optional: true, for_units: [ui]}
-      - {name: traceability, kind: traceability, for_units: [service, spec, ui, library]}
+      - {name: traceability, kind: traceability, optional: true, for_units: [service, spec, ui, library]}
       - {name: functional-design-questions, kind: questions, optional: true}
 
   - slug: nfr-requirements
@@ -304,13 +314,13 @@ stages:
     consumes: [functional-spec, rules, requirements]
     may_consume: [contract-summary, technology-stack]
     produces:
-      - {name: security-requirements}
-      - {name: performance-requirements, for_units: [service, ui]}
-      - {name: scalability-requirements, for_units: [service]}
-      - {name: reliability-requirements, for_units: [service]}
-      - {name: observability-requirements, for_units: [service]}
-      - {name: tech-stack-decisions}
-      - {name: traceability, kind: traceability}
+      - {name: security-requirements, main: true}
+      - {name: performance-requirements, optional: true, for_units: [service, ui]}
+      - {name: scalability-requirements, optional: true, for_units: [service]}
+      - {name: reliability-requirements, optional: true, for_units: [service]}
+      - {name: observability-requirements, optional: true, for_units: [service]}
+      - {name: tech-stack-decisions, optional: true}
+      - {name: traceability, kind: traceability, optional: true}
       - {name: nfr-requirements-questions, kind: questions, optional: true}
 
   - slug: nfr-design
@@ -328,13 +338,13 @@ stages:
        observability-requirements, tech-stack-decisions, functional-spec]
     may_consume: [contract-summary]
     produces:
-      - {name: security-design, uses: [design]}
-      - {name: performance-design, uses: [design], for_units: [service, ui]}
-      - {name: scalability-design, uses: [design], for_units: [service]}
-      - {name: reliability-design, uses: [design], for_units: [service]}
-      - {name: observability-design, uses: [design], for_units: [service]}
-      - {name: logical-components, for_units: [service, ui, library]}
-      - {name: traceability, kind: traceability}
+      - {name: security-design, main: true, uses: [design]}
+      - {name: performance-design, optional: true, uses: [design], for_units: [service, ui]}
+      - {name: scalability-design, optional: true, uses: [design], for_units: [service]}
+      - {name: reliability-design, optional: true, uses: [design], for_units: [service]}
+      - {name: observability-design, optional: true, uses: [design], for_units: [service]}
+      - {name: logical-components, optional: true, for_units: [service, ui, library]}
+      - {name: traceability, kind: traceability, optional: true}
       - {name: nfr-design-questions, kind: questions, optional: true}
 
   - slug: infrastructure-design
@@ -352,10 +362,10 @@ stages:
        logical-components, components, functional-spec]
     may_consume: [contract-summary]
     produces:
-      - {name: infrastructure-specification, uses: [design], for_units: [service, ui, packaging]}
-      - {name: monitoring-design, for_units: [service, ui, packaging]}
+      - {name: infrastructure-specification, main: true, uses: [design], for_units: [service, ui, packaging]}
+      - {name: monitoring-design, optional: true, for_units: [service, ui, packaging]}
       - {name: cicd-pipeline, for_units: [service, ui, packaging, library]}
-      - {name: traceability, kind: traceability, for_units: [service, ui, packaging, library]}
+      - {name: traceability, kind: traceability, optional: true, for_units: [service, ui, packaging, library]}
       - {name: infrastructure-design-questions, kind: questions, optional: true}
 
   - slug: code-generation
@@ -373,12 +383,12 @@ stages:
       [unit-of-work, functional-spec, entities, rules, frontend-components, contract-summary, performance-design,
        security-design, reliability-design, infrastructure-specification, mockups, interaction-spec]
     plan:
-      - {name: code-generation-plan, kind: plan, sections: [Steps]}
+      - {name: code-generation-plan, main: true, kind: plan, sections: [Steps]}
       - {name: code-generation-questions, kind: questions, optional: true}
     produces:
-      - {name: code-summary}
+      - {name: code-summary, main: true}
       - {name: unit-test-instructions}
-      - {name: traceability, kind: traceability}
+      - {name: traceability, kind: traceability, optional: true}
 
   - slug: build-and-test
     number: "3.6"
@@ -390,13 +400,13 @@ stages:
     consumes: [code-generation-plan, unit-test-instructions, code-summary]
     may_consume: [requirements]
     produces:
-      - {name: build-and-test-summary}
+      - {name: build-and-test-summary, main: true}
       - {name: build-test-results}
       - {name: build-instructions}
-      - {name: integration-test-instructions}
-      - {name: performance-test-instructions}
-      - {name: security-test-instructions}
-      - {name: cross-unit-traceability}
+      - {name: integration-test-instructions, optional: true}
+      - {name: performance-test-instructions, optional: true}
+      - {name: security-test-instructions, optional: true}
+      - {name: cross-unit-traceability, optional: true}
 
   - slug: ci-pipeline
     number: "3.7"
@@ -408,10 +418,10 @@ stages:
     skip_if: the existing CI already covers it
     consumes: [code-summary, build-and-test-summary, build-test-results]
     produces:
-      - {name: ci-config}
+      - {name: ci-config, main: true}
       - {name: quality-gates}
       - {name: phase-check-construction, file: "{root}/verification/phase-check-construction.md"}
-      - {name: ci-pipeline-questions, kind: questions}
+      - {name: ci-pipeline-questions, kind: questions, optional: true}
 
   - slug: deployment-pipeline
     number: "4.1"
@@ -422,10 +432,10 @@ stages:
     skip_if: an existing pipeline releases it as it is, or nothing is deployed
     consumes: [ci-config, quality-gates, infrastructure-specification, cicd-pipeline]
     produces:
-      - {name: deployment-strategy}
+      - {name: deployment-strategy, main: true}
       - {name: cd-config}
       - {name: rollback-runbook}
-      - {name: deployment-pipeline-questions, kind: questions}
+      - {name: deployment-pipeline-questions, kind: questions, optional: true}
 
   - slug: environment-provisioning
     number: "4.2"
@@ -437,9 +447,9 @@ stages:
     skip_if: the environments exist and fit
     consumes: [infrastructure-specification, cd-config]
     produces:
-      - {name: environment-inventory}
+      - {name: environment-inventory, main: true}
       - {name: validation-report}
-      - {name: environment-provisioning-questions, kind: questions}
+      - {name: environment-provisioning-questions, kind: questions, optional: true}
 
   - slug: deployment-execution
     number: "4.3"
@@ -452,10 +462,10 @@ stages:
     consumes: [cd-config, deployment-strategy, environment-inventory, build-test-results]
     may_consume: [rollback-runbook]
     produces:
-      - {name: deployment-log}
+      - {name: deployment-log, main: true}
       - {name: smoke-test-results}
       - {name: health-check-report}
-      - {name: deployment-execution-questions, kind: questions}
+      - {name: deployment-execution-questions, kind: questions, optional: true}
 
   - slug: observability-setup
     number: "4.4"
@@ -468,11 +478,11 @@ stages:
     produces:
       - {name: slo-config}
       - {name: dashboards}
-      - {name: alarms}
+      - {name: alarms, main: true}
       - {name: log-queries}
-      - {name: tracing-config}
-      - {name: anomaly-config}
-      - {name: observability-setup-questions, kind: questions}
+      - {name: tracing-config, optional: true}
+      - {name: anomaly-config, optional: true}
+      - {name: observability-setup-questions, kind: questions, optional: true}
 
   - slug: incident-response
     number: "4.5"
@@ -483,10 +493,10 @@ stages:
     skip_if: existing runbooks cover them, or nobody operates it
     consumes: [dashboards, alarms, reliability-design, security-design, infrastructure-specification]
     produces:
-      - {name: runbooks}
+      - {name: runbooks, main: true}
       - {name: incident-plan}
       - {name: escalation-matrix}
-      - {name: incident-response-questions, kind: questions}
+      - {name: incident-response-questions, kind: questions, optional: true}
 
   - slug: performance-validation
     number: "4.6"
@@ -498,9 +508,9 @@ stages:
     consumes: [performance-requirements, scalability-requirements, performance-design, scalability-design, dashboards]
     produces:
       - {name: load-test-plan}
-      - {name: load-test-results}
+      - {name: load-test-results, main: true}
       - {name: nfr-validation-matrix}
-      - {name: performance-validation-questions, kind: questions}
+      - {name: performance-validation-questions, kind: questions, optional: true}
 
   - slug: feedback-optimization
     number: "4.7"
@@ -513,8 +523,8 @@ stages:
     consumes: [dashboards, alarms, slo-config, deployment-log]
     may_consume: [load-test-results, incident-plan]
     produces:
-      - {name: feedback-loop}
+      - {name: feedback-loop, main: true}
       - {name: slo-report}
       - {name: cost-analysis}
       - {name: drift-report}
-      - {name: feedback-optimization-questions, kind: questions}
+      - {name: feedback-optimization-questions, kind: questions, optional: true}

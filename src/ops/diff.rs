@@ -154,11 +154,15 @@ fn came_with(workspace: &Workspace, state: &State, decided: &Decided, change: &C
 }
 
 fn input_paths(state: &State, stage: &Stage) -> HashSet<String> {
-    let inputs = stage.inputs().filter_map(|name| state.route.workflow.producer(name));
-    let paths = inputs.flat_map(|(producer, artifact)| {
-        state.places_of(producer).map(|place| state.route.path(producer, artifact, place.unit.as_ref()))
-    });
-    paths.collect()
+    let mut paths = HashSet::new();
+    for (producer, artifact) in stage.inputs().filter_map(|name| state.route.workflow.producer(name)) {
+        for place in state.places_of(producer) {
+            for source in [artifact].into_iter().chain(producer.stand_in_for(artifact)) {
+                paths.insert(state.route.path(producer, source, place.unit.as_ref()));
+            }
+        }
+    }
+    paths
 }
 
 /// For a stale stage, this is the last decision that let that stage stand.

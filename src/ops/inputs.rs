@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::engine::{Mark, State};
 use crate::model::names::layout::space_folder;
 use crate::model::names::{IntentId, Place};
-use crate::model::workflow::Stage;
+use crate::model::workflow::{Level, Route, Stage};
 use crate::store::{Workspace, registry};
 
 /// An artifact of an earlier stage that this one reads.
@@ -22,32 +22,49 @@ pub struct Input {
 }
 
 /// Lists the stage's inputs. Optional ones are listed only where they exist. Where this intent made no scan of its
-/// own, the files of `scan` stand in.
+/// own, the files of `scan` stand in. So does a gate's main document for one that wasn't written.
 pub fn of_stage(workspace: &Workspace, state: &State, stage: &Stage, at: &Place, scan: Option<&str>) -> Vec<Input> {
     let route = &state.route;
-    let mut inputs = Vec::new();
+    let mut inputs: Vec<Input> = Vec::new();
     for name in stage.inputs() {
         let Some((producer, artifact)) = route.workflow.producer(name) else { continue };
         let places: Vec<_> =
             if stage.per_unit { vec![producer.place(at.unit.as_ref())] } else { state.places_of(producer).collect() };
         for place in places {
-            let mut path = route.path(producer, artifact, place.unit.as_ref());
-            if let Some(newest) = scan
-                && let Some(file) = path.strip_prefix(&route.codekb)
-                && !workspace.repo.exists(&path)
+            let locate =
+                |artifact| path_or_scanned(workspace, route, route.path(producer, artifact, place.unit.as_ref()), scan);
+            let mut path = locate(artifact);
+            if !workspace.repo.exists(&path)
+                && let Some(main) = producer.stand_in_for(artifact)
             {
-                path = format!("{newest}{file}");
+                let stand_in = locate(main);
+                if workspace.repo.exists(&stand_in) || state.depth == Level::Minimal {
+                    path = stand_in;
+                }
             }
             let is_due = stage.consumes.contains(name) && artifact.is_owed_by(state.unit_kind(&place));
             // What a stage off the route would have made is not missed.
             let required = is_due && (state.is_on_route(producer) || state.progress(&place).mark == Mark::Skipped);
             let exists = workspace.repo.exists(&path);
-            if exists || required {
+            if let Some(listed) = inputs.iter_mut().find(|listed| listed.path == path) {
+                listed.required |= required;
+            } else if exists || required {
                 inputs.push(Input { path, exists, required });
             }
         }
     }
     inputs
+}
+
+/// Where `path` is in this intent's own scan and wasn't written, returns the same file of `scan`.
+fn path_or_scanned(workspace: &Workspace, route: &Route, path: String, scan: Option<&str>) -> String {
+    if let Some(newest) = scan
+        && let Some(file) = path.strip_prefix(&route.codekb)
+        && !workspace.repo.exists(&path)
+    {
+        return format!("{newest}{file}");
+    }
+    path
 }
 
 /// Returns the folder of the newest scan of the code that HEAD holds.

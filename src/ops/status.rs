@@ -6,6 +6,7 @@ use crate::foreign::{RecordSite, Survey};
 pub use crate::format::ledger::{Damage, DamagedPlace};
 use crate::git::Repo;
 use crate::model::documents::plan::Plan;
+use crate::model::engine::Next;
 use crate::model::limits::AUDIT_FILE;
 use crate::model::names::layout::SETTINGS;
 use crate::model::remedy::Remedy;
@@ -62,7 +63,16 @@ pub fn overview(workspace: &Workspace, intent: &Intent) -> Result<Overview> {
     };
     let delivery = Delivery::of(workspace, intent)?;
     let next_move = Delivery::next_move(delivery.as_ref(), intent);
-    Ok(Overview { plan, missing: workspace.missing_artifacts(intent), delivery, next_move })
+    Ok(Overview { plan, missing: missing_artifacts(workspace, intent), delivery, next_move })
+}
+
+/// Lists the paths of the artifacts that the work in hand still owes its gate.
+fn missing_artifacts(workspace: &Workspace, intent: &Intent) -> Vec<String> {
+    let Next::Work { stage, at, part } = intent.next() else { return Vec::new() };
+    let state = &intent.state;
+    let owed = stage.artifacts_of(part).filter(|artifact| state.owes(stage, &at, artifact));
+    let paths = owed.map(|artifact| state.route.path(stage, artifact, at.unit.as_ref()));
+    paths.filter(|path| !workspace.repo.exists(path)).collect()
 }
 
 /// The other tools' records, in the usual folders of HEAD, that no intent has taken over.

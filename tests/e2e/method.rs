@@ -6,6 +6,7 @@ mod gate_notes;
 mod intents;
 mod memory;
 mod own_rules;
+mod paperwork;
 mod questions;
 mod quick;
 mod resuming;

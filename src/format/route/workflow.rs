@@ -98,6 +98,8 @@ struct StoredArtifact {
     optional: bool,
     for_units: Vec<Word<UnitKind>>,
     sections: Vec<String>,
+    main: bool,
+    minimal_sections: Vec<String>,
     uses: Vec<Word<ArtifactUse>>,
 }
 
@@ -242,6 +244,8 @@ impl From<Artifact> for StoredArtifact {
             optional: artifact.optional,
             for_units: to_words(artifact.for_units),
             sections: artifact.sections,
+            main: artifact.main,
+            minimal_sections: artifact.minimal_sections,
             uses: to_words(artifact.uses),
         }
     }
@@ -256,6 +260,8 @@ impl From<StoredArtifact> for Artifact {
             optional: stored.optional,
             for_units: from_words(stored.for_units),
             sections: stored.sections,
+            main: stored.main,
+            minimal_sections: stored.minimal_sections,
             uses: from_words(stored.uses),
         }
     }

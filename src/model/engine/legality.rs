@@ -3,7 +3,7 @@
 use super::state::{Mark, OpenGate, Pause, State, Status};
 use super::{Action, Autonomy, EventId, Evidence, RouteChange};
 use crate::model::names::{Place, Slug};
-use crate::model::workflow::{Gate, Stage};
+use crate::model::workflow::{Artifact, Gate, Level, Need, Part, Stage};
 
 /// From this many rejections of one stage on, its gate offers "accept as-is".
 pub(super) const REJECTIONS_FOR_AS_IS: u32 = 3;
@@ -57,6 +57,18 @@ impl State {
             (Action::Approve { .. }, Autonomy::Units) => stage.per_unit,
             _ => false,
         }
+    }
+
+    /// Says how much the stage's gate wants this artifact, at the depth that the intent has now.
+    pub fn need_for(&self, stage: &Stage, at: &Place, artifact: &Artifact) -> Need {
+        // A greater depth asks no more of a plan that has passed its gate.
+        let is_settled = stage.part_of(artifact) == Part::Plan && self.progress(at).plan_approved;
+        let depth = if is_settled { Level::Minimal } else { self.depth };
+        stage.need_for(artifact, depth, self.unit_kind(at))
+    }
+
+    pub fn owes(&self, stage: &Stage, at: &Place, artifact: &Artifact) -> bool {
+        self.need_for(stage, at, artifact) == Need::Owed
     }
 
     fn check_action(&self, action: &Action) -> Result<(), Illegal> {

@@ -175,6 +175,10 @@ pub struct Artifact {
     pub for_units: Vec<UnitKind>,
     /// Headings that it should have. Missing ones are shown at the gate.
     pub sections: Vec<String>,
+    /// At minimal depth its gate asks for this document alone, which then stands in for the others.
+    pub main: bool,
+    /// These headings take the place of `sections` at minimal depth.
+    pub minimal_sections: Vec<String>,
     pub uses: Vec<ArtifactUse>,
 }
 

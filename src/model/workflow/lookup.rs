@@ -2,7 +2,6 @@
 
 use super::{Artifact, Gate, Part, Phase, Stage, Workflow};
 use crate::error::{Error, Result};
-use crate::model::documents::units::UnitKind;
 use crate::model::names::{Place, Slug, UnitName};
 use crate::model::text;
 
@@ -105,16 +104,5 @@ impl Stage {
     pub fn place(&self, unit: Option<&UnitName>) -> Place {
         let unit = if self.per_unit { unit.cloned() } else { None };
         Place { stage: self.slug.clone(), unit }
-    }
-}
-
-impl Artifact {
-    pub fn is_owed_by(&self, kind: Option<UnitKind>) -> bool {
-        !self.optional && self.suits(kind)
-    }
-
-    /// An artifact that names no kinds suits every unit, and a unit of no kind takes every artifact.
-    pub fn suits(&self, kind: Option<UnitKind>) -> bool {
-        kind.is_none_or(|kind| self.for_units.is_empty() || self.for_units.contains(&kind))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::definition::{Artifact, ArtifactKind, Gate, Scope, Stage, Workflow};
+use super::definition::{Artifact, ArtifactKind, ArtifactUse, Gate, Scope, Stage, Workflow};
 use super::route::Route;
 use crate::error::Error;
 use crate::model::names::{Slug, paths};
@@ -92,6 +92,8 @@ impl Workflow {
         require_safe_paths(stage)?;
         require_inputs(stage, earlier)?;
         require_steps(stage, earlier)?;
+        require_sound_main(&stage.plan)?;
+        require_sound_main(&stage.produces)?;
         require_adjacent_units(stage, earlier)
     }
 }
@@ -134,6 +136,26 @@ fn require_steps(stage: &Stage, earlier: &[Stage]) -> Result<(), Flaw> {
         && !earlier.iter().any(|other| other.slug == *slug && has_steps(&other.produces))
     {
         return Err(Flaw::near("steps_from", format!("`{slug}` is not an earlier stage that produces a plan")));
+    }
+    Ok(())
+}
+
+/// At minimal depth a gate's main document is written alone, so it must hold all that the tool reads from that gate.
+fn require_sound_main(artifacts: &[Artifact]) -> Result<(), Flaw> {
+    let Some(main) = artifacts.iter().find(|artifact| artifact.main) else { return Ok(()) };
+    if main.optional || matches!(main.kind, ArtifactKind::Questions | ArtifactKind::Traceability) {
+        return Err(Flaw::near(&main.name, format!("`{}` is `main`, so it must be a required document", main.name)));
+    }
+    for other in artifacts.iter().filter(|other| other.name != main.name) {
+        if other.main {
+            return Err(Flaw::near(&other.name, "only one artifact of a gate can be `main`".into()));
+        }
+        let steers =
+            matches!(other.kind, ArtifactKind::Plan | ArtifactKind::Units) || other.uses.contains(&ArtifactUse::Route);
+        if steers {
+            let message = format!("the tool reads `{}` at every depth, so no other artifact can be `main`", other.name);
+            return Err(Flaw::near(&other.name, message));
+        }
     }
     Ok(())
 }

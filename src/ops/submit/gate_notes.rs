@@ -7,7 +7,7 @@ use crate::model::engine::{State, Submission};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::{Place, paths};
 use crate::model::text;
-use crate::model::workflow::{Artifact, ArtifactKind, ArtifactUse, Part, Stage};
+use crate::model::workflow::{Artifact, ArtifactKind, ArtifactUse, Level, Part, Stage};
 use crate::store::Workspace;
 pub use crate::store::event_commit::gate_title;
 
@@ -31,7 +31,7 @@ pub(super) fn gather(
         if verdict.is_none() {
             verdict = reviewers_verdict(&path, &content, before)?;
         }
-        advice_on_files.extend(advice(artifact, paths::name(&path), &content));
+        advice_on_files.extend(advice(artifact, state.depth, paths::name(&path), &content));
     }
 
     let mut notes = Vec::new();
@@ -75,7 +75,7 @@ fn reviewers_verdict(path: &str, content: &str, before: Option<Snapshot<'_>>) ->
 }
 
 /// Returns what could be better in the file called `name`.
-fn advice(artifact: &Artifact, name: &str, content: &str) -> Vec<String> {
+fn advice(artifact: &Artifact, depth: Level, name: &str, content: &str) -> Vec<String> {
     let located = |problems: Vec<Problem>| {
         problems.into_iter().take(MOST_PER_KIND).map(|problem| format!("{name}:{}: {}", problem.line, problem.message))
     };
@@ -83,7 +83,7 @@ fn advice(artifact: &Artifact, name: &str, content: &str) -> Vec<String> {
     if artifact.uses.contains(&ArtifactUse::Ears) {
         advice.extend(located(ears::advice(content)));
     }
-    let missing = sections::missing(content, &artifact.sections);
+    let missing = sections::missing(content, artifact.sections_at(depth));
     if !missing.is_empty() {
         advice.push(format!("{name} lacks the sections {}", text::listed(missing)));
     }

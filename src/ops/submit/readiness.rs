@@ -50,7 +50,7 @@ fn lacking_artifacts(
     let mut faults = Vec::new();
     for (artifact, path) in stage.artifacts_of(state.part(stage, at)).zip(&files.declared) {
         let Some(content) = workspace.read_text(path)? else {
-            if artifact.is_owed_by(state.unit_kind(at)) {
+            if state.owes(stage, at, artifact) {
                 faults.push(Fault::Plain(format!("{path} is missing")));
             }
             continue;

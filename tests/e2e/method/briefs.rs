@@ -98,6 +98,9 @@ fn every_stage_has_its_roles_and_instructions_that_name_each_artifact() {
                 let instructions = built_in_text(&format!("stages/{file}{suffix}.md")).expect(&file);
                 for artifact in artifacts.iter().filter(|artifact| artifact.kind != ArtifactKind::Questions) {
                     assert_says(instructions, &format!("**{}", artifact.name));
+                    if let Some(short) = built_in_text(&format!("stages/{file}{suffix}.minimal.md")) {
+                        assert_eq!(short.contains(&format!("**{}**", artifact.name)), artifact.main, "{file}");
+                    }
                 }
             }
         }
@@ -107,7 +110,7 @@ fn every_stage_has_its_roles_and_instructions_that_name_each_artifact() {
 #[test]
 fn a_brief_names_its_roles_mode_inputs_and_command() {
     let p = Project::new();
-    assert_says(&p.aidlc(&["start", "fix add", "--scope", "bugfix"]), "Welcome");
+    assert_says(&p.aidlc(&["start", "fix add", "--scope", "bugfix", "--depth", "standard"]), "Welcome");
     let scan = p.next();
     assert_eq!(
         (&scan["agent"], &scan["supports"], &scan["mode"]),

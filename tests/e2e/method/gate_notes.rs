@@ -32,7 +32,10 @@ fn broken_mermaid_is_refused_and_the_rest_is_advice() {
     p.write(p.output("requirements.md"), "```mermaid\nflowchart LR\n  A[cart --> \n```\n");
     assert_says(&p.assert_refused(&["submit"]), "[content]");
     let drawn = "## Functional Requirements\n\n```\n┌──────┐\n│ cart │\n└──────┘\n```\n";
-    let gate = p.submit_with("requirements.md", drawn);
+    assert_omits(&p.submit_with("requirements.md", drawn), "lacks the sections");
+    p.reject("Go deeper");
+    p.on_words("set the depth to standard", &["set", "--depth", "standard"]);
+    let gate = p.aidlc(&["submit"]);
     assert_says(&gate, "lacks the sections Non-Functional Requirements, Out of Scope");
     assert_says(&gate, "box-drawing");
 }

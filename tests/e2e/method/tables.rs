@@ -12,8 +12,9 @@ const INTRODUCTION: &str = "# Stages, scopes and roles
 
 <!-- Made from rules/ by `AIDLC_BLESS=1 cargo test the_stage_tables`. -->
 
-[Workflows](workflows.md) explains how to use these. In the tables the lead role comes first, and an artifact in
-parentheses is optional. `git aidlc next --stage X` prints a stage's whole brief.
+[Workflows](workflows.md) explains how to use these. In the tables the lead role comes first. An artifact in
+parentheses is written only if it has something to say. At minimal depth, a gate asks for the one in bold alone.
+`git aidlc next --stage X` prints a stage's whole brief.
 ";
 
 fn table<const N: usize>(title: &str, heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -58,7 +59,13 @@ fn stage_row(stage: &Stage) -> [String; 6] {
         stage.reviewer.as_ref().map(|reviewer| format!("reviewed by {reviewer}")),
     ];
     let name = |artifact: &Artifact| {
-        if artifact.optional { format!("({})", artifact.name) } else { artifact.name.to_string() }
+        if artifact.main {
+            format!("**{}**", artifact.name)
+        } else if artifact.optional {
+            format!("({})", artifact.name)
+        } else {
+            artifact.name.to_string()
+        }
     };
     [
         stage.number.clone(),

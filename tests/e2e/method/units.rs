@@ -17,7 +17,7 @@ fn at_units_generation() -> Project {
     let stages = "[units-generation, functional-design, code-generation, build-and-test]";
     p.write(
         ".aidlc/scopes/split.yaml",
-        format!("name: split\nworkflow: aidlc\ndescription: d\ndepth: minimal\nstages: {stages}\n"),
+        format!("name: split\nworkflow: aidlc\ndescription: d\ndepth: standard\nstages: {stages}\n"),
     );
     p.commit("Add a scope");
     p.start_scope("split");

@@ -49,11 +49,12 @@ impl Project {
         paths
     }
 
-    /// The path of the first artifact of this `kind` that the current gate requires.
+    /// The path of the first artifact of this `kind` that the current gate requires or allows.
     #[track_caller]
     pub fn artifact(&self, kind: &str) -> String {
         let next = self.next();
-        text(&items(&next["produces"]).iter().find(|artifact| artifact["kind"] == kind).expect("no such kind")["path"])
+        let mut artifacts = items(&next["produces"]).iter().chain(items(&next["may_produce"]));
+        text(&artifacts.find(|artifact| artifact["kind"] == kind).expect("no such kind")["path"])
     }
 
     /// Starts the bugfix "fix add".

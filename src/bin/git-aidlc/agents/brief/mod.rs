@@ -13,7 +13,7 @@ use git_aidlc::model::documents::plan::{Plan, Step, StepProgress};
 use git_aidlc::model::engine::{Next, State};
 use git_aidlc::model::names::{Place, Slug, UnitName};
 use git_aidlc::model::text::{printable, shortened};
-use git_aidlc::model::workflow::{ArtifactKind, Mode, Part, Stage};
+use git_aidlc::model::workflow::{ArtifactKind, Mode, Need, Part, Stage};
 use git_aidlc::ops::inputs::{self, Input};
 use git_aidlc::ops::questions;
 use git_aidlc::{Intent, Workspace};
@@ -163,19 +163,18 @@ impl Brief {
             agent: Some(stage.lead.clone()),
             supports: stage.supports.clone(),
             reviewer: stage.reviewer.clone(),
-            mode: Some(stage.mode),
+            mode: Some(stage.mode_at(part, state.depth)),
             inputs: inputs::of_stage(workspace, state, stage, at, scan.as_deref()),
             scan,
             ..Self::default()
         };
-        let artifacts = if part == Part::Plan { &stage.plan } else { &stage.produces };
-        for artifact in artifacts {
+        for artifact in stage.written_for(part) {
             let path = state.route.path(stage, artifact, at.unit.as_ref());
-            let output = Output { path, kind: artifact.kind, sections: artifact.sections.clone() };
-            if artifact.is_owed_by(state.unit_kind(at)) {
-                brief.produces.push(output);
-            } else if artifact.suits(state.unit_kind(at)) {
-                brief.may_produce.push(output);
+            let output = Output { path, kind: artifact.kind, sections: artifact.sections_at(state.depth).to_vec() };
+            match state.need_for(stage, at, artifact) {
+                Need::Owed => brief.produces.push(output),
+                Need::WhereNeeded => brief.may_produce.push(output),
+                Need::NotAsked => {}
             }
         }
         if let Some((path, plan)) = workspace.steps(state, stage, at)? {

@@ -3,7 +3,7 @@
 use git_aidlc::error::Result;
 use git_aidlc::model::documents::plan::Step;
 use git_aidlc::model::engine::{Autonomy, Mark, State};
-use git_aidlc::model::names::{Place, Slug};
+use git_aidlc::model::names::{Place, Slug, layout};
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{ArtifactKind, Gate, Mode, Part, Stage, role_summary};
 use git_aidlc::ops::submit::gate_notes::gate_title;
@@ -176,9 +176,14 @@ impl<'a> Work<'a> {
         if let Some(reviewer) = self.reviewer() {
             cast += &format!("Reviewer: {reviewer}. ");
         }
-        self.page.paragraph(format!("{cast}Mode: {}.", stage.mode));
-        if !stage.supports.is_empty() || stage.mode != Mode::Inline {
-            self.page.rule(&format!("modes/{}.md", stage.mode))?;
+        let mode = stage.mode_at(self.part, self.state.depth);
+        self.page.paragraph(format!("{cast}Mode: {mode}."));
+        // One short document needs no account of how the roles share it.
+        if stage.is_condensed(self.part, self.state.depth) {
+            return Ok(());
+        }
+        if !stage.supports.is_empty() || mode != Mode::Inline {
+            self.page.rule(&format!("modes/{mode}.md"))?;
         }
         let mut concerns = Vec::new();
         for role in &stage.supports {
@@ -225,14 +230,28 @@ impl<'a> Work<'a> {
             None => format!("{}/{}", self.state.route.workflow.name, self.stage.slug),
         };
         if self.part == Part::Plan
-            && let Some(for_plan) = self.page.rule_text(&format!("stages/{name}.plan.md"))?
+            && let Some(for_plan) = self.instructions_in(&format!("stages/{name}.plan"))?
         {
             return Ok(for_plan);
         }
-        match self.page.rule_text(&format!("stages/{name}.md"))? {
+        match self.instructions_in(&format!("stages/{name}"))? {
             Some(instructions) => Ok(instructions),
             None => Ok(format!("Carry out {} and write the files below.", self.stage.name)),
         }
+    }
+
+    /// A gate that asks for one document may have shorter instructions. Ours never displace a team's own.
+    fn instructions_in(&self, stem: &str) -> Result<Option<String>> {
+        let full = format!("{stem}.md");
+        let short = format!("{stem}.minimal.md");
+        let is_teams = |rule: &str| self.page.workspace.repo.exists(&format!("{}/{rule}", layout::RULES));
+        if self.stage.is_condensed(self.part, self.state.depth)
+            && (is_teams(&short) || !is_teams(&full))
+            && let Some(instructions) = self.page.rule_text(&short)?
+        {
+            return Ok(Some(instructions));
+        }
+        self.page.rule_text(&full)
     }
 
     fn section(&mut self, heading: &str, rule: &str) -> Result<()> {
