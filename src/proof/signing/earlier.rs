@@ -79,10 +79,11 @@ impl EarlierSignature {
 
 /// Within a record the links say which is last; between two records, only the key's own clock can.
 fn last_yes<'a>(proposal: &'a Proposal<'_>, key: &KeyData) -> Option<OwnYes<'a>> {
-    let is_own_yes =
-        |event: &Event| event.action.is_yes() && signature::check(event).is_some_and(|signed| signed.key == *key);
+    let is_own_yes = |id, event: &Event| {
+        proposal.is_yes(id, event) && signature::check(event).is_some_and(|signed| signed.key == *key)
+    };
     let last_of_each = proposal.records.iter().filter_map(|record| {
-        let (id, event) = record.added().rfind(|(_, event)| is_own_yes(event))?;
+        let (id, event) = record.added().rfind(|(id, event)| is_own_yes(*id, event))?;
         Some(OwnYes { id, event, seal: event.seal.as_ref()?, past: record.history.up_to(id) })
     });
     last_of_each.max_by_key(|yes| yes.event.time)

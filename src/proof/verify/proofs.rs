@@ -66,6 +66,12 @@ pub fn assess(
         let proof = Proof { person, strength: signature.strength, time: Some(event.time) };
         if !event.action.is_yes() {
             proofs.objections.insert(id, proof);
+        } else if !proposal.is_yes(id, event) {
+            let name = proof.person.name();
+            proofs.stale = vec![unproven::finding(format!(
+                "{name} signed a redaction while an intent stood rejected or abandoned, which is no yes"
+            ))];
+            proofs.objections.insert(id, proof);
         } else if let Some(misfit) = check_destination(&proof.person, seal, request, &mut freshness)? {
             proofs.stale = vec![misfit];
         } else {

@@ -1,6 +1,7 @@
 //! What a pull request would do to its base. `sign` and `verify` see it through the same eyes.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -9,7 +10,7 @@ use crate::enforce::branch_commits::BranchCommits;
 use crate::error::Result;
 use crate::git::{Change, Repo};
 use crate::model::digest::Digest;
-use crate::model::engine::{Action, Event, EventId, State, Status};
+use crate::model::engine::{Action, Event, EventId, History, Mark, State, Status, fold};
 use crate::model::finding::Finding;
 use crate::model::names::{ObjectId, RecordPath};
 use crate::model::policy::{PathRule, Policy};
@@ -116,6 +117,24 @@ impl<'a> Proposal<'a> {
         self.intents().filter(|(_, state)| state.status() != Status::Abandoned)
     }
 
+    /// Whether a signature on one of the added events lets the work merge. Whoever takes a secret out of
+    /// their own rejection hasn't changed their mind, so a redaction is no yes while a no stands.
+    pub(crate) fn is_yes(&self, id: EventId, event: &Event) -> bool {
+        if !matches!(event.action, Action::Redact { .. }) {
+            return event.action.is_yes();
+        }
+        self.intents().all(|(record, state)| {
+            if record.history.get(id).is_none() {
+                return !is_objected_to(state);
+            }
+            // An answer that came later doesn't change what the signer meant.
+            let seen = record.history.up_to(id);
+            let earlier = record.history.iter().filter(|(id, _)| seen.contains(id));
+            let history = History::new(earlier.map(|(id, event)| (id, event.clone())));
+            !is_objected_to(&fold(Arc::clone(&state.route), &history).state)
+        })
+    }
+
     /// The waivers that this pull request adds.
     pub fn waivers(&self) -> impl Iterator<Item = (EventId, &Event)> {
         let waivers = self
@@ -134,6 +153,16 @@ impl<'a> Proposal<'a> {
         let records: Vec<_> = self.records.iter().map(|record| &record.path).collect();
         self.branch_commits.slips(policy, &intents, &records)
     }
+}
+
+/// Whether the intent is abandoned, or has a rejection that no later decision has answered.
+fn is_objected_to(state: &State) -> bool {
+    let is_rejected = state.visited().any(|(stage, _, progress)| {
+        // Redoing a rejected stage opens it again, and answers nothing.
+        let is_redone = progress.mark == Mark::Open && progress.rejections > 0 && !progress.plan_approved;
+        state.is_on_route(stage) && (progress.mark == Mark::Revising || is_redone)
+    });
+    is_rejected || state.status() == Status::Abandoned
 }
 
 fn is_under_any_rule(change: &Change, policy: &Policy) -> bool {

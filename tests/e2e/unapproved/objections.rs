@@ -36,6 +36,21 @@ attempts! {
         bob.with_key(&["reject", "Unsafe", "--sign"]);
         p.sign();
     }
+    a_signed_redaction_of_a_rejection: "unproven", "which is no yes", |p| {
+        at_a_deployment_gate(p);
+        p.with_key(&["reject", "Kenji's key is in it", "--sign"]);
+        let screen = p.with_key(&["redact", "--containing", "Kenji", "--sign"]);
+        crate::room::assert_says(&screen, "which is no yes");
+    }
+    a_signed_redaction_of_an_abandonment: "unproven", "which is no yes", |p| {
+        p.start();
+        p.submit();
+        p.reject("Kenji's key is in it");
+        p.submit();
+        p.approve();
+        p.with_key(&["abandon", "--sign"]);
+        p.with_key(&["redact", "--containing", "Kenji", "--sign"]);
+    }
     a_signed_abandonment: "unproven", "no approver has signed", |p| {
         p.start();
         p.submit();
@@ -84,4 +99,16 @@ fn an_approvers_signature_for_another_target_does_not_void_the_first() {
     p.git(&["branch", "release", "main"]);
     p.with_key(&["sign", "--yes", "--target", "release"]);
     p.assert_verifies();
+}
+
+#[test]
+fn a_signed_redaction_is_a_yes_once_the_rejection_is_answered() {
+    let p = Project::new();
+    p.start();
+    p.submit();
+    p.reject("Kenji's key is in it");
+    p.advance();
+    p.with_key(&["redact", "--containing", "Kenji", "--sign"]);
+    p.assert_verifies();
+    assert_eq!(p.status()["delivery"], "signed");
 }
