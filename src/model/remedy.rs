@@ -205,6 +205,11 @@ pub enum Help {
         may_be_feedback: bool,
     },
     PutGateOrRevise,
+    /// A yes would decide it, and so would this phrase.
+    PutProposal {
+        phrase: String,
+    },
+    ApproveOrAskWhatToChange,
     ConfirmOrSign,
     GiveSkipReason,
     GiveWaiverReason,

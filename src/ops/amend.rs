@@ -4,14 +4,16 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::decide::{self, Grounds, PendingEvent, Presence, Response};
+use super::decide::{Grounds, PendingEvent, Presence, Response};
+use super::replies;
 use crate::enforce::rules;
 use crate::enforce::rules::approved_changed::Approved;
 use crate::error::{Error, Result};
 use crate::git::{Change, Edit, File};
 use crate::model::digest::Digest;
 use crate::model::documents::plan::{self, StepId};
-use crate::model::engine::{Action, Mark, words};
+use crate::model::engine::{Action, Mark};
+use crate::model::engine::words::Agreement;
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::RecordPath;
 use crate::model::remedy::Help;
@@ -44,8 +46,8 @@ impl Amendment {
     ) -> Result<Response<'a, ()>> {
         let legal = workspace.check(intent, self.draft)?;
         // The artifact may be an old intent's, so the person's words may have come while none was current.
-        let phrases = decide::phrases(workspace, intent, &legal.draft().action);
-        Inbox(&workspace.repo).adopt_turn(intent, |turn| words::asks_for(turn, &phrases))?;
+        let wording = replies::wording(workspace, intent, &legal.draft().action);
+        Inbox(&workspace.repo).adopt_turn(intent, |turn| wording.agreement(turn) == Agreement::Explicit)?;
         let grounds = Grounds::find(workspace, intent, &legal, presence)?;
         let event = PendingEvent::in_intent(workspace, intent, legal, ());
         event.followed_by(|workspace, _| restore_ticks(workspace, self.held_ticks)).proceed(grounds)

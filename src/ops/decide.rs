@@ -4,15 +4,12 @@
 //! question. The front end puts the question in its own way, and answers it by a call on the question itself. Until
 //! then nothing is recorded, so a question that is dropped leaves the intent as it was.
 
+use super::replies::{self, Hearing};
 use super::sign::{SigningOptions, SigningRequest};
 use crate::error::{Error, Result};
 use crate::model::engine::{Action, Evidence, words};
-use crate::model::finding::Rule;
 use crate::model::names::RecordPath;
-use crate::model::remedy::Help;
-use crate::model::text;
 use crate::store::event_commit::Prepared;
-use crate::store::waiting_prompts::Inbox;
 use crate::store::{Draft, Intent, LegalDraft, Workspace};
 
 /// Who is there when an operation runs.
@@ -77,7 +74,7 @@ impl<T> FeedbackRequest<'_, T> {
 
 /// Refuses unless `reply` is a yes to a question that the person has just been asked directly.
 pub fn require_agreement(reply: &str) -> Result<()> {
-    if words::says(reply, ["y", "yes", "はい"].into_iter().chain(words::APPROVING)) {
+    if words::says_yes(reply) {
         return Ok(());
     }
     Err(Error::refused("not confirmed, so nothing was changed"))
@@ -140,13 +137,10 @@ impl Grounds {
         if !action.is_decision() {
             return Ok(Self::AsDrafted);
         }
-        let phrases = phrases(workspace, intent, action);
-        let turn = Inbox(&workspace.repo).turn(intent)?;
-        if let Some(turn) = &turn
-            && words::asks_for(turn, &phrases)
-        {
-            return Ok(Self::Turn(turn.clone()));
-        }
+        let shortfall = match replies::hear(workspace, intent, action)? {
+            Hearing::Decided(turn) => return Ok(Self::Turn(turn)),
+            Hearing::Undecided(shortfall) => shortfall,
+        };
         // A gate that autonomy passes is passed when it is submitted. One that is still open waits for a person.
         if action.passed_gate().is_none() && intent.state.needs_nobody(action) {
             return Ok(Self::Grant);
@@ -154,27 +148,10 @@ impl Grounds {
         if matches!(presence, Presence::Person) {
             return Ok(Self::Confirmation);
         }
-        Err(nobody_decided(action, turn.as_deref(), &phrases))
+        // The agent takes the refusal to the person, and that is how a proposal is put in chat.
+        replies::propose(workspace, intent, action)?;
+        Err(shortfall.refusal(action, &replies::wording(workspace, intent, action)))
     }
-}
-
-/// The messages that ask for `action`.
-pub(super) fn phrases(workspace: &Workspace, intent: &Intent, action: &Action) -> Vec<String> {
-    words::phrases(&intent.state, &intent.next(), action, &workspace.policy().approving_phrases())
-}
-
-fn nobody_decided(action: &Action, turn: Option<&str>, phrases: &[String]) -> Error {
-    let cause = match turn {
-        Some(turn) => {
-            format!("their latest message, \"{}\", doesn't say just that", text::printable(&text::shortened(turn, 80)))
-        }
-        None => "they have said nothing since the last event".into(),
-    };
-    let help = Help::AskThePerson {
-        phrase: words::phrase_to_suggest(phrases, turn).map(str::to_owned),
-        may_be_feedback: turn.is_some() && action.passed_gate().is_some(),
-    };
-    Error::refused(format!("only a person can {action}, and {cause}")).by_rule(Rule::Unproven).help(help)
 }
 
 /// The intent, if `action` closes its gate.

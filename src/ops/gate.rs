@@ -1,7 +1,7 @@
 //! A person's answer at an open gate, or about stale stages.
 
 use super::decide::{self, FeedbackRequest, Grounds, PendingEvent, Presence, Response};
-use super::submit;
+use super::{replies, submit};
 use crate::error::{Error, Result};
 use crate::model::engine::{Action, Evidence, Next, State, Status, words};
 use crate::model::finding::Rule;
@@ -9,7 +9,7 @@ use crate::model::names::Place;
 use crate::model::remedy::{Help, Remedy};
 use crate::model::text;
 use crate::model::workflow::{Part, Stage};
-use crate::store::waiting_prompts::Inbox;
+use crate::store::waiting_prompts::{Inbox, Waiting};
 use crate::store::{Draft, Intent, Workspace};
 
 /// The ways to say yes.
@@ -59,7 +59,7 @@ fn plan_approval(workspace: &Workspace, intent: &Intent, kind: &ApprovalKind) ->
                 ApprovalKind::Plain => gate.approval(at.clone()),
                 ApprovalKind::AsIs => gate.acceptance_as_is(at.clone()),
                 ApprovalKind::KeepUntil(_) => {
-                    return Err(intent.refusal("--until is for stale stages, and this is an open gate"));
+                    return Err(intent.refusal("only stale stages can be kept in part, and this is an open gate"));
                 }
             };
             submit::require_unchanged(workspace, intent, stage, &at, gate)?;
@@ -105,7 +105,7 @@ pub struct Rejected {
 }
 
 /// Requests changes at the open gate, or has the first stale stage redone. Where `feedback` is empty, it is the
-/// person's latest turn, or else they are asked for it.
+/// person's latest turn, unless that approves, or else they are asked for it.
 pub fn reject<'a>(
     workspace: &'a mut Workspace,
     intent: &'a mut Intent,
@@ -119,7 +119,9 @@ pub fn reject<'a>(
     };
     let rejected = Rejected { stage: stage.clone() };
     let draft = Draft::new(action);
-    let draft = match (presence, Inbox(&workspace.repo).turn(intent)?) {
+    let mut turn = Inbox(&workspace.repo).turn(intent)?;
+    let approving_turn = turn.take_if(|turn| !replies::can_be_feedback(workspace, intent, turn, &feedback));
+    let draft = match (presence, turn.map(|turn| turn.text)) {
         (Presence::Signer(_), _) => draft.saying(Some(feedback)),
         (Presence::Person, _) if !feedback.is_empty() => draft.on(Evidence::Terminal).saying(Some(feedback)),
         (_, Some(turn)) if turn.contains(&feedback) => draft.on(Evidence::Chat).saying(Some(turn)),
@@ -129,12 +131,22 @@ pub fn reject<'a>(
             let event = PendingEvent::in_intent(workspace, intent, legal, rejected);
             return Ok(Response::Feedback(FeedbackRequest(event)));
         }
-        (Presence::Nobody, None) => {
-            let cause = "only a person can request changes, and they have said nothing since the gate opened";
-            return Err(Error::refused(cause).by_rule(Rule::Unproven).help(Help::PutGateOrRevise));
-        }
+        (Presence::Nobody, None) => return Err(nobody_objected(approving_turn)),
     };
     decide::decide(workspace, intent, draft, presence, rejected)
+}
+
+fn nobody_objected(approving_turn: Option<Waiting>) -> Error {
+    let refusal = |cause: &str| {
+        Error::refused(format!("only a person can request changes, and {cause}")).by_rule(Rule::Unproven)
+    };
+    match approving_turn {
+        Some(turn) => {
+            let cause = format!("their latest message, {}, asks for none", replies::quoted(&turn.text));
+            refusal(&cause).help(Help::ApproveOrAskWhatToChange)
+        }
+        None => refusal("they have said nothing since the gate opened").help(Help::PutGateOrRevise),
+    }
 }
 
 fn no_gate(intent: &Intent) -> Error {

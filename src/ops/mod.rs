@@ -22,6 +22,7 @@ pub mod questions;
 pub mod redact;
 pub mod rename;
 pub mod repair;
+pub mod replies;
 pub mod report;
 pub mod session;
 pub mod sign;

@@ -4,7 +4,7 @@ use super::decide::{self, Grounds, PendingEvent, Presence, Response};
 use super::steer::{self, Jump};
 use crate::error::Result;
 use crate::model::engine::Action;
-use crate::store::{Draft, Intent, Workspace, compaction, registry};
+use crate::store::{Draft, Intent, Workspace, compaction, put_question, registry};
 
 /// What parking an intent leaves to be said.
 pub struct Parked {
@@ -99,6 +99,8 @@ impl Resumption {
     ) -> Result<Response<'a, ()>> {
         let Some(jump) = self.jump()? else {
             end_pause(workspace, intent)?;
+            // Taking an intent up shows its open gate again, even if it was never paused.
+            put_question::put_gate(&workspace.repo, intent)?;
             return Ok(Response::Done(()));
         };
         let legal = workspace.check(&self.resumed, Draft::new(jump.action))?;

@@ -171,7 +171,7 @@ impl Sources {
 fn is_repeat(text: &str, original: &str) -> bool {
     // Anything shorter turns up inside other texts by chance.
     const SHORTEST_QUOTE: usize = 16;
-    if words::says(original, words::APPROVING) {
+    if words::only_agrees(original) {
         return false;
     }
     text == original || (original.len() >= SHORTEST_QUOTE && text.contains(original))

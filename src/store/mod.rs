@@ -10,6 +10,7 @@ pub mod folder_clash;
 mod journal;
 mod legal_draft;
 pub mod local_edits;
+pub mod put_question;
 pub mod reader;
 pub mod record_files;
 pub mod recording;

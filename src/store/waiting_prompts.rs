@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::Intent;
+use super::put_question::{self, Topic};
 use crate::error::{Context, Result};
 use crate::format::NoteKind;
 use crate::git::{Repo, disk};
@@ -29,6 +30,8 @@ pub struct Waiting {
     pub during: Option<(IntentId, Moment)>,
     /// It led to a proposal from `start`, so it is kept beside the answer.
     pub is_pinned: bool,
+    /// It was the first turn after the tool put this question.
+    pub answers: Option<Topic>,
 }
 
 impl Waiting {
@@ -93,7 +96,11 @@ impl Inbox<'_> {
         let salt = Uuid::new_v4();
         let text = if text.len() > limits::PROMPT_BYTES { by_digest(salt, text) } else { secrets::mask(text) };
         let during = intent.map(|intent| (intent.state.route.intent, intent.moment()));
-        let waiting = Waiting { salt, kind, time: chrono::Utc::now().into(), text, during, is_pinned: false };
+        let answers = match kind {
+            NoteKind::HumanTurn => put_question::take(self.0, intent.map(Intent::moment)),
+            _ => None,
+        };
+        let waiting = Waiting { salt, kind, time: chrono::Utc::now().into(), text, during, is_pinned: false, answers };
         if during.is_none() {
             return self.rewrite(|all| {
                 all.retain(|earlier| earlier.during.is_some() || earlier.is_pinned);
@@ -131,9 +138,9 @@ impl Inbox<'_> {
 
     /// The person's latest words, if they came while the intent stood where it stands now. Any
     /// event commits them, so they buy one decision.
-    pub fn turn(&self, intent: &Intent) -> Result<Option<String>> {
+    pub fn turn(&self, intent: &Intent) -> Result<Option<Waiting>> {
         let latest = self.all()?.into_iter().rfind(Waiting::is_turn);
-        Ok(latest.filter(|turn| turn.during.is_some_and(|(_, moment)| moment == intent.moment())).map(|turn| turn.text))
+        Ok(latest.filter(|turn| turn.during.is_some_and(|(_, moment)| moment == intent.moment())))
     }
 
     /// Gives the person's latest words to `intent`, if they came on a branch with none and are `about` it.

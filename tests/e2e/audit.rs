@@ -46,19 +46,19 @@ fn a_prompt_from_before_another_intent_does_not_lead_to_start() {
 #[test]
 fn policy_can_keep_prompts_by_digest_and_choose_its_phrases() {
     let project = Project::new();
-    project.write(".aidlc/config.yaml", "prompts: digest\napproving_phrases: [ship it]\n");
+    project.write(".aidlc/config.yaml", "prompts: digest\napproving_phrases: [send it]\n");
     project.commit("Keep prompts private");
     project.start();
     project.submit();
     project.reject("the customer is Initech");
     project.submit();
-    project.say("lgtm");
+    project.say("send it back");
     project.assert_refused(&["approve"]);
-    project.say("Ship it.");
+    project.say("Send it.");
     project.aidlc(&["approve"]);
     let history = project.git(&["log", "--patch"]);
     assert!(!history.contains("Initech"));
-    assert!(!history.contains("Ship it"));
+    assert!(!history.contains("Send it"));
 }
 
 #[test]

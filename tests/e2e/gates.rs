@@ -1,5 +1,7 @@
 //! Gates, and the claims that pass them.
 
+mod replies;
+
 use crate::room::{Project, SOURCE, assert_says, write_script};
 
 #[test]

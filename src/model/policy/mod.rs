@@ -17,7 +17,6 @@ pub use self::edition::Edition;
 pub use self::globs::{Globs, fits};
 pub use self::names::Flaw;
 pub use self::routes::Routes;
-use super::engine::words::APPROVING;
 use super::names::layout::{self, CONFIG};
 use super::names::{Branch, RecordPath, Slug, choice, paths};
 use super::workflow::{Part, Route, Stage, Workflow};
@@ -66,8 +65,8 @@ pub struct Policy {
     /// The forge logins whose own pull requests need no proof, each with the paths that it may change.
     pub bots: BTreeMap<String, Globs>,
     pub prompts: Prompts,
-    /// In place of the built-in ones.
-    pub approving_phrases: Option<Vec<String>>,
+    /// These approve a gate in chat, as the built-in ones do.
+    pub approving_phrases: Vec<String>,
     /// What `submit` runs before a stage's last gate opens, besides the stage's own commands.
     pub commands: BTreeMap<Slug, Vec<String>>,
     /// The definitions beside the file. Only `verify` reads them in, since the hooks must stay cheap.
@@ -192,10 +191,6 @@ impl Policy {
 
     pub fn lets_bot_change(&self, login: &str, path: &str) -> bool {
         !self.needs_a_person(path) && self.bot(login).is_some_and(|paths| self.reaches(paths, path))
-    }
-
-    pub fn approving_phrases(&self) -> Vec<String> {
-        self.approving_phrases.clone().unwrap_or_else(|| APPROVING.map(String::from).into())
     }
 
     /// What `submit` runs before this gate opens: nothing before a plan's.

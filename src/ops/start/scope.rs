@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::model::engine::words;
 use crate::model::names::Slug;
 use crate::model::workflow::{Catalog, Level, Scope, Workflow, propose_scope};
+use crate::ops::replies;
 use crate::store::Workspace;
-use crate::store::waiting_prompts::Inbox;
 
 /// These are the settings that the caller has chosen so far.
 #[derive(Clone, Default)]
@@ -57,20 +57,13 @@ impl ScopeQuestion {
 
     /// Notes that the question goes to the person in an agent's chat, so that their next turn is read as its answer.
     pub fn put_in_chat(&self, workspace: &Workspace) -> Result<()> {
-        Inbox(&workspace.repo).pin_latest()
+        replies::put_scope_question(workspace, &self.proposed.scope.name)
     }
 
     /// Returns their choice, if the question was put before and they have answered it.
     fn answered_in_chat(&self, workspace: &Workspace) -> Result<Option<&ScopeOffer>> {
-        let [_request, answer] = &Inbox(&workspace.repo).leading_to_start()?[..] else { return Ok(None) };
-        if let Some(named) = self.offer_named(&answer.text) {
-            return Ok(Some(named));
-        }
-        let assent = workspace.policy().approving_phrases().into_iter().chain(["yes".into(), "はい".into()]);
-        if words::says(&answer.text, assent) {
-            return Ok(Some(&self.proposed));
-        }
-        Ok(None)
+        let chosen = replies::chosen_scope(workspace, self.offers.iter().map(|offer| &offer.scope.name))?;
+        Ok(self.offers.iter().find(|offer| Some(&offer.scope.name) == chosen.as_ref()))
     }
 }
 

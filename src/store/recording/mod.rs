@@ -10,7 +10,7 @@ use self::private::PrivateTexts;
 use super::event_commit::Prepared;
 use super::journal::Journal;
 use super::waiting_prompts::{Inbox, Waiting};
-use super::{Intent, LegalDraft, Workspace, cache, record_files};
+use super::{Intent, LegalDraft, Workspace, cache, put_question, record_files};
 use crate::error::Result;
 use crate::format::{Entry, Note, fields};
 use crate::git::{Commit, Edit, disk};
@@ -187,6 +187,7 @@ impl Workspace {
         intent.state.extend_checked(fields::id(&prepared.event), &prepared.event);
         intent.commit = self.head.id;
         intent.remember(&self.repo);
+        put_question::put_gate_after(&self.repo, intent, &prepared.event.action);
         Ok(())
     }
 

@@ -262,6 +262,13 @@ pub fn help(help: &Help) -> String {
         Help::PutGateOrRevise => {
             "put the gate to them; to revise the work yourself, edit it and run `git aidlc submit` again".into()
         }
+        Help::PutProposal { phrase } => format!(
+            "ask them now, and once they answer yes or \"{phrase}\", run this again; or they can run it in their own \
+             terminal"
+        ),
+        Help::ApproveOrAskWhatToChange => {
+            "if they approve, run `git aidlc approve`; otherwise ask them what should change, and run this again".into()
+        }
         Help::ConfirmOrSign => "they run this in their own terminal, or with --sign".into(),
         Help::GiveSkipReason => "give one, as in `git aidlc skip \"there is no user interface\"`".into(),
         Help::GiveWaiverReason => "give one, as in `git aidlc waive \"only a typo\"`".into(),
