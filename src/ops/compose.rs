@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::decide::{self, Presence, Response};
+use super::replies;
 use crate::error::{Context, Error, Result};
 use crate::git::Edit;
 use crate::model::engine::{Action, Evidence, Inclusion, RouteChange, RoutePart, State, Wish};
@@ -56,9 +57,11 @@ pub fn compose(
 }
 
 impl Composition {
-    /// Refuses if the intent couldn't take this route. It records nothing, and so takes no person.
+    /// Refuses if the intent couldn't take this route. It records nothing, and so takes no person, but
+    /// their next turn may say yes to the route.
     pub fn check(&self, workspace: &Workspace, intent: &Intent) -> Result<()> {
-        workspace.require_legal(intent, &self.draft.action, Some(Evidence::Terminal))
+        workspace.require_legal(intent, &self.draft.action, Some(Evidence::Terminal))?;
+        replies::propose(workspace, intent, &self.draft.action)
     }
 
     /// Takes the route.

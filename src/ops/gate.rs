@@ -137,9 +137,8 @@ pub fn reject<'a>(
 }
 
 fn nobody_objected(approving_turn: Option<Waiting>) -> Error {
-    let refusal = |cause: &str| {
-        Error::refused(format!("only a person can request changes, and {cause}")).by_rule(Rule::Unproven)
-    };
+    let refusal =
+        |cause: &str| Error::refused(format!("only a person can request changes, and {cause}")).by_rule(Rule::Unproven);
     match approving_turn {
         Some(turn) => {
             let cause = format!("their latest message, {}, asks for none", replies::quoted(&turn.text));

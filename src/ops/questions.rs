@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::decide::Presence;
 use crate::error::{Error, Result};
 use crate::model::documents::questions::{self, Question};
 use crate::model::policy::Prompts;
@@ -11,6 +12,7 @@ use crate::model::remedy::Help;
 use crate::store::artifacts::GateFiles;
 use crate::store::recording::disclosure;
 use crate::store::recording::private::{Kind, PrivateText, PrivateTexts};
+use crate::store::waiting_prompts::Inbox;
 use crate::store::{Intent, Workspace};
 
 /// This stands in the file for an answer whose words policy keeps in the clone.
@@ -31,6 +33,8 @@ pub struct StageQuestion {
 pub struct Answered {
     /// This many still have no answer.
     pub open_questions: usize,
+    /// The answer is marked as the agent's.
+    pub is_agents: bool,
 }
 
 /// Lists the questions in the working tree's files of the current stage, answered or not.
@@ -51,27 +55,39 @@ pub fn of_stage(workspace: &Workspace, intent: &Intent) -> Result<Vec<StageQuest
     Ok(all)
 }
 
-/// Writes the answer to the question with this `number` into its file, in place of any earlier one.
-pub fn answer(workspace: &Workspace, intent: &Intent, number: usize, answer: &str) -> Result<Answered> {
+/// Writes the answer to the question with this `number` into its file, in place of any earlier one. If nobody is
+/// present, and the person has had no turn since the last event, the answer is marked as the agent's.
+pub fn answer(
+    workspace: &Workspace,
+    intent: &Intent,
+    number: usize,
+    answer: &str,
+    presence: &Presence,
+) -> Result<Answered> {
     let Some(asked) = of_stage(workspace, intent)?.into_iter().find(|asked| asked.number == number) else {
         return Err(Error::refused(format!("this stage has no question {number}")).help(Help::ListQuestions));
     };
     let Some(before) = workspace.read_text(&asked.path)? else {
         return Err(Error::refused(format!("{} is gone", asked.path)).help(Help::ListQuestions));
     };
+    let is_agents = matches!(presence, Presence::Nobody) && Inbox(&workspace.repo).turn(intent)?.is_none();
+    let with_answer = |words: &str| {
+        let marked = if is_agents { format!("{words} {}", questions::AGENTS_MARK) } else { words.to_owned() };
+        questions::answer(&before, &asked.question, &marked)
+    };
     let body = disclosure::masked(answer);
     let after = if workspace.policy().prompts == Prompts::Digest && !is_only_letters(answer) {
         let kind = Kind::Answer { question: asked.question.text.clone() };
         PrivateTexts(&workspace.repo).keep(&[PrivateText { record: intent.record.clone(), kind, body }])?;
-        questions::answer(&before, &asked.question, PRIVATE_ANSWER)
+        with_answer(PRIVATE_ANSWER)
     } else {
-        let after = questions::answer(&before, &asked.question, &body.text);
+        let after = with_answer(&body.text);
         require_no_new_problem(&before, &after)?;
         after
     };
     workspace.repo.write_file(&asked.path, after)?;
     let open_questions = of_stage(workspace, intent)?.iter().filter(|asked| asked.question.answer.is_none()).count();
-    Ok(Answered { open_questions })
+    Ok(Answered { open_questions, is_agents })
 }
 
 /// A problem that the file already had is not the answer's fault.

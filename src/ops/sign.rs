@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use super::decide::{self, Grounds, PendingEvent, PreparedEvent, Response};
 use super::keys::KeyPrompts;
-use crate::error::{Error, Result};
+use super::submit;
+use crate::error::{Error, ErrorKind, Result};
 pub use crate::format::{Note, NoteKind};
 use crate::model::approvers::Person;
-use crate::model::engine::{Action, Evidence};
+use crate::model::engine::{Action, Evidence, Next};
 use crate::model::finding::Rule;
-use crate::model::names::{Branch, RecordPath};
+use crate::model::names::{Branch, Place, RecordPath};
 use crate::model::policy::Strength;
 use crate::model::remedy::{Help, Remedy};
 use crate::model::text;
+use crate::model::workflow::Part;
 use crate::proof::keys::{DEFAULT_KEY, Key};
 use crate::proof::signing::{self, Terms};
 pub use crate::proof::signing::{
@@ -39,6 +41,15 @@ pub struct SigningOptions {
 pub struct SigningRequest<'a, T> {
     event: PreparedEvent<'a, T>,
     options: SigningOptions,
+    last_gate: Option<LastGate>,
+}
+
+/// What [`sign`] does about the open last gate of a one-page route. The person is told before they are asked.
+pub enum LastGate {
+    /// The signature passes the gate at this place too.
+    Passes(Place),
+    /// The gate stays open, since what it showed has changed. This is how an approval would be refused.
+    StaysOpen(Error),
 }
 
 /// All that a person is shown before they sign.
@@ -51,6 +62,8 @@ pub struct Preview<'a> {
     pub signer: &'a str,
     /// Whether the trunk knows the key yet.
     pub enrolment: Enrolment,
+    /// What becomes of the route's last gate, where that is the signature's business.
+    pub last_gate: Option<&'a LastGate>,
 }
 
 /// A request to sign, for which an approver's key has been found.
@@ -63,11 +76,15 @@ pub struct ReadyToSign<'a, T> {
 
 impl<'a, T> SigningRequest<'a, T> {
     pub(super) fn new(event: PendingEvent<'a, T>, options: SigningOptions) -> Result<Self> {
-        Ok(Self { event: event.on(Evidence::Key).prepare()?, options })
+        Ok(Self { event: event.on(Evidence::Key).prepare()?, options, last_gate: None })
     }
 
     /// The intent whose gate they should see first, if the signed action closes one.
     pub fn gate_to_show(&self) -> Option<&Intent> {
+        if self.last_gate.is_some() {
+            // The work that they are about to see is all that this gate has to show.
+            return None;
+        }
         decide::gate_closed_by(&self.event.prepared.event.action, self.event.intent.as_deref())
     }
 
@@ -98,36 +115,67 @@ impl<T> ReadyToSign<'_, T> {
     /// exactly what was shown and the event is recorded.
     pub fn answer(self, show: impl FnOnce(&Preview<'_>) -> Result<()>) -> Result<T> {
         let terms = self.request.terms()?;
-        let SigningRequest { mut event, options } = self.request;
+        let SigningRequest { mut event, options, last_gate } = self.request;
         let workspace = &*event.workspace;
         let signing = Signing::new(workspace, &mut event.prepared, &self.key, terms)?;
-        show(&Preview { workspace, signing: &signing, signer: self.signer.name(), enrolment: self.enrolment })?;
+        show(&Preview {
+            workspace,
+            signing: &signing,
+            signer: self.signer.name(),
+            enrolment: self.enrolment,
+            last_gate: last_gate.as_ref(),
+        })?;
         signing.seal(&mut event.prepared, &self.key, options.prompts)?;
         event.publish()
     }
 }
 
-/// Signs the branch's decisions and work, in the record of `intent` or else in the branch's waiver.
+/// Signs the branch's decisions and work, in the record of `intent` or else in the branch's waiver. On a
+/// one-page route it passes the last gate too, if that is open and unchanged.
 pub fn sign<'a>(
     workspace: &'a mut Workspace,
     intent: Option<&'a mut Intent>,
     options: SigningOptions,
 ) -> Result<SigningRequest<'a, ()>> {
-    let draft = Draft::new(Action::Sign);
+    let mut last_gate = None;
     let event = match intent {
         Some(intent) => {
-            let legal = workspace.check(intent, draft)?;
+            let mut action = Action::Sign;
+            if let Next::Gate { stage, at, gate } = intent.next()
+                && gate.part == Part::Result
+                && has_only_its_page_left(intent)
+            {
+                match submit::require_unchanged(workspace, intent, stage, &at, gate) {
+                    Ok(()) => {
+                        action = gate.approval(at.clone());
+                        last_gate = Some(LastGate::Passes(at));
+                    }
+                    Err(refusal) if refusal.kind() == ErrorKind::Refused => {
+                        last_gate = Some(LastGate::StaysOpen(refusal));
+                    }
+                    Err(failure) => return Err(failure),
+                }
+            }
+            let legal = workspace.check(intent, Draft::new(action))?;
             PendingEvent::in_intent(workspace, intent, legal, ())
         }
         None if workspace.changed_records()?.iter().any(RecordPath::is_waiver) => {
-            PendingEvent::in_waiver(workspace, None, draft, ())
+            PendingEvent::in_waiver(workspace, None, Draft::new(Action::Sign), ())
         }
         None => {
             let error = Error::refused("this branch has no intent and no waiver to sign");
             return Err(error.by_rule(Rule::NoIntent).help(Remedy::Waive));
         }
     };
-    SigningRequest::new(event, options)
+    Ok(SigningRequest { last_gate, ..SigningRequest::new(event, options)? })
+}
+
+/// Whether the one stage that is left has a single page and no other artifact. Its last gate is then about the work
+/// alone, which is just what a signer sees.
+fn has_only_its_page_left(intent: &Intent) -> bool {
+    let state = &intent.state;
+    let mut unfinished = state.places().filter(|(stage, place)| !state.is_finished(stage, place));
+    unfinished.next().is_some_and(|(stage, _)| stage.only_page().is_some()) && unfinished.next().is_none()
 }
 
 /// What makes a recorded waiver count.

@@ -1,5 +1,6 @@
 //! Gates, and the claims that pass them.
 
+mod last_gate;
 mod replies;
 
 use crate::room::{Project, SOURCE, assert_says, write_script};
@@ -149,4 +150,16 @@ fn a_formatting_hook_leaves_no_dirty_tree() {
     project.submit();
     assert_eq!(project.dirty(), "");
     project.approve();
+}
+
+#[test]
+fn approve_and_reject_can_print_the_next_brief() {
+    let project = Project::at_first_gate();
+    project.say("Say more about the cause");
+    let said = project.aidlc(&["reject", "--next"]);
+    assert!(said.ends_with(&project.aidlc(&["next"])), "{said}");
+    project.submit();
+    project.say("approve");
+    let said = project.aidlc(&["approve", "--next"]);
+    assert!(said.ends_with(&project.aidlc(&["next"])), "{said}");
 }

@@ -78,7 +78,7 @@ fn a_yes_to_the_agents_own_question_can_back_its_feedback() {
     project.assert_refused(&["reject"]);
     project.assert_refused(&["reject", "yes"]);
     project.aidlc(&["reject", "Rename it to total"]);
-    assert_says(&project.brief(), "Rename it to total");
+    assert_says(&project.aidlc(&["next"]), "Rename it to total");
 }
 
 #[test]

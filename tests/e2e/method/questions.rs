@@ -36,3 +36,15 @@ fn the_form_that_the_brief_teaches_is_a_question() {
     p.aidlc(&["answer", "1", "A"]);
     p.aidlc(&["submit"]);
 }
+
+#[test]
+fn an_answer_with_no_turn_from_the_person_is_marked_as_the_agents() {
+    let (p, file) = asking(TWO);
+    p.aidlc(&["answer", "1", "A"]);
+    assert_says(&p.read(&file), "[Answer]: A (answered by the agent)\n");
+    assert_says(&p.aidlc(&["questions"]), "The agent's answer: A\n");
+    p.say("B for both");
+    p.aidlc(&["answer", "1", "B"]);
+    p.aidlc(&["answer", "2", "B"]);
+    assert_eq!(p.read(&file), TWO.replace("[Answer]:", "[Answer]: B"));
+}

@@ -13,6 +13,9 @@ use super::Problem;
 use super::markdown::{self, Document, Line};
 use crate::model::text;
 
+/// This follows an answer that the agent recorded although the person had said nothing.
+pub const AGENTS_MARK: &str = "(answered by the agent)";
+
 /// A question is what an agent asks above an answer tag, with whatever the person has written there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Question {
@@ -22,6 +25,8 @@ pub struct Question {
     pub text: String,
     pub options: Vec<AnswerOption>,
     pub answer: Option<String>,
+    /// The file says that the agent gave the answer, with no word from the person.
+    pub is_agents_answer: bool,
     /// This is the line of the tag, even if the answer stands below it.
     pub answer_line: usize,
     /// The slot runs from the end of the tag to the end of the answer. A new answer replaces it.
@@ -75,12 +80,18 @@ pub fn read(document: &Document) -> Vec<Question> {
             slot.end = below.range_of(below.text).end;
             unread_from += distance + 1;
         }
+        let agents_answer = answer.as_deref().and_then(|answer| answer.strip_suffix(AGENTS_MARK));
+        let is_agents_answer = agents_answer.is_some();
+        if let Some(unmarked) = agents_answer {
+            answer = syntax::filled(unmarked);
+        }
         questions.push(Question {
             number: questions.len() + 1,
             line: wording.first_line.unwrap_or(line.number),
             text: wording.text,
             options: wording.options,
             answer,
+            is_agents_answer,
             answer_line: line.number,
             slot,
         });

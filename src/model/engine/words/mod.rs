@@ -62,7 +62,8 @@ impl Wording {
     /// The wording with which a person takes the scope called `scope` for a new intent.
     pub fn of_scope(scope: &Slug, approving: &[String]) -> Self {
         let openings = ["", "scope", "use", "use the", "go with", "lets go with", "lets use"];
-        let ways = openings.iter().flat_map(|opening| [format!("{opening} {scope}"), format!("{opening} {scope} scope")]);
+        let ways =
+            openings.iter().flat_map(|opening| [format!("{opening} {scope}"), format!("{opening} {scope} scope")]);
         let names = ways.chain([format!("{scope} is fine"), format!("{scope}スコープ")]).collect();
         Self { names, approving: approving.to_vec(), kind: DecisionKind::Passing }
     }
@@ -187,7 +188,8 @@ fn names_of_action(state: &State, next: &Next<'_>, action: &Action) -> Vec<Strin
     };
     let lists = match action {
         Action::Approve { at, part, .. } => {
-            let patterns = ["approve {}", "approve the {}", "{} approved", "{} looks good", "the {} looks good", "{}を承認"];
+            let patterns =
+                ["approve {}", "approve the {}", "{} approved", "{} looks good", "the {} looks good", "{}を承認"];
             let plan = if *part == Part::Plan { owned(&["plan", "計画", "プラン"]) } else { Vec::new() };
             let stage = state.route.stage(&at.stage).map(|stage| stage.name.clone());
             let subjects: Vec<_> = plan.into_iter().chain(stage).chain([at.stage.to_string()]).collect();
@@ -323,7 +325,8 @@ mod tests {
         let skip = wording(&["skip", "skip it", "スキップ"], DecisionKind::Detour { approval: Agreement::None });
         check(&skip, Agreement::Explicit, &["yes, skip it please", "スキップしてください", "はい、スキップで"]);
         check(&skip, Agreement::Bare, &["yes", "go ahead", "はい、大丈夫です", "ok, continue"]);
-        let others = ["continue", "all good", "大丈夫です", "続けて", "skip next", "approve", "don't skip", "スキップしない"];
+        let others =
+            ["continue", "all good", "大丈夫です", "続けて", "skip next", "approve", "don't skip", "スキップしない"];
         check(&skip, Agreement::None, &others);
     }
 

@@ -1,9 +1,11 @@
 use clap::Args;
 use git_aidlc::error::Result;
 use git_aidlc::model::text;
+use git_aidlc::ops::decide::Presence;
 use git_aidlc::ops::questions;
 
 use crate::cli::Which;
+use crate::cli::terminal::Terminal;
 use crate::screens::out;
 
 /// Write an answer into the stage's question file
@@ -26,7 +28,11 @@ fn number(text: &str) -> Result<usize, &'static str> {
 impl Answer {
     pub fn run(self) -> Result<()> {
         let (workspace, intent) = self.which.write()?;
-        let answered = questions::answer(&workspace, &intent, self.number, &self.answer.join(" "))?;
+        let presence = if Terminal::attended().is_some() { Presence::Person } else { Presence::Nobody };
+        let answered = questions::answer(&workspace, &intent, self.number, &self.answer.join(" "), &presence)?;
+        if answered.is_agents {
+            out::warn("the person has said nothing since the last event, so this is marked as the agent's answer");
+        }
         out::line(format!("Answered. {} still open.", text::counted(answered.open_questions, "question")));
         Ok(())
     }

@@ -5,6 +5,7 @@ use git_aidlc::ops::gate::{self, ApprovalKind};
 
 use crate::cli::Which;
 use crate::cli::decide::{self, Decision};
+use crate::cli::then_next::ThenNext;
 use crate::screens::{out, progress};
 
 /// Pass the open gate, on the person's latest words or their answer at the terminal
@@ -18,6 +19,8 @@ pub struct Approve {
     until: Option<String>,
     #[command(flatten)]
     decision: Decision,
+    #[command(flatten)]
+    then_next: ThenNext,
     #[command(flatten)]
     which: Which,
 }
@@ -35,6 +38,6 @@ impl Approve {
             out::line("The plan is approved, and is now to be carried out.");
         }
         progress::after(&intent, Some(&approved.stage));
-        Ok(())
+        self.then_next.print(&workspace, &intent)
     }
 }

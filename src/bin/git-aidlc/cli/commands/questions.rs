@@ -1,5 +1,6 @@
 use clap::Args;
 use git_aidlc::error::Result;
+use git_aidlc::ops::decide::Presence;
 use git_aidlc::ops::questions::{self, StageQuestion};
 use git_aidlc::{Intent, Workspace};
 
@@ -31,7 +32,8 @@ impl Questions {
         for asked in &all {
             show(asked);
             if let Some(answer) = &asked.question.answer {
-                out::row(&[(out::GOOD, &format!("   Answer: {answer}"))]);
+                let label = if asked.question.is_agents_answer { "The agent's answer" } else { "Answer" };
+                out::row(&[(out::GOOD, &format!("   {label}: {answer}"))]);
             } else if let Some(terminal) = &terminal {
                 ask(terminal, &workspace, &intent, asked.number)?;
             } else {
@@ -59,7 +61,7 @@ fn ask(terminal: &Terminal, workspace: &Workspace, intent: &Intent, number: usiz
         if answer.is_empty() {
             return Ok(());
         }
-        match questions::answer(workspace, intent, number, &answer) {
+        match questions::answer(workspace, intent, number, &answer, &Presence::Person) {
             Ok(_) => return Ok(()),
             Err(refusal) => out::warn(refusal),
         }

@@ -4,6 +4,7 @@ use git_aidlc::ops::gate;
 
 use crate::cli::Which;
 use crate::cli::decide::{self, Decision};
+use crate::cli::then_next::ThenNext;
 use crate::screens::out;
 
 /// Request changes at the open gate, with the person's latest words as the feedback
@@ -15,6 +16,8 @@ pub struct Reject {
     #[command(flatten)]
     decision: Decision,
     #[command(flatten)]
+    then_next: ThenNext,
+    #[command(flatten)]
     which: Which,
 }
 
@@ -24,7 +27,9 @@ impl Reject {
         let feedback = self.feedback.join(" ");
         let rejected = decide::settle(gate::reject(&mut workspace, &mut intent, feedback, &self.decision.presence())?)?;
         out::line(format!("Changes requested to {}.", rejected.stage.name));
-        out::next_move(&intent.next_move());
-        Ok(())
+        if !self.then_next.is_wanted {
+            out::next_move(&intent.next_move());
+        }
+        self.then_next.print(&workspace, &intent)
     }
 }

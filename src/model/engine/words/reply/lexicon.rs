@@ -105,7 +105,10 @@ pub(super) static PHRASES: LazyLock<Vec<(String, Role)>> = LazyLock::new(|| {
     ];
     let listed = lists.into_iter().flat_map(|(list, role)| entries(list).map(move |phrase| (phrase.to_owned(), role)));
     // A sentence that a list has too keeps its role there.
-    listed.chain(contented_sentences().map(|sentence| (sentence, Role::MovingOn))).unique_by(|(phrase, _)| phrase.clone()).collect()
+    listed
+        .chain(contented_sentences().map(|sentence| (sentence, Role::MovingOn)))
+        .unique_by(|(phrase, _)| phrase.clone())
+        .collect()
 });
 
 fn contented_sentences() -> impl Iterator<Item = String> {

@@ -30,7 +30,8 @@ fn nothing_else_agrees() {
 #[test]
 fn any_other_matter_spoils_any_agreement() {
     for reply in replies(AGREEING) {
-        for matter in ["?", " but rename it", ", not yet", " if the tests pass", "、でも直して", "か", "ではない"] {
+        for matter in ["?", " but rename it", ", not yet", " if the tests pass", "、でも直して", "か", "ではない"]
+        {
             assert_eq!(at_a_gate(&format!("{reply}{matter}")), None, "{reply}{matter}");
         }
         for matter in ["no, ", "don't ", "is it ", "wait. ", "まだ", "直したら"] {
