@@ -52,14 +52,11 @@ fn follows_decision_elsewhere(workspace: &Workspace, intent: &Intent) -> Result<
     let (_, history) = workspace.load_history(&workspace.repo.commit(intent.commit)?, &intent.record)?;
     let mut in_chat = Vec::new();
     for (id, event) in history.iter().rev() {
-        match event.evidence {
-            Some(Evidence::Chat) => in_chat.push(id),
-            Some(evidence) if evidence.is_persons() && event.action != Action::Sign => {
-                if !in_chat.iter().any(|later| history.follows(*later, id)) {
-                    return Ok(true);
-                }
-            }
-            _ => {}
+        let is_persons_answer = event.evidence.is_some_and(Evidence::is_persons) && event.action != Action::Sign;
+        if event.evidence == Some(Evidence::Chat) {
+            in_chat.push(id);
+        } else if is_persons_answer && !in_chat.iter().any(|later| history.follows(*later, id)) {
+            return Ok(true);
         }
     }
     Ok(false)

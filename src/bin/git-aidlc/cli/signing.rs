@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use git_aidlc::error::{Error, Result};
+use git_aidlc::model::remedy::Help;
 use git_aidlc::ops::decide::require_agreement;
-use git_aidlc::ops::sign::{Enrolment, Extent, Preview, SigningOptions, SigningRequest};
+use git_aidlc::ops::sign::{Enrolment, Extent, LastGate, Preview, SigningOptions, SigningRequest};
 
 use super::terminal::{self, Terminal};
 use crate::screens::pager::Pager;
 use crate::screens::signing::Screen;
-use crate::screens::{out, progress};
+use crate::screens::{out, progress, remedies};
 
 #[derive(Args, Default, Clone)]
 pub struct KeyChoice {
@@ -81,6 +82,16 @@ fn show_and_ask(preview: &Preview<'_>, terminal: Option<&Terminal>) -> Result<()
     if preview.enrolment == Enrolment::OnlyHere {
         let trunk = &preview.workspace.trunk;
         out::warn(format!("this key proves nothing until its line in .aidlc/approvers is on {trunk}"));
+    }
+    match preview.last_gate {
+        Some(LastGate::Passes(at)) => {
+            out::row(&[(out::NOTICE, &format!("Signing also approves {at}, the route's last gate."))]);
+        }
+        Some(LastGate::StaysOpen(refusal)) => {
+            let submit = remedies::help(&Help::SubmitAgain);
+            out::row(&[(out::NOTICE, &format!("Signing leaves the last gate open, since {refusal}; {submit}."))]);
+        }
+        None => {}
     }
     let Some(terminal) = terminal else { return Ok(()) };
     let question = format!("Sign this for {}, as {}?", preview.signing.target, preview.signer);

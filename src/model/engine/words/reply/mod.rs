@@ -91,10 +91,9 @@ fn longest_phrase<'a>(text: &str, given: &'a [(String, Role)]) -> Option<(&'a st
 /// Whether `text` begins with the whole of `phrase`, and not with a longer word. Japanese has no spaces to tell by.
 fn begins_with(text: &str, phrase: &str) -> bool {
     let is_in_word = |c: char| c.is_alphanumeric() && !is_japanese(c);
-    match text.strip_prefix(phrase) {
-        Some(rest) => !phrase.is_empty() && !(phrase.ends_with(is_in_word) && rest.starts_with(is_in_word)),
-        None => false,
-    }
+    let Some(rest) = text.strip_prefix(phrase) else { return false };
+    let word_goes_on = phrase.ends_with(is_in_word) && rest.starts_with(is_in_word);
+    !phrase.is_empty() && !word_goes_on
 }
 
 /// Takes off the one Japanese ending that may follow a phrase, such as です.
