@@ -3,6 +3,7 @@
 mod loosening;
 mod mending;
 mod signers;
+mod steering;
 
 use crate::room::{Button, Project, SOURCE, assert_says};
 

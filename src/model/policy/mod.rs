@@ -4,7 +4,7 @@ mod edition;
 mod globs;
 mod names;
 mod routes;
-mod steering;
+pub mod steering;
 
 use std::collections::{BTreeMap, btree_map};
 use std::fmt;
@@ -17,6 +17,7 @@ pub use self::edition::Edition;
 pub use self::globs::{Globs, fits};
 pub use self::names::Flaw;
 pub use self::routes::Routes;
+use self::steering::SteeringPlaces;
 use super::names::layout::{self, CONFIG};
 use super::names::{Branch, RecordPath, Slug, choice, paths};
 use super::workflow::{Part, Route, Stage, Workflow};
@@ -72,6 +73,9 @@ pub struct Policy {
     /// The definitions beside the file. Only `verify` reads them in, since the hooks must stay cheap.
     #[serde(skip)]
     pub routes: Arc<Routes>,
+    /// What steers agents in the trunk's tree. It is looked for only where a pattern could reach it.
+    #[serde(skip)]
+    pub steering: SteeringPlaces,
     #[serde(skip)]
     pub edition: Edition,
 }
@@ -264,6 +268,11 @@ impl Policy {
         self.reaches(&self.exempt, path) && !self.needs_a_person(path)
     }
 
+    /// Whether a pattern under `exempt` or `bots` reaches the path, whatever else policy says of it.
+    pub fn may_let_through(&self, path: &str) -> bool {
+        self.reaches(&self.exempt, path) || self.bots.values().any(|patterns| self.reaches(patterns, path))
+    }
+
     /// Whether patterns that let changes through reach `path`. Artifacts, memory and the other files that
     /// steer agents are reached only by a pattern that names them outright.
     fn reaches(&self, patterns: &Globs, path: &str) -> bool {
@@ -271,7 +280,10 @@ impl Policy {
             if self.edition == Edition::First {
                 return true;
             }
-            let names = steering::names_in(path, &self.routes.folders);
+            let mut names = steering::names_in(path, &self.routes.folders);
+            if names.is_empty() {
+                names = self.steering.names_in(path);
+            }
             if names.is_empty() || names.iter().any(|name| pattern.spells_out(name)) {
                 return true;
             }

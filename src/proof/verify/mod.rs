@@ -42,7 +42,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::model::engine::Event;
 use crate::model::names::{Branch, ObjectId, layout};
-use crate::model::policy::{Edition, Policy};
+use crate::model::policy::Edition;
 use crate::model::remedy::Help;
 use crate::store::folder_clash;
 
@@ -118,7 +118,7 @@ pub(crate) fn judge(
     request: &VerifyRequest,
     check_signatures: impl Fn(&[&Event]) -> Vec<Option<ValidSignature>> + Sync,
 ) -> Result<Report> {
-    let policy = &Policy { edition: request.edition, ..trust.policy.clone() };
+    let policy = &trust.policy_for(proposal, request.edition)?;
     // A change to the settings alone gets a verdict even under a broken policy, since it may be the repair.
     if !only_changes_settings(proposal) {
         trust.require_sound(request.edition)?;

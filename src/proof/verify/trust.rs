@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use super::Proposal;
 use crate::error::{Error, Result};
 use crate::git::{Repo, Snapshot};
 use crate::model::approvers::{Approvers, Person};
@@ -14,6 +15,7 @@ use crate::model::policy::{Edition, Flaw, Policy, Routes, Signers};
 use crate::model::remedy::Help;
 use crate::model::workflow::Catalog;
 use crate::store::Workspace;
+use crate::store::trunk::steering_places;
 
 /// The settings in `.aidlc/` that a verdict goes by.
 pub struct Trust {
@@ -29,6 +31,20 @@ pub struct Trust {
 }
 
 impl Trust {
+    /// The policy as `edition` reads it. Finding all that steers agents takes a search of the tree, so that
+    /// is done only where a pattern would otherwise let one of the changes through.
+    pub(super) fn policy_for(&self, proposal: &Proposal<'_>, edition: Edition) -> Result<Policy> {
+        let mut policy = Policy { edition, ..self.policy.clone() };
+        if edition > Edition::First && proposal.changes.iter().any(|change| policy.may_let_through(&change.path)) {
+            let mut trees = vec![proposal.base_tree];
+            if let Some(commit) = self.commit {
+                trees.push(proposal.repo.tree_of(commit)?);
+            }
+            policy.steering = steering_places::find(proposal.repo, &trees)?;
+        }
+        Ok(policy)
+    }
+
     /// Reads the settings at `commit`, which the person knows as `name`.
     pub fn at(repo: &Repo, commit: ObjectId, name: &str) -> Result<Self> {
         Self::if_set_up(repo, commit)?.ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod name;
+pub(crate) mod steering_places;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,8 @@ use crate::git::{Change, Snapshot};
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::layout::{CONFIG, SETTINGS};
 use crate::model::names::{Branch, ObjectId};
-use crate::model::policy::{Policy, Prompts};
+use crate::model::policy::steering::SteeringPlaces;
+use crate::model::policy::{Globs, Policy, Prompts};
 use crate::model::remedy::Help;
 use crate::model::workflow::Route;
 
@@ -76,9 +78,26 @@ impl Workspace {
     /// let a first or a mended policy be committed, and `submit`, `verify` and `doctor` say what is wrong.
     pub fn policy(&self) -> &Policy {
         self.policy.get_or_init(|| match self.trunk_policy() {
-            Ok(Some(policy)) => policy,
+            Ok(Some(policy)) => self.with_steering(policy),
             Ok(None) | Err(_) => self.interim_policy(),
         })
+    }
+
+    /// Where the trunk's tree can't be searched, nothing is known to be harmless, so nothing is exempt.
+    fn with_steering(&self, policy: Policy) -> Policy {
+        if policy.exempt.is_empty() {
+            return policy;
+        }
+        match self.steering_on_trunk() {
+            Ok(steering) => Policy { steering, ..policy },
+            Err(_) => Policy { exempt: Globs::default(), ..policy },
+        }
+    }
+
+    /// Both tips count, which spares a hook the walk that would say which is newer.
+    fn steering_on_trunk(&self) -> Result<SteeringPlaces> {
+        let trees: Vec<_> = self.trunk_tips()?.iter().map(|tip| self.repo.tree_of(*tip)).try_collect()?;
+        steering_places::recall(&self.repo, &trees)
     }
 
     /// A wish to commit nobody's words loosens nothing, and ignoring it could not be undone.
