@@ -1,5 +1,6 @@
 //! Signatures: on a decision, on a branch as it stands, and on a change that needs no intent.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::decide::{self, Grounds, PendingEvent, PreparedEvent, Response};
@@ -20,7 +21,7 @@ use crate::proof::signing::{self, Terms};
 pub use crate::proof::signing::{
     EarlierSignature, Enrolment, Extent, FileKind, SignedBefore, SignedFile, Signer, Signing, UnseenEntry,
 };
-use crate::store::{Draft, Intent, Workspace};
+use crate::store::{Draft, Intent, Workspace, record_files};
 
 /// How someone wants to sign.
 #[derive(Clone)]
@@ -95,18 +96,19 @@ impl<'a, T> SigningRequest<'a, T> {
         let (signer, enrolment) = signing::owner(workspace, &key)?;
         Ok(ReadyToSign { request: self, key, signer, enrolment })
     }
+}
 
-    fn terms(&self) -> Result<Terms> {
-        let workspace = &*self.event.workspace;
-        let base = match &self.options.base {
+impl SigningOptions {
+    fn terms(&self, workspace: &Workspace, intent: Option<&Intent>) -> Result<Terms> {
+        let base = match &self.base {
             Some(revision) => Some(workspace.repo.require(revision)?),
             None => None,
         };
-        let target = match &self.options.target {
+        let target = match &self.target {
             Some(name) => workspace.repo.branch_named_by(name)?.unwrap_or_else(|| Branch::new(name)),
-            None => workspace.target(self.event.intent.as_deref())?,
+            None => workspace.target(intent)?,
         };
-        Ok(Terms { target, base, extent: self.options.extent })
+        Ok(Terms { target, base, extent: self.extent })
     }
 }
 
@@ -114,7 +116,8 @@ impl<T> ReadyToSign<'_, T> {
     /// Hands `show` what would be signed. Unless that fails, as it should when the person declines, the key signs
     /// exactly what was shown and the event is recorded.
     pub fn answer(self, show: impl FnOnce(&Preview<'_>) -> Result<()>) -> Result<T> {
-        let terms = self.request.terms()?;
+        let request = &self.request;
+        let terms = request.options.terms(request.event.workspace, request.event.intent.as_deref())?;
         let SigningRequest { mut event, options, last_gate } = self.request;
         let workspace = &*event.workspace;
         let signing = Signing::new(workspace, &mut event.prepared, &self.key, terms)?;
@@ -201,12 +204,48 @@ pub fn waive<'a>(
     } else {
         return Err(Error::refused("a waiver needs a reason").help(Help::GiveWaiverReason));
     };
+    let has_key = options.key.is_some() || workspace.repo.config(DEFAULT_KEY).is_some();
+    let awaits_review = workspace.policy().least_proof() == Strength::Review && !has_key;
+    // A second waiver would be an event that the first one's signature doesn't cover.
+    if !awaits_review && is_already_waived(workspace, &removes, &options)? {
+        let draft = Draft::new(Action::Sign).saying(Some(reason));
+        let event = PendingEvent::in_waiver(workspace, None, draft, WaiverProof::Signature);
+        return event.proceed(Grounds::Signature(options));
+    }
+
     let carried_files = removes.iter().map(|record| (record.to_string(), None)).collect();
     let draft = Draft { carried_files, ..Draft::new(Action::Waive { removes }) }.saying(Some(reason));
-
-    let has_key = options.key.is_some() || workspace.repo.config(DEFAULT_KEY).is_some();
-    if workspace.policy().least_proof() == Strength::Review && !has_key {
+    if awaits_review {
         return PendingEvent::in_waiver(workspace, None, draft, WaiverProof::AwaitedReview).proceed(Grounds::Grant);
     }
     PendingEvent::in_waiver(workspace, None, draft, WaiverProof::Signature).proceed(Grounds::Signature(options))
+}
+
+/// Whether the branch brings its target a waiver, and `removes` asks for nothing that it hasn't done.
+fn is_already_waived(workspace: &Workspace, removes: &[RecordPath], options: &SigningOptions) -> Result<bool> {
+    let Some(record) = workspace.changed_records()?.into_iter().rfind(RecordPath::is_waiver) else { return Ok(false) };
+    let repo = &workspace.repo;
+    let terms = options.terms(workspace, None)?;
+    let mut tips = match terms.base {
+        Some(base) => vec![base],
+        None => repo.tips(&terms.target)?,
+    };
+    // On the target itself, what counts is what a push would add.
+    if workspace.is_on(&terms.target) {
+        tips.retain(|tip| *tip != workspace.head.id);
+    }
+    let mut settled = HashSet::new();
+    for tip in tips {
+        settled.extend(record_files::ledger(repo.snapshot_at(tip)?, &record)?.events().map(|(id, _)| id));
+    }
+    let history = record_files::ledger(workspace.committed(), &record)?.history();
+    let added = history.iter().filter(|(id, _)| !settled.contains(id)).map(|(_, event)| &event.action);
+    let waivers: Vec<_> = added.filter(|action| matches!(action, Action::Waive { .. })).collect();
+    for removed in removes {
+        let is_permitted = waivers.iter().any(|waiver| waiver.removed_records().contains(removed));
+        if !is_permitted || workspace.committed().folder(removed.as_str())?.is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(!waivers.is_empty())
 }

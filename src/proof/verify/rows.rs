@@ -71,7 +71,12 @@ pub fn proofs(proofs: &Proofs, bot: Option<&str>) -> Vec<ProofRow> {
 
 pub fn waivers(proposal: &Proposal<'_>, proofs: &Proofs) -> Vec<WaiverRow> {
     let mut rows = Vec::new();
-    for (id, event) in proposal.waivers() {
+    for (record, id, event) in proposal.events() {
+        // Whoever waives what is waived already only signs, and gives a reason of their own.
+        let is_seconding = event.action == Action::Sign && event.words().is_some() && proofs.by_event.contains_key(&id);
+        if !record.path.is_waiver() || !(is_seconding || matches!(event.action, Action::Waive { .. })) {
+            continue;
+        }
         let who = match proofs.by_event.get(&id) {
             Some(own_proof) => Some(own_proof.person.name().into()),
             None if proofs.fresh.is_empty() => None,

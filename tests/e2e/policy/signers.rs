@@ -201,3 +201,18 @@ fn moving_to_quick_does_not_lift_the_signers_of_an_approved_stage() {
     p.with_key(&["set", "--scope", "quick", "--sign"]);
     p.assert_verify_says("unproven", "the stage code-generation");
 }
+
+#[test]
+fn a_second_waiver_adds_a_signer_and_a_reason() {
+    let p = with_policy("paths: [{match: ['**'], people: 2}]");
+    let bob = p.enrol("bob@example.com", "bob");
+    p.edit_on("topic", 1);
+    p.waive();
+    bob.with_key(&["waive", "I agree", "--yes"]);
+    p.assert_verifies();
+    assert_eq!(p.verify().report["waivers"][1]["reason"], "I agree");
+    p.edit_line(10);
+    p.commit("Edit more");
+    bob.with_key(&["waive", "This too", "--yes"]);
+    p.assert_verify_says("unproven", "has 1; approver@example.com signed only part of this, and must sign again");
+}
