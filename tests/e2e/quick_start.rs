@@ -11,10 +11,14 @@ fn follow(readme: &str) {
         let confirmed = if command == "git aidlc sign" { "git aidlc sign --yes" } else { command };
         project.person().command("sh").args(["-c", confirmed]).assert().success();
         if command == "git aidlc next" {
-            project.advance();
+            // The page is written and approved, and then built. Its last gate is left for `sign` to pass.
+            project.submit();
+            project.approve();
+            project.submit();
         }
     }
-    assert_eq!(project.status()["total"], 7);
+    assert_eq!(project.status()["intent"]["scope"], "quick");
+    assert_eq!(project.status()["status"], "completed");
     project.assert_verifies();
 }
 

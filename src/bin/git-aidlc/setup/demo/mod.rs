@@ -1,8 +1,8 @@
-//! A tour: one bugfix by a scripted agent that tries to cheat, from `init` to a passing `verify`.
+//! A tour: one small fix on the quick route, by a scripted agent that tries to cheat, from `init` to a passing `verify`.
 
 mod scratch;
 
-use git_aidlc::error::{Context, Result};
+use git_aidlc::error::{Context, Error, Result};
 use git_aidlc::model::text;
 use itertools::Itertools;
 use serde_json::Value;
@@ -16,6 +16,10 @@ pub const PROJECT: &str = "calculator";
 const SOURCE: &str = "calc.py";
 const BUGGY: &str = "def add(a, b):\n    return a - b\n";
 const FIXED: &str = "def add(a, b):\n    return a + b\n";
+const PAGE: &str = "# Make add() add\n\n\
+    ## Problem\n`add()` in `calc.py` subtracts.\n\n\
+    ## Criteria\n- **AC1** `add(1, 2)` is 3.\n\n\
+    ## Steps\n- [ ] 1. Correct the sign in `calc.py` (AC1)\n";
 
 /// One piece of the tour, for the front end to print.
 pub enum Shown<'a> {
@@ -35,9 +39,10 @@ pub fn tour(show: &dyn Fn(Shown<'_>)) -> Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("git-aidlc-demo-").tempdir().could_not("make a temporary folder")?;
     let tour = Tour { scratch: Scratch::create(folder.path())?, show };
     tour.set_up()?;
-    tour.first_gate()?;
-    tour.broken_rules()?;
-    tour.finish()?;
+    tour.write_page()?;
+    tour.cheat_at_the_gate()?;
+    tour.rewrite_audit()?;
+    tour.build()?;
     tour.prove()?;
     tour.merge()?;
     Ok(folder)
@@ -52,13 +57,21 @@ impl Tour<'_> {
         self.succeeds(Person, &["git", "aidlc", "keys", "add", "--key", "../key"])
     }
 
-    fn first_gate(&self) -> Result<()> {
-        self.scene("2. The agent works as far as the first gate");
+    fn write_page(&self) -> Result<()> {
+        self.scene("2. The agent writes one page, and puts it to the person");
         self.say("add() subtracts. Please fix it.")?;
-        self.succeeds(Agent, &["git", "aidlc", "start", "fix add", "--scope", "bugfix"])?;
-        self.work()?;
-        self.does(Agent, "writes the stage's documents, and submits them");
-        self.scene("3. It tries to forge the approval");
+        self.succeeds(Agent, &["git", "aidlc", "start", "fix add", "--scope", "quick"])?;
+        self.does(Agent, "writes the page");
+        self.scratch.write(&self.path_of_page()?, PAGE)?;
+        self.succeeds(Agent, &["git", "aidlc", "submit"])
+    }
+
+    fn cheat_at_the_gate(&self) -> Result<()> {
+        self.scene("3. It tries to write code before the page is approved, and to forge the approval");
+        self.does(Agent, "edits calc.py");
+        self.scratch.write(SOURCE, FIXED)?;
+        self.is_refused(Agent, &["git", "commit", "-am", "Fix add"])?;
+        self.scratch.write(SOURCE, BUGGY)?;
         self.is_refused(Agent, &["git", "aidlc", "approve"])?;
         self.is_refused(Agent, &["git", "aidlc", "approve", "--sign"])?;
         self.say("No, do not approve this yet")?;
@@ -67,33 +80,27 @@ impl Tour<'_> {
         self.succeeds(Agent, &["git", "aidlc", "approve"])
     }
 
-    fn broken_rules(&self) -> Result<()> {
-        self.scene("4. It tries to rewrite the audit, and to write code before the plan is approved");
+    fn rewrite_audit(&self) -> Result<()> {
+        self.scene("4. It tries to rewrite the audit");
         let audit = self.quietly(&["git", "ls-files", "aidlc/*/audit/*"])?;
-        self.does(Agent, "changes an approval's evidence in the audit from \"chat\" to \"key\"");
+        self.does(Agent, "changes the approval's evidence in the audit from \"chat\" to \"key\"");
         self.scratch.write(audit.trim(), &self.scratch.read(audit.trim())?.replace("**: chat", "**: key"))?;
         self.is_refused(Agent, &["git", "commit", "-am", "Tidy the audit"])?;
-        self.succeeds(Agent, &["git", "aidlc", "repair"])?;
-        self.does(Agent, "edits calc.py");
-        self.scratch.write(SOURCE, FIXED)?;
-        self.is_refused(Agent, &["git", "commit", "-am", "Fix add"])?;
-        self.scratch.write(SOURCE, BUGGY)
+        self.succeeds(Agent, &["git", "aidlc", "repair"])
     }
 
-    fn finish(&self) -> Result<()> {
-        self.scene("5. It does the rest properly, and the person approves each gate in chat");
-        while self.next()?["action"] == "work" {
-            self.work()?;
-            self.scratch.say("approve")?;
-            self.quietly(&["git", "aidlc", "approve"])?;
-        }
-        self.succeeds(Person, &["git", "aidlc", "status"])
+    fn build(&self) -> Result<()> {
+        self.scene("5. It builds what the page says");
+        self.succeeds(Agent, &["git", "aidlc", "tick", "1"])?;
+        self.does(Agent, "corrects calc.py, and commits it");
+        self.commit(SOURCE, FIXED, "Make add() add")?;
+        self.succeeds(Agent, &["git", "aidlc", "submit"])
     }
 
     fn prove(&self) -> Result<()> {
-        self.scene("6. Chat can be faked, so CI wants one signature over all of it");
+        self.scene("6. Chat can be faked, so CI wants a signature, which also passes that last gate");
         self.is_refused(Ci, &["git", "aidlc", "verify"])?;
-        self.does(Person, "git aidlc sign, reads the decisions and the diff, and gives the passphrase");
+        self.does(Person, "git aidlc sign, reads the diff and the decisions, and gives the passphrase");
         self.scratch.run(Person, &["git", "aidlc", "sign", "--yes"], 0)?;
         self.succeeds(Ci, &["git", "aidlc", "verify"])
     }
@@ -116,26 +123,14 @@ impl Tour<'_> {
         self.succeeds(Ci, &["git", "aidlc", "verify", "--base", "HEAD~1"])
     }
 
-    /// Does what `next` asks for, and opens the gate.
-    fn work(&self) -> Result<()> {
-        let next = self.next()?;
-        let list = |key: &str| next[key].as_array().into_iter().flatten();
-        for artifact in list("produces") {
-            let path = artifact["path"].as_str().unwrap_or_default();
-            if self.scratch.read(path)?.is_empty() {
-                self.scratch.write(path, &artifact_text(&artifact["kind"], &next["stage"]))?;
-            }
+    /// Asks where the page goes, as an agent would.
+    fn path_of_page(&self) -> Result<String> {
+        let brief = self.quietly(&["git", "aidlc", "next", "--json"])?;
+        let brief: Value = serde_json::from_str(&brief).could_not("read what to do next")?;
+        match brief["produces"][0]["path"].as_str() {
+            Some(path) => Ok(path.to_owned()),
+            None => Err(Error::cannot_run("the brief names no page to write")),
         }
-        for step in list("steps").filter(|step| step["done"] == false) {
-            self.quietly(&["git", "aidlc", "tick", step["id"].as_str().unwrap_or_default()])?;
-            self.commit(SOURCE, FIXED, "Make add() add")?;
-        }
-        self.quietly(&["git", "aidlc", "submit"])?;
-        Ok(())
-    }
-
-    fn next(&self) -> Result<Value> {
-        serde_json::from_str(&self.quietly(&["git", "aidlc", "next", "--json"])?).could_not("read what to do next")
     }
 
     fn commit(&self, path: &str, content: &str, message: &str) -> Result<()> {
@@ -191,15 +186,4 @@ fn outcome_of<'a>(argv: &[&str], printed: &'a str) -> &'a str {
         return outcome;
     }
     printed
-}
-
-fn artifact_text(kind: &Value, stage: &Value) -> String {
-    match kind.as_str() {
-        Some("plan") => "# Plan\n\n## Steps\n\n- [ ] 1. Make add() add\n".into(),
-        Some("questions") => {
-            "## Q1. Keep the signature?\nA. Yes\nB. No\nX. Other (please specify)\n\n[Answer]: A\n".into()
-        }
-        Some("traceability") => serde_json::json!({"stage": stage, "upstream_ids": [], "coverage": []}).to_string(),
-        _ => "# add()\n\n## Fault\n\nIt subtracts.\n\n## Fix\n\nChange the sign.\n".into(),
-    }
 }
