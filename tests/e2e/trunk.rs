@@ -276,7 +276,9 @@ fn a_clone_of_one_branch_does_not_take_it_for_the_trunk() {
     for naming in ["trunk: topic\n", ""] {
         let project = Project::new();
         project.git(&["switch", "--create", "topic"]);
-        project.set_policy(&format!("{naming}{LAX}\ncommands: {{reverse-engineering: ['{}']}}", trap(&project)));
+        let policy = format!("{naming}{LAX}\ncommands: {{reverse-engineering: ['{}']}}", trap(&project));
+        project.write(".aidlc/config.yaml", policy);
+        project.commit("Take over");
         project.git(&["switch", "main"]);
         let p = project.clone_to("narrow", &["--single-branch", "--branch", "topic"]);
         let remedy = "git remote set-branches origin '*' && git fetch origin && git remote set-head origin --auto";
