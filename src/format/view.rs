@@ -14,7 +14,7 @@ use crate::model::workflow::{Phase, Stage};
 
 const NONE: &str = "none";
 const OWN_WORDS: &str = "none Minimal Standard Comprehensive Pending Active Verified Skipped Running Parked Completed \
-                         Abandoned gated units yes";
+                         Abandoned gated units yes done skipped";
 
 /// One line of the layout, with what it would say now.
 enum ViewLine<'a> {
@@ -43,14 +43,14 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
     let cursor = state.cursor(None);
     let stage = cursor.as_ref().map(|(stage, _)| *stage);
     let at = cursor.as_ref().map(|(_, place)| place);
-    let (done, total) = state.stages_passed();
+    let count = state.stage_count();
     let is_passed = |stage: &Stage| state.overall_state(stage, at).is_passed();
 
     let title = state.description.lines().next().map(|line| text::shortened(line.trim(), 200));
     let left_out = route.stages().iter().filter(|stage| !state.is_on_route(stage));
     let left_out = text::listed(left_out.map(|stage| format!("{} ({})", stage.number, stage.slug)));
     let upcoming = state.stages().find(|other| !is_passed(other) && Some(*other) != stage);
-    let last_passed = state.stages().filter(|stage| is_passed(stage)).last();
+    let last_done = state.stages().filter(|stage| state.overall_state(stage, at) == StageState::Done).last();
     let current = or_none(stage.map(|stage| &stage.slug));
     let parked_at = if state.status() == Status::Parked { current.clone() } else { NONE.into() };
 
@@ -72,8 +72,8 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
         Fixed("## Workspace State".into()),
         fixed_field("Project Root", "."),
         Fixed("## Execution Plan Summary".into()),
-        Field("Total Stages", total.to_string()),
-        Field("Completed", done.to_string()),
+        Field("Total Stages", count.total.to_string()),
+        Field("Completed", count.done.to_string()),
         Field("In Progress", current.clone()),
         Fixed("## Runtime State".into()),
         Field("Revision Count", at.map_or(0, |at| state.progress(at).rejections).to_string()),
@@ -81,7 +81,7 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
         Fixed("## Phase Progress".into()),
     ];
     for phase in &route.workflow.phases {
-        lines.push(Field(&phase.name, phase_word(state, phase, stage).into()));
+        lines.push(Field(&phase.name, phase_words(state, phase, stage)));
     }
     lines.push(Fixed("## Stage Progress".into()));
     lines.extend(rows(state, at));
@@ -94,22 +94,25 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
         Field("Construction Autonomy Mode", state.autonomy.word().into()),
         Field("Last Updated", or_none(state.updated)),
         Fixed("## Session Resume Point".into()),
-        Field("Last Completed Stage", or_none(last_passed.map(|stage| &stage.slug))),
+        Field("Last Completed Stage", or_none(last_done.map(|stage| &stage.slug))),
         fixed_field("Next Action", "run `git aidlc next`"),
     ]);
     lines
 }
 
-fn phase_word(state: &State, phase: &Phase, current: Option<&Stage>) -> &'static str {
-    let (done, total) = state.tally(|stage| stage.phase == phase.slug);
-    if total == 0 {
-        "Skipped"
+/// A phase is verified only if every stage of it was done.
+fn phase_words(state: &State, phase: &Phase, current: Option<&Stage>) -> String {
+    let count = state.count_stages(|stage| stage.phase == phase.slug);
+    if count.skipped == count.total {
+        "Skipped".into()
     } else if current.is_some_and(|stage| stage.phase == phase.slug) {
-        "Active"
-    } else if done == total {
-        "Verified"
+        "Active".into()
+    } else if count.done == count.total {
+        "Verified".into()
+    } else if count.passed() == count.total {
+        format!("{} done, {} skipped", count.done, count.skipped)
     } else {
-        "Pending"
+        "Pending".into()
     }
 }
 

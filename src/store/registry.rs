@@ -204,7 +204,9 @@ pub struct Summary {
     pub awaiting: bool,
     /// This many decisions were made since the last signature.
     pub unsigned: usize,
+    /// This many stages are behind it, the skipped ones too.
     pub done: usize,
+    pub skipped: usize,
     pub total: usize,
     /// Of two versions, the one with more events is the further.
     pub events: usize,
@@ -212,7 +214,7 @@ pub struct Summary {
 
 impl Summary {
     fn of(record: &RecordPath, state: &State, history: &History) -> Self {
-        let (done, total) = state.stages_passed();
+        let count = state.stage_count();
         Self {
             id: state.route.intent,
             label: state.route.label.clone(),
@@ -223,8 +225,9 @@ impl Summary {
             stage: state.cursor(None).map(|(_, place)| place.stage),
             awaiting: matches!(state.next(None), Next::Gate { .. } | Next::Stale { .. }),
             unsigned: state.unsigned,
-            done,
-            total,
+            done: count.passed(),
+            skipped: count.skipped,
+            total: count.total,
             events: history.iter().count(),
         }
     }

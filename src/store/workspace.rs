@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use fs_err::File;
 
+use super::event_commit::generated;
 use super::journal;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Repo, Snapshot, disk};
@@ -134,9 +135,14 @@ impl Workspace {
         self.branch.as_deref().unwrap_or("HEAD")
     }
 
-    /// Commits files as the user would, and catches up.
+    /// Commits files as the user would, and catches up. A project's first policy brings the file that marks
+    /// what is generated.
     pub fn commit_files(&mut self, paths: &[String], subject: &str) -> Result<()> {
-        self.repo.commit_files(paths, subject)?;
+        let mut paths = paths.to_vec();
+        if paths.iter().any(|path| path == CONFIG) && !self.committed().has(CONFIG)? {
+            paths.extend(generated::write_shared_file(&self.repo)?);
+        }
+        self.repo.commit_files(&paths, subject)?;
         self.reload()
     }
 

@@ -1,6 +1,10 @@
 //! `pr`, with scripts for gh and glab.
 #![cfg(unix)]
 
+mod body;
+mod generated;
+mod skipped;
+
 use std::fs;
 
 use crate::room::{Printed, Project, SOURCE, assert_says, utf8};
@@ -36,7 +40,8 @@ fn it_pushes_and_sums_up_the_intent_for_gh() {
     assert_eq!(home(&p, "arguments"), arguments + "--title=--fix <add> for @all\n--draft\n");
     let (body, link) =
         (home(&p, "body"), format!("https://github.example/acme/shop/blob/{}/{}/audit", p.head(), p.record()));
-    for part in ["add() adds", "Rename it too? → No", "| approve build-and-test | chat | approve |", "Say why", &link]
+    for part in
+        ["add() adds", "Approach\n\n- Fix the sign", "| approve build-and-test | chat | approve |", "Say why", &link]
     {
         assert_says(&body, part);
     }
@@ -53,7 +58,7 @@ fn a_gitlab_remote_goes_to_glab_and_an_unsigned_intent_is_pointed_out() {
 #[test]
 fn a_clients_complaint_is_passed_on() {
     let (p, remote) = finished("git@github.example:acme/shop.git", "gh", "echo 'not logged in' >&2; exit 4");
-    assert_says(&p.aidlc(&["pr", "--dry-run"]), "### Gates");
+    assert_says(&p.aidlc(&["pr", "--dry-run"]), "<summary>Gates: ");
     remote.try_git(&["rev-parse", "--verify", &p.branch()]).failure();
     assert_says(&p.assert_cannot_run(&["pr"]), "not logged in");
 }
@@ -62,7 +67,7 @@ fn a_clients_complaint_is_passed_on() {
 fn with_nowhere_to_open_it_the_text_is_printed() {
     let p = Project::new();
     p.start();
-    assert!(p.aidlc(&["pr"]).starts_with("fix add\n\n**Request:** fix add"));
+    assert!(p.aidlc(&["pr"]).starts_with("fix add\n\n### Problem\n\nRequested: fix add"));
 }
 
 #[test]

@@ -5,7 +5,9 @@
 pub mod checkbox;
 pub mod diagrams;
 pub mod ears;
+pub mod excerpt;
 pub mod foreign_audit;
+pub mod gist;
 pub mod markdown;
 pub mod plan;
 pub mod questions;

@@ -11,6 +11,7 @@ mod legality;
 mod next;
 mod order;
 mod renaming;
+mod stage_count;
 mod state;
 mod steering;
 #[cfg(test)]
@@ -23,5 +24,6 @@ pub use self::fold::{Fold, Ignored, fold, fold_showing};
 pub use self::history::History;
 pub use self::legality::Illegal;
 pub use self::next::{GateOption, Next};
+pub use self::stage_count::StageCount;
 pub use self::state::{Approval, Mark, OpenGate, PlaceProgress, StageState, State, Status};
 pub use self::steering::{Inclusion, LostInput, RoutePart, Wish};

@@ -72,7 +72,7 @@ impl IntentCommits {
         self.all.get(first..=last)
     }
 
-    pub(super) fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<PlanCommits>> {
+    pub(crate) fn by_step(&self, repo: &Repo, intent: &Intent) -> Result<Vec<PlanCommits>> {
         let state = &intent.state;
         let snapshot = repo.snapshot_at(intent.commit)?;
         let mut plans = Vec::new();

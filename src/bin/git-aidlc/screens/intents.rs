@@ -4,7 +4,7 @@ use git_aidlc::ops::intents::{ListedIntent, Summary, Wait};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{out, remedies};
+use super::{out, progress, remedies};
 
 /// One intent as JSON.
 #[derive(Serialize)]
@@ -48,13 +48,14 @@ pub fn show(intents: &[ListedIntent]) {
 fn line(intent: &ListedIntent, width: usize) -> String {
     let summary = &intent.summary;
     let mark = if intent.is_current { '*' } else { ' ' };
-    let mut standing = format!("{:>2}/{:<2} {}", summary.done, summary.total, summary.status);
+    let mut standing = format!("{:>2}/{:<2} {}", summary.done - summary.skipped, summary.total, summary.status);
     if let Some(stage) = &summary.stage {
         standing += &format!(" at {stage}");
         if summary.awaiting {
             standing += " (gate open)";
         }
     }
+    standing += &progress::skipped(summary.skipped);
     [
         out::styled(out::BOLD, format!("{mark} {:<width$}  ", summary.record.name())),
         out::styled(out::PLAIN, standing),

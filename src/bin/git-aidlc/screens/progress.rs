@@ -1,7 +1,7 @@
 //! Tells a person where an intent stands.
 
 use git_aidlc::Intent;
-use git_aidlc::model::engine::{LostInput, Next, OpenGate, State};
+use git_aidlc::model::engine::{LostInput, Next, OpenGate, StageCount, State};
 use git_aidlc::model::names::Place;
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
@@ -12,8 +12,21 @@ use super::out;
 use crate::screens::remedies;
 
 pub fn bar(done: usize, total: usize) -> String {
-    let filled = (done * 10).checked_div(total).unwrap_or(0);
-    format!("[{}{}] {done}/{total}", "▓".repeat(filled), "░".repeat(10 - filled))
+    stage_bar(StageCount { done, skipped: 0, total })
+}
+
+/// Draws the stages that are done, those that were skipped and those to come, and counts them.
+pub fn stage_bar(count: StageCount) -> String {
+    let tenths = |stages: usize| (stages * 10).checked_div(count.total).unwrap_or(0);
+    let done = "▓".repeat(tenths(count.done));
+    let passed_over = "-".repeat(tenths(count.passed()) - tenths(count.done));
+    let to_come = "░".repeat(10 - tenths(count.passed()));
+    format!("[{done}{passed_over}{to_come}] {}/{}{}", count.done, count.total, skipped(count.skipped))
+}
+
+/// Follows a count of the stages that are done. It is empty where none was skipped.
+pub fn skipped(stages: usize) -> String {
+    if stages == 0 { String::new() } else { format!(", {stages} skipped") }
 }
 
 pub fn phase_name(state: &State, stage: &Stage) -> String {
@@ -27,16 +40,15 @@ pub fn phase_name(state: &State, stage: &Stage) -> String {
 pub fn line(intent: &Intent) -> String {
     let state = &intent.state;
     let Some((stage, at)) = intent.cursor() else {
-        let (done, total) = state.stages_passed();
-        return format!("[AIDLC] {} {} {}", state.route.label, state.status(), bar(done, total));
+        return format!("[AIDLC] {} {} {}", state.route.label, state.status(), stage_bar(state.stage_count()));
     };
-    let (done, total) = state.tally(|other| other.phase == stage.phase);
+    let count = state.count_stages(|other| other.phase == stage.phase);
     let unit = at.unit.map(|unit| format!(" ({unit})")).unwrap_or_default();
     let who = match intent.next() {
         Next::Parked | Next::Abandoned => state.status().to_string(),
         _ => stage.lead.to_string(),
     };
-    format!("[AIDLC] {} > {}{unit} {} -- {who}", phase_name(state, stage), stage.name, bar(done, total))
+    format!("[AIDLC] {} > {}{unit} {} -- {who}", phase_name(state, stage), stage.name, stage_bar(count))
 }
 
 /// An open gate's artifacts and options.
@@ -105,10 +117,12 @@ pub fn lost_inputs(lost: &[LostInput]) {
 pub fn after(intent: &Intent, passed: Option<&Stage>) {
     let state = &intent.state;
     let next = intent.next();
-    let (done, total) = state.stages_passed();
+    let count = state.stage_count();
+    let overall = format!("{}/{} overall{}", count.done, count.total, skipped(count.skipped));
     let phase = passed.or(intent.cursor().map(|(stage, _)| stage)).map(|stage| {
-        let (done, total) = state.tally(|other| other.phase == stage.phase);
-        format!(" | {done}/{total} {} stages complete", phase_name(state, stage))
+        let count = state.count_stages(|other| other.phase == stage.phase);
+        let name = phase_name(state, stage);
+        format!(" | {}/{} {name} stages complete{}", count.done, count.total, skipped(count.skipped))
     });
     let coming = match &next {
         Next::Work { stage, at, .. } | Next::Gate { stage, at, .. } | Next::Stale { stage, at, .. } => {
@@ -117,6 +131,6 @@ pub fn after(intent: &Intent, passed: Option<&Stage>) {
         Next::UnitDone(unit) => format!("merge this branch, as {unit} is finished"),
         Next::Parked | Next::Abandoned | Next::Done => format!("`{}`", remedies::command(&state.next_move(&next))),
     };
-    out::line(format!("Progress: {done}/{total} overall{}. Next: {coming}", phase.unwrap_or_default()));
+    out::line(format!("Progress: {overall}{}. Next: {coming}", phase.unwrap_or_default()));
     gate(intent);
 }

@@ -2,7 +2,7 @@
 
 use git_aidlc::Intent;
 use git_aidlc::model::documents::plan::{Plan, StepProgress};
-use git_aidlc::model::engine::{State, Status};
+use git_aidlc::model::engine::{StageCount, State, Status};
 use git_aidlc::model::names::{Branch, paths};
 use git_aidlc::model::text;
 use git_aidlc::model::workflow::{Part, Stage};
@@ -22,8 +22,7 @@ pub fn show(intent: &Intent, overview: &Overview, trunk: &Branch) {
         out::field("Phase", progress::phase_name(state, stage));
         out::field("Stage", format!("{} {title} ({})", stage.number, state.stage_state(stage, at, Some(at))));
     }
-    let (done, total) = state.stages_passed();
-    out::field("Progress", format!("{done}/{total} stages ({}%)", percent(done, total)));
+    show_progress(state.stage_count());
     show_phases(intent, cursor.map(|(stage, _)| stage));
     if let Some(plan) = &overview.plan {
         show_steps(plan);
@@ -98,6 +97,14 @@ fn show_settings(state: &State) {
     }
 }
 
+fn show_progress(StageCount { done, skipped, total }: StageCount) {
+    if skipped == 0 {
+        out::field("Progress", format!("{done}/{total} stages ({}%)", percent(done, total)));
+    } else {
+        out::field("Progress", format!("{done}/{total} stages done{}", progress::skipped(skipped)));
+    }
+}
+
 fn percent(done: usize, total: usize) -> usize {
     (done * 100).checked_div(total).unwrap_or(100)
 }
@@ -107,16 +114,16 @@ fn show_phases(intent: &Intent, current: Option<&Stage>) {
     let width = phases.iter().map(|phase| phase.name.len()).max().unwrap_or(0);
     out::line("");
     for phase in phases {
-        let (done, total) = intent.state.tally(|stage| stage.phase == phase.slug);
+        let count = intent.state.count_stages(|stage| stage.phase == phase.slug);
         let style = match current {
-            _ if total == 0 => continue,
+            _ if count.total == 0 => continue,
             Some(stage) if stage.phase == phase.slug => out::NOTICE,
-            _ if done == total => out::GOOD,
+            _ if count.done == count.total => out::GOOD,
             _ => out::DIM,
         };
         out::row(&[
             (out::PLAIN, &format!("  {:<width$} ", phase.name.to_uppercase())),
-            (style, &progress::bar(done, total)),
+            (style, &progress::stage_bar(count)),
         ]);
     }
     out::line("");

@@ -14,7 +14,7 @@ use crate::screens::remedies;
 pub fn without_intent(unproven: &[ForeignRecord]) -> Value {
     json!({
         "intent": null, "status": null, "phase": null, "stage": null, "unit": null,
-        "done": 0, "total": 0, "stages": [], "unproven_records": unproven,
+        "done": 0, "skipped": 0, "total": 0, "stages": [], "unproven_records": unproven,
     })
 }
 
@@ -22,7 +22,7 @@ pub fn of(intent: &Intent, overview: &Overview) -> Value {
     let state = &intent.state;
     let route = &state.route;
     let (stage, at) = intent.cursor().unzip();
-    let (done, total) = state.stages_passed();
+    let count = state.stage_count();
     json!({
         "intent": {
             "id": route.intent,
@@ -42,8 +42,9 @@ pub fn of(intent: &Intent, overview: &Overview) -> Value {
         "phase": stage.map(|stage| &stage.phase),
         "stage": stage.map(|stage| &stage.slug),
         "unit": at.as_ref().and_then(|at| at.unit.as_ref()),
-        "done": done,
-        "total": total,
+        "done": count.passed(),
+        "skipped": count.skipped,
+        "total": count.total,
         "stages": stages(state, at.as_ref()),
         "units": state.units,
         "autonomy": state.autonomy,

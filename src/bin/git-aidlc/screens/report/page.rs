@@ -15,7 +15,7 @@ use git_aidlc::ops::report::{DecisionRow, Dossier, Report};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::picture;
-use crate::screens::{log, remedies};
+use crate::screens::{log, progress, remedies};
 
 const LONGEST_WORDS: usize = 4000;
 
@@ -51,14 +51,14 @@ pub fn render(dossier: &Dossier<'_>) -> Markup {
 impl DossierPage<'_> {
     fn body(&self) -> Markup {
         let Dossier { state, gates, plans, timeline, commit, .. } = self.dossier;
-        let (done, total) = state.stages_passed();
+        let count = state.stage_count();
         html! {
             h1 { (state.route.label) }
             p.words { (shown(&state.description)) }
             p.quiet {
                 (shown(&state.route.workflow.title))
                 @if let Some(scope) = &state.scope { " · " (scope) }
-                " · " (state.status()) ", " (done) " of " (total) " stages"
+                " · " (state.status()) ", " (count.done) " of " (count.total) " stages" (progress::skipped(count.skipped))
             }
             (self.proof())
             h2 { "Route" }

@@ -1,14 +1,14 @@
 //! Gathers what a pull request says, and pushes its branch.
 
-use super::log::{self, Standing};
+mod story;
+
+pub use self::story::{AgentSummary, Revision, Story, Warning, story};
 pub use super::status::Delivery;
 use crate::error::{Error, Result};
 use crate::git::Remote;
-use crate::model::documents::questions::{self, Question};
 use crate::model::engine::Event;
 use crate::model::names::Branch;
 use crate::model::remedy::Help;
-use crate::model::workflow::{ArtifactKind, ArtifactUse};
 use crate::store::{Intent, Workspace, record_files};
 
 /// What stands behind a branch's work.
@@ -29,16 +29,6 @@ pub struct Branches {
     pub remote: Option<Remote>,
     /// The head's files can be seen under this address, on a forge that is known.
     pub files_address: Option<String>,
-}
-
-/// What an intent's committed record tells a reviewer.
-pub struct Story {
-    /// These are the events that stand.
-    pub events: Vec<Event>,
-    /// These are the texts of the documents that hold requirements.
-    pub requirements: Vec<String>,
-    /// These questions were put to a person.
-    pub questions: Vec<Question>,
 }
 
 /// Finds the intent called `name`, or else the branch's own, or else the branch's waivers.
@@ -72,19 +62,6 @@ pub fn branches(workspace: &Workspace, backing: &Backing) -> Result<Branches> {
     let remote = workspace.repo.remote_for(Some(&head));
     let files_address = remote.as_ref().and_then(|remote| remote.files_at(workspace.head.id));
     Ok(Branches { head, base, remote, files_address })
-}
-
-/// Reads only what is committed, so no text that stays in this clone can be published.
-pub fn story(workspace: &Workspace, intent: &Intent) -> Result<Story> {
-    let state = &intent.state;
-    let lines = log::read(workspace, intent)?;
-    let standing = lines.iter().filter(|line| line.standing == Standing::Stands);
-    let question_files = workspace.artifact_texts(state, |artifact| artifact.kind == ArtifactKind::Questions)?;
-    Ok(Story {
-        events: standing.filter_map(|line| line.event().cloned()).collect(),
-        requirements: workspace.artifact_texts(state, |artifact| artifact.uses.contains(&ArtifactUse::Requirements))?,
-        questions: question_files.iter().flat_map(|text| questions::parse(text)).collect(),
-    })
 }
 
 /// Says how far a complete intent has come, and so whether the pull request's check will pass.

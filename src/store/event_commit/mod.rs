@@ -1,5 +1,7 @@
 //! The commit that an event becomes.
 
+pub(crate) mod generated;
+
 use std::collections::BTreeMap;
 
 use uuid::Uuid;
@@ -75,6 +77,9 @@ impl Prepared {
     pub(crate) fn add_views(&mut self, repo: &Repo, before: &Intent) -> Result<()> {
         let mut after = before.clone();
         after.state.extend_checked(fields::id(&self.event), &self.event);
+        if let Action::Start { .. } = self.event.action {
+            self.own_files.extend(generated::for_new_record(repo.snapshot(self.parent.tree), &self.record)?);
+        }
         if let Action::Redact { .. } = self.event.action {
             // The request may be among what is removed, and the views quote it.
             let redacted = FoldedRecord::of_files(repo.snapshot(self.tree(repo)?), &self.record)?;
