@@ -4,5 +4,5 @@ description: Change the structure and keep the behaviour
 depth: minimal
 keywords:
   [refactor, refactors, refactored, refactoring, clean up, cleanup, cleaning up, simplify, simplifying,
-   リファクタ, 整理, 簡素化]
+   リファクタ, リファクタリング, 整理, 簡素化]
 stages: [reverse-engineering, requirements-analysis, functional-design, code-generation, build-and-test]

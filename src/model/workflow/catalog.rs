@@ -101,6 +101,14 @@ impl Catalog {
         Ok(scopes)
     }
 
+    /// Returns the name of the workflow that the scope called `name` belongs to, if there is such a scope.
+    pub fn workflow_of_scope(&self, name: &Slug) -> Result<Option<Slug>> {
+        let files = self.definition_files("scopes");
+        let Some(file) = files.get(name.as_str()) else { return Ok(None) };
+        let scope: Scope = yaml::parse(&file.path, file.bytes)?;
+        Ok(Some(scope.workflow))
+    }
+
     pub fn scope(&self, workflow: &Workflow, name: &Slug) -> Result<Scope> {
         let scopes = self.scopes(workflow)?;
         let help = match scopes.as_slice() {
