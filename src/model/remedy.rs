@@ -170,6 +170,7 @@ pub enum Help {
     },
     ListQuestions,
     DescribeIntent,
+    NameRouteOrMendDefault,
     AskForNoAutonomy,
     PersonGrantsAutonomy,
     SwitchBranchToo,

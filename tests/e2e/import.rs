@@ -85,6 +85,16 @@ fn v2_keeps_its_id_its_route_and_its_32_stage_folders() {
 }
 
 #[test]
+fn v2_keeps_the_scopes_express_and_classic() {
+    for scope in ["express", "classic"] {
+        let state = format!("- **Project**: A cart\n- **Scope**: {scope}\n- [-] requirements-analysis — EXECUTE\n");
+        let p = with_record(&[(&format!("{CART}/aidlc-state.md"), &state)]);
+        p.aidlc(&["import"]);
+        assert_eq!(p.status()["intent"]["scope"], scope);
+    }
+}
+
+#[test]
 fn a_branch_with_code_is_adopted_without_a_rewrite() {
     let p = Project::new();
     p.git(&["switch", "-qc", "topic"]);

@@ -42,6 +42,7 @@ mod quick_start;
 mod room;
 mod rules;
 mod runner;
+mod scope_choice;
 mod screens;
 mod signatures;
 mod signing;

@@ -53,6 +53,10 @@ pub struct Policy {
     /// The ways past `stages` that need none of their signers: `waiver`, and scopes or workflows.
     pub shortcuts: Vec<Slug>,
     pub paths: Vec<PathRule>,
+    /// A new intent follows this workflow unless another is named.
+    pub workflow: Option<Slug>,
+    /// This scope is proposed for a new intent unless another is recommended.
+    pub scope: Option<Slug>,
     /// The scopes that may merge; by default any.
     pub scopes: Option<Vec<Slug>>,
     /// A stage, or `unit`; by default the workflow's own.
@@ -260,7 +264,8 @@ impl Policy {
             || !self.paths.is_empty()
             || !self.commands.is_empty()
             || self.merge_point.is_some();
-        let names_routes = self.scopes.is_some() || !self.shortcuts.is_empty();
+        let names_routes =
+            self.scopes.is_some() || !self.shortcuts.is_empty() || self.workflow.is_some() || self.scope.is_some();
         names_stages || names_routes || !self.exempt.is_empty() || !self.bots.is_empty()
     }
 

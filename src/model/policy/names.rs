@@ -24,6 +24,21 @@ impl Policy {
             .or_else(|| self.unknown_stage("commands", self.commands.keys(), Edition::Current))
             .or_else(|| self.unknown_route("scopes", self.scopes.iter().flatten()))
             .or_else(|| self.unknown_route("shortcuts", shortcuts))
+            .or_else(|| self.unknown_default())
+    }
+
+    fn unknown_default(&self) -> Option<Flaw> {
+        if let Some(name) = &self.workflow
+            && self.routes.workflow(name).is_none()
+        {
+            return Some(self.unknown_under("workflow", format!("there is no workflow `{name}`"), Edition::Current));
+        }
+        let name = self.scope.as_ref()?;
+        // The routes also list the stages of a workflow that has no scopes, under the workflow's name.
+        if self.routes.stages_of(name).is_some() && self.routes.workflow(name).is_none() {
+            return None;
+        }
+        Some(self.unknown_under("scope", format!("there is no scope `{name}`"), Edition::Current))
     }
 
     fn unknown_stage<'a>(&self, key: &str, mut names: impl Iterator<Item = &'a Slug>, since: Edition) -> Option<Flaw> {
@@ -62,6 +77,8 @@ mod tests {
             ("stages", "{typo: {people: 2}}"),
             ("paths", "[{match: [src], stage: typo}]"),
             ("merge_point", "typo"),
+            ("workflow", "typo"),
+            ("scope", "typo"),
             ("commands", "{typo: [make]}"),
             ("scopes", "[bugfix, typo]"),
             ("shortcuts", "[waiver, typo]"),
@@ -75,5 +92,7 @@ mod tests {
     fn fixed_words_and_workflows_without_scopes_are_names_too() {
         assert_eq!(flaw("merge_point: unit\nscopes: [cc-sdd, quick]\nshortcuts: [quick, waiver, bugfix]"), None);
         assert!(flaw("scopes: [aidlc]").is_some());
+        assert_eq!(flaw("{workflow: aidlc, scope: classic}"), None);
+        assert!(flaw("scope: cc-sdd").is_some());
     }
 }

@@ -14,4 +14,4 @@ pub use self::definition::*;
 pub use self::overrides::StageOverride;
 pub use self::paperwork::Need;
 pub use self::route::{Part, ProjectType, Route, RouteHead};
-pub use self::scopes::propose_scope;
+pub use self::scopes::scope_by_keywords;

@@ -3,13 +3,15 @@
 mod names;
 pub(super) mod outset;
 mod project;
+mod proposal;
 mod scope;
 
 use std::path::PathBuf;
 
 use self::outset::{Begun, Branching, Sketch};
-use self::scope::Settlement;
-pub use self::scope::{AxisChoices, ScopeOffer, ScopeQuestion};
+pub use self::proposal::Basis;
+pub use self::scope::{AxisChoices, Cost, ScopeOffer, ScopeQuestion};
+use self::scope::{Setting, Settlement};
 use super::decide::{self, Presence, Response};
 use crate::error::{Error, Result};
 use crate::git::{Checkout, Repo};
@@ -30,6 +32,8 @@ pub struct StartOptions {
     pub workflow: Option<Slug>,
     /// These are the scope, the depth and the test strategy.
     pub axes: AxisChoices,
+    /// The agent recommends this scope. It is proposed unless one is chosen, or policy rules it out.
+    pub recommended: Option<Slug>,
     /// The intent begins at this stage or phase, and skips what comes before.
     pub stage: Option<String>,
     /// This names its record and its branch.
@@ -103,8 +107,16 @@ pub fn start(workspace: &mut Workspace, options: &StartOptions, presence: &Prese
         return Err(Error::refused("an intent needs a description").help(Help::DescribeIntent));
     }
     let catalog = workspace.catalog()?;
-    let workflow = catalog.workflow(&options.workflow.clone().unwrap_or_else(|| Slug::built_in("aidlc")))?;
-    let axes = match scope::settle(workspace, &catalog, &workflow, description, &options.axes)? {
+    let policy = proposal::policy_ahead(workspace)?;
+    let workflow = proposal::workflow(&catalog, &policy, options.workflow.as_ref(), options.axes.scope.as_ref())?;
+    let space = match &options.space {
+        Some(space) => space.clone(),
+        None => workspace.space()?,
+    };
+    let branching = branching(workspace, &options.branch)?;
+    let setting =
+        Setting { catalog: &catalog, policy: &policy, workflow: &workflow, space: &space, branching: &branching };
+    let axes = match scope::settle(workspace, &setting, options)? {
         Settlement::Settled(axes) => axes,
         Settlement::Open(question) => return Ok(StartOutcome::NeedsScope(Box::new(question))),
     };
@@ -112,10 +124,6 @@ pub fn start(workspace: &mut Workspace, options: &StartOptions, presence: &Prese
     let grant =
         if options.autonomy { Some(AutonomyGrant(grant_of_autonomy(workspace, &workflow, presence)?)) } else { None };
     outset::commit_settings(workspace)?;
-    let space = match &options.space {
-        Some(space) => space.clone(),
-        None => workspace.space()?,
-    };
     let sketch = Sketch {
         description: description.to_owned(),
         workflow,
@@ -125,7 +133,7 @@ pub fn start(workspace: &mut Workspace, options: &StartOptions, presence: &Prese
         space,
         stage: options.stage.clone(),
         rescan: options.rescan,
-        branching: branching(workspace, &options.branch)?,
+        branching,
     };
     let outset = outset::prepare(workspace, sketch)?;
     let Begun { intent, worktree } = outset::begin(workspace, outset)?;

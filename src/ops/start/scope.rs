@@ -1,10 +1,15 @@
 //! Settles a new intent's scope, depth and test strategy, or puts the choice to the person.
 
-use super::outset::Axes;
+use std::collections::BTreeSet;
+
+use super::StartOptions;
+use super::outset::{self, Axes, Branching, ProjectFacts};
+use super::proposal::{self, Basis, Hints};
 use crate::error::Result;
 use crate::model::engine::words;
 use crate::model::names::Slug;
-use crate::model::workflow::{Catalog, Level, Scope, Workflow, propose_scope};
+use crate::model::policy::{Policy, QUICK};
+use crate::model::workflow::{Catalog, Gate, Level, Need, Scope, Stage, Workflow};
 use crate::ops::replies;
 use crate::store::Workspace;
 
@@ -30,10 +35,12 @@ impl AxisChoices {
 
 /// Asks a person which scope a new intent is to have.
 pub struct ScopeQuestion {
-    /// These are all the scopes that policy allows.
+    /// These are all the scopes that policy allows, with the lightest first.
     pub offers: Vec<ScopeOffer>,
     /// This is the one among them that fits best.
     pub proposed: ScopeOffer,
+    /// This says what speaks for it.
+    pub basis: Basis,
 }
 
 /// One scope that a person can choose, with what would follow from that.
@@ -41,12 +48,36 @@ pub struct ScopeQuestion {
 pub struct ScopeOffer {
     /// This is the scope's definition.
     pub scope: Scope,
-    /// Its route has this many stages.
-    pub stages: usize,
+    /// Its route would ask this much of people in this project.
+    pub cost: Cost,
     /// The intent would have this depth.
     pub depth: Level,
     /// The intent would have this test strategy.
     pub test_strategy: Level,
+}
+
+/// Says how much a route asks of people if no stage is skipped or sent back. A stage that runs for each unit counts
+/// once.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    /// A person decides this many times.
+    pub gates: usize,
+    /// The gates require this many files.
+    pub documents: usize,
+}
+
+impl Cost {
+    fn of<'a>(stages: impl Iterator<Item = &'a Stage>, depth: Level) -> Self {
+        let mut cost = Self::default();
+        for stage in stages {
+            if stage.gate != Gate::None {
+                cost.gates += if stage.plan.is_empty() { 1 } else { 2 };
+            }
+            cost.documents +=
+                stage.artifacts().filter(|artifact| stage.need_for(artifact, depth, None) == Need::Owed).count();
+        }
+        cost
+    }
 }
 
 impl ScopeQuestion {
@@ -67,41 +98,70 @@ impl ScopeQuestion {
     }
 }
 
+/// Says whether the intent can begin, or a person must be asked first.
 pub enum Settlement {
     Settled(Axes),
     Open(ScopeQuestion),
 }
 
-pub fn settle(
-    workspace: &Workspace,
-    catalog: &Catalog,
-    workflow: &Workflow,
-    description: &str,
-    choices: &AxisChoices,
-) -> Result<Settlement> {
-    let policy = workspace.policy();
+/// This is what has been settled about a new intent before its scope is.
+pub struct Setting<'a> {
+    pub catalog: &'a Catalog,
+    pub policy: &'a Policy,
+    pub workflow: &'a Workflow,
+    pub space: &'a Slug,
+    pub branching: &'a Branching,
+}
+
+pub fn settle(workspace: &Workspace, setting: &Setting<'_>, options: &StartOptions) -> Result<Settlement> {
+    let Setting { catalog, policy, workflow, .. } = setting;
+    let choices = &options.axes;
     if let Some(name) = &choices.scope {
         let scope = catalog.scope(workflow, name)?;
         policy.require_route(name)?;
         return Ok(Settlement::Settled(choices.within(Some(&scope))));
     }
-    let mut scopes = catalog.scopes(workflow)?;
-    let Some(suggested) = propose_scope(workflow, &scopes, description).cloned() else {
+    let Some(question) = question(workspace, setting, options)? else {
         policy.require_route(&workflow.name)?;
         return Ok(Settlement::Settled(choices.within(None)));
     };
-    scopes.retain(|scope| policy.allows_route(&scope.name));
-    let favoured: Vec<_> = scopes.iter().filter(|scope| policy.favours_route(&scope.name)).cloned().collect();
-    let Some(proposed) = propose_scope(workflow, &favoured, description).or(favoured.first()).or(scopes.first()) else {
-        return Err(policy.refusal_of_route(&suggested.name));
-    };
-    let offer = |scope: &Scope| {
-        let Axes { depth, test_strategy, .. } = choices.within(Some(scope));
-        ScopeOffer { scope: scope.clone(), stages: workflow.stages_in(Some(scope)).count(), depth, test_strategy }
-    };
-    let question = ScopeQuestion { offers: scopes.iter().map(offer).collect(), proposed: offer(proposed) };
     if let Some(chosen) = question.answered_in_chat(workspace)? {
         return Ok(Settlement::Settled(choices.within(Some(&chosen.scope))));
     }
+    // The first gate of `quick` shows its page and offers a fuller route, so nobody need be asked before that. It is
+    // different where `quick` is merely what policy has left over.
+    let is_left_over = question.basis == Basis::Policy && question.offers.len() > 1;
+    if question.proposed.scope.name.as_str() == QUICK && !is_left_over {
+        return Ok(Settlement::Settled(choices.within(Some(&question.proposed.scope))));
+    }
     Ok(Settlement::Open(question))
+}
+
+/// There is no question where the workflow runs whole.
+fn question(workspace: &Workspace, setting: &Setting<'_>, options: &StartOptions) -> Result<Option<ScopeQuestion>> {
+    let Setting { catalog, policy, workflow, space, branching } = setting;
+    let scopes = catalog.scopes(workflow)?;
+    if scopes.is_empty() {
+        return Ok(None);
+    }
+    if let Some(name) = &options.recommended {
+        // A misspelt recommendation must not pass for none at all.
+        catalog.scope(workflow, name)?;
+    }
+    let facts = ProjectFacts::at(workspace, &outset::parent(workspace, branching)?, space, options.rescan)?;
+    let required_stages = match branching {
+        Branching::Here => proposal::stages_required_here(workspace, policy)?,
+        Branching::NewBranch { .. } => BTreeSet::new(),
+    };
+    let recommended = options.recommended.as_ref();
+    let hints = Hints { request: &options.description, recommended, project: facts.project, required_stages };
+    let Some(proposed) = proposal::scope(workflow, &scopes, policy, &hints)? else { return Ok(None) };
+    let offer = |scope: &Scope| {
+        let Axes { depth, test_strategy, .. } = options.axes.within(Some(scope));
+        let cost = Cost::of(workflow.stages_as_worked(scope).iter().filter(|stage| !facts.drop(stage)), depth);
+        ScopeOffer { scope: scope.clone(), cost, depth, test_strategy }
+    };
+    let mut offers: Vec<_> = scopes.iter().filter(|scope| policy.allows_route(&scope.name)).map(offer).collect();
+    offers.sort_by_key(|offer| (offer.cost.gates, offer.cost.documents, offer.depth == Level::Comprehensive));
+    Ok(Some(ScopeQuestion { offers, proposed: offer(proposed.scope), basis: proposed.basis }))
 }

@@ -22,6 +22,8 @@ fn each_scope_has_its_stages_and_defaults() {
         ("infra", 13, "standard", "standard"),
         ("security-patch", 10, "minimal", "minimal"),
         ("workshop", 26, "standard", "minimal"),
+        ("classic", 18, "standard", "standard"),
+        ("express", 10, "minimal", "minimal"),
     ] {
         p.start_scope(scope);
         assert_eq!((&p.status()["total"], axes(&p)), (&json!(stages), json!([scope, depth, tests])));
@@ -31,7 +33,7 @@ fn each_scope_has_its_stages_and_defaults() {
 /// The route of `enterprise`, which is also that of `feature`, is walked with the briefs.
 #[test]
 fn the_shorter_scopes_run_to_a_verified_end() {
-    for scope in ["mvp", "poc", "bugfix", "refactor", "infra", "security-patch", "workshop"] {
+    for scope in ["mvp", "poc", "bugfix", "refactor", "infra", "security-patch", "workshop", "classic", "express"] {
         let p = Project::new();
         p.start_scope(scope);
         p.assert_completes();
@@ -55,7 +57,7 @@ fn the_axes_are_set_apart_at_the_start_and_later() {
 fn a_proposed_scope_waits_for_a_person() {
     let p = Project::new();
     for (request, proposed, answer, chosen) in
-        [("ログインのバグを直す", "bugfix", "はい", "bugfix"), ("add a wish list", "feature", "poc", "poc")]
+        [("ログインのバグを直す", "bugfix", "はい", "bugfix"), ("build an MVP", "mvp", "poc", "poc")]
     {
         p.say(request);
         assert_says(&p.assert_refused(&["start", request]), &format!("proposed: {proposed}"));

@@ -193,6 +193,7 @@ pub fn help(help: &Help) -> String {
         Help::ListIntents => "`git aidlc intents` lists them".into(),
         Help::ListQuestions => "`git aidlc questions` lists them".into(),
         Help::DescribeIntent => "say what is to be done, as in `git aidlc start \"fix the rounding bug\"`".into(),
+        Help::NameRouteOrMendDefault => "have that corrected on the trunk; until then, name one with --workflow".into(),
         Help::AskForNoAutonomy => "leave out -y".into(),
         Help::PersonGrantsAutonomy => {
             "they type `/aidlc TEXT -y` or \"grant autonomy\", or run this in their own terminal".into()

@@ -2,13 +2,8 @@
 
 mod keywords;
 
-use self::keywords::scope_by_keywords;
+pub use self::keywords::scope_by_keywords;
 use super::definition::{Scope, Stage, Workflow};
-
-pub fn propose_scope<'a>(workflow: &Workflow, scopes: &'a [Scope], description: &str) -> Option<&'a Scope> {
-    scope_by_keywords(scopes, description)
-        .or(scopes.iter().find(|scope| Some(&scope.name) == workflow.default_scope.as_ref()))
-}
 
 impl Workflow {
     /// Returns the stages of `scope` or, without one, all that aren't optional. Automatic stages are always in.

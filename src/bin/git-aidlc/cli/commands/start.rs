@@ -22,7 +22,7 @@ pub struct Start {
     description: Vec<String>,
     #[command(flatten)]
     axes: AxisOptions,
-    /// aidlc (the default), aidlc-v1, cc-sdd, openspec, spec-kit, or one from .aidlc/workflows/
+    /// aidlc, aidlc-v1, cc-sdd, openspec, spec-kit, or one from .aidlc/workflows/; by default policy's, or else aidlc
     #[arg(long)]
     workflow: Option<Slug>,
     /// Begin at this stage or phase, skipping what comes before
@@ -82,7 +82,7 @@ impl Start {
         if let Some(grant) = grant {
             decide::settle(grant.record(&mut workspace, &mut intent, &presence)?)?;
         }
-        welcome(&workspace, &intent)?;
+        welcome(&workspace, &intent, &self.axes)?;
         if !self.then_next.is_wanted {
             out::next_command_in(worktree.as_deref(), remedies::command(&intent.next_move()));
         } else if let Some(folder) = worktree {
@@ -99,6 +99,7 @@ impl Start {
             description: self.description.join(" "),
             workflow: self.workflow.clone(),
             axes: self.axes.choices(),
+            recommended: self.axes.recommend.clone(),
             stage: self.stage.clone(),
             label: self.label.clone(),
             space: self.space.clone(),
@@ -109,7 +110,7 @@ impl Start {
     }
 }
 
-fn welcome(workspace: &Workspace, intent: &Intent) -> Result<()> {
+fn welcome(workspace: &Workspace, intent: &Intent, axes: &AxisOptions) -> Result<()> {
     let state = &intent.state;
     let route = &state.route;
     if let Some(welcome) = workspace.rule_text(&format!("welcome/{}.md", route.workflow.name))? {
@@ -120,6 +121,9 @@ fn welcome(workspace: &Workspace, intent: &Intent) -> Result<()> {
         (out::BOLD, &route.label),
         (out::PLAIN, &format!(" on {}", workspace.branch_name())),
     ]);
+    if let Some(scope) = &state.scope {
+        axes.show_outcome(scope);
+    }
     let ahead = state.stages().filter(|stage| !stage.is_automatic() && !state.overall_state(stage, None).is_passed());
     let (automatic, _) = state.tally(Stage::is_automatic);
     if automatic > 0 {
