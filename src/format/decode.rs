@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use percent_encoding::percent_decode_str;
 
-use super::fields::{Fields, GATE_NOTES, PRIVATE, REASONS, SIGNATURE, TEXT, encode};
+use super::fields::{DEFINES, Fields, GATE_NOTES, PRIVATE, REASONS, SIGNATURE, STAGE_ORDER, TEXT, encode};
+use super::route::added;
 use super::words::{HasWord, Word};
 use crate::model::documents::units::{self, Unit, UnitKind};
-use crate::model::engine::{Action, Artifacts, Content, Event, Prose, RouteChange, Seal, Submission};
+use crate::model::engine::{Action, Artifacts, Content, Event, Prose, RouteChange, Seal, StageDefinitions, Submission};
 use crate::model::names::{Branch, FormatVersion, Place, paths};
 use crate::model::workflow::Part;
 
@@ -80,7 +81,16 @@ impl RawFields<'_> {
     }
 
     fn route_change(&self) -> Result<RouteChange, Malformed> {
-        Ok(RouteChange { add: self.all("Add")?, drop: self.all("Drop")? })
+        Ok(RouteChange { add: self.all("Add")?, drop: self.all("Drop")?, definitions: self.definitions()? })
+    }
+
+    fn definitions(&self) -> Result<Option<Box<StageDefinitions>>, Malformed> {
+        let Some(value) = self.text(DEFINES) else { return Ok(None) };
+        if self.format()? == FormatVersion::One {
+            return Err(invalid(DEFINES));
+        }
+        let stages = added::decode(value).ok_or_else(|| invalid(DEFINES))?;
+        Ok(Some(Box::new(StageDefinitions { stages, order: self.all(STAGE_ORDER)? })))
     }
 
     fn submission(&self) -> Result<Submission, Malformed> {

@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::route::added;
 use super::words::HasWord;
 use crate::model::digest::Digest;
 use crate::model::documents::units::Unit;
@@ -17,6 +18,8 @@ pub(super) const SIGNATURE: &str = "Signature";
 pub(super) const TEXT: &str = "Text";
 pub(super) const REASONS: &str = "Reasons";
 pub(super) const GATE_NOTES: &str = "Gate-Notes";
+pub(super) const DEFINES: &str = "Defines";
+pub(super) const STAGE_ORDER: &str = "Stage-Order";
 /// Follows the digest of a text that stays in its writer's clone.
 pub(super) const PRIVATE: &str = "private";
 
@@ -54,7 +57,11 @@ impl Fields {
     }
 
     fn put_route_change(&mut self, change: &RouteChange) -> &mut Self {
-        self.put_all("Add", &change.add).put_all("Drop", &change.drop)
+        self.put_all("Add", &change.add).put_all("Drop", &change.drop);
+        if let Some(definitions) = &change.definitions {
+            self.put(DEFINES, added::encode(&definitions.stages)).put_all(STAGE_ORDER, &definitions.order);
+        }
+        self
     }
 
     fn put_submission(&mut self, submission: &Submission) -> &mut Self {

@@ -1,7 +1,8 @@
 //! `aidlc-state.md`: a view of the state in AI-DLC v2's layout. It is never read as truth.
 //!
-//! A route's view always has the same lines in the same order. Signatures leave it out, so its
-//! values come from a closed vocabulary and it can carry no message.
+//! A view always has the same lines in the same order, but for the rows of stages that join or leave
+//! the route. Signatures leave it out, so its values
+//! come from a closed vocabulary and it can carry no message.
 
 use std::collections::HashSet;
 
@@ -22,6 +23,8 @@ enum ViewLine<'a> {
     Fixed(String),
     /// A key, and a value that changes as the intent goes on.
     Field(&'a str, String),
+    /// It stands above the rows of one phase.
+    PhaseHeading(String),
     /// A stage, with its checkbox.
     Row(&'a Stage, StageState),
 }
@@ -37,7 +40,8 @@ fn fixed_field(key: &str, value: &str) -> ViewLine<'static> {
     ViewLine::Fixed(format!("- **{key}**: {}", text::stored_line(value).trim()))
 }
 
-fn lines(state: &State) -> Vec<ViewLine<'_>> {
+/// Returns the layout with a row for each of the `listed` stages.
+fn lines<'a>(state: &'a State, listed: &[&'a Stage]) -> Vec<ViewLine<'a>> {
     use ViewLine::{Field, Fixed};
     let route = &state.route;
     let cursor = state.cursor(None);
@@ -47,7 +51,7 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
     let is_passed = |stage: &Stage| state.overall_state(stage, at).is_passed();
 
     let title = state.description.lines().next().map(|line| text::shortened(line.trim(), 200));
-    let left_out = route.stages().iter().filter(|stage| !state.is_on_route(stage));
+    let left_out = state.recorded_route().stages().iter().filter(|stage| !state.is_on_route(stage));
     let left_out = text::listed(left_out.map(|stage| format!("{} ({})", stage.number, stage.slug)));
     let upcoming = state.stages().find(|other| !is_passed(other) && Some(*other) != stage);
     let last_done = state.stages().filter(|stage| state.overall_state(stage, at) == StageState::Done).last();
@@ -84,7 +88,7 @@ fn lines(state: &State) -> Vec<ViewLine<'_>> {
         lines.push(Field(&phase.name, phase_words(state, phase, stage)));
     }
     lines.push(Fixed("## Stage Progress".into()));
-    lines.extend(rows(state, at));
+    lines.extend(rows(state, listed, at));
     lines.extend([
         Fixed("## Current Status".into()),
         Field("Lifecycle Phase", or_none(stage.map(|stage| stage.phase.as_str().to_uppercase()))),
@@ -116,10 +120,10 @@ fn phase_words(state: &State, phase: &Phase, current: Option<&Stage>) -> String 
     }
 }
 
-fn rows<'a>(state: &'a State, cursor: Option<&Place>) -> Vec<ViewLine<'a>> {
+fn rows<'a>(state: &State, listed: &[&'a Stage], cursor: Option<&Place>) -> Vec<ViewLine<'a>> {
     let mut lines = Vec::new();
-    for stages in state.route.stages().chunk_by(|a, b| a.phase == b.phase) {
-        lines.push(ViewLine::Fixed(format!("### {} PHASE", stages[0].phase.as_str().to_uppercase())));
+    for stages in listed.chunk_by(|a, b| a.phase == b.phase) {
+        lines.push(ViewLine::PhaseHeading(format!("### {} PHASE", stages[0].phase.as_str().to_uppercase())));
         lines.extend(stages.iter().map(|stage| ViewLine::Row(stage, state.overall_state(stage, cursor))));
     }
     lines
@@ -127,10 +131,13 @@ fn rows<'a>(state: &'a State, cursor: Option<&Place>) -> Vec<ViewLine<'a>> {
 
 pub fn render(state: &State) -> String {
     let mut view = String::new();
-    for line in lines(state) {
+    let is_listed = |stage: &&Stage| state.route.holds_whole_workflow() || state.is_on_route(stage);
+    let listed: Vec<_> = state.route.stages().iter().filter(is_listed).collect();
+    for line in lines(state, &listed) {
         let line = match line {
             ViewLine::Fixed(text) if text.starts_with("##") => format!("\n{text}"),
             ViewLine::Fixed(text) => text,
+            ViewLine::PhaseHeading(text) => format!("\n{text}"),
             ViewLine::Field(key, value) => format!("- **{key}**: {value}"),
             ViewLine::Row(stage, mark) => {
                 let choice = if state.is_on_route(stage) { "EXECUTE" } else { "SKIP" };
@@ -156,14 +163,18 @@ pub fn mark_of(state: StageState) -> char {
 /// The first line that no view of this intent, however far behind, could have held.
 pub fn first_flaw(state: &State, view: &str) -> Option<Problem> {
     let vocabulary = vocabulary(state);
-    let mut found = (1..).zip(view.lines().map(str::trim_end)).filter(|(_, line)| !line.is_empty());
+    let mut found = (1..).zip(view.lines().map(str::trim_end)).filter(|(_, line)| !line.is_empty()).peekable();
     let stray = |line| Problem { line, message: "this line is not part of the view's layout".into() };
-    for expected in lines(state) {
-        let Some((line, text)) = found.next() else {
+    let recorded: Vec<_> = state.recorded_route().stages().iter().collect();
+    for expected in lines(state, &recorded) {
+        // A view lists the stages that were on the route when it was written.
+        let may_be_absent =
+            !state.route.holds_whole_workflow() && matches!(expected, ViewLine::PhaseHeading(_) | ViewLine::Row(..));
+        let Some(&(line, text)) = found.peek() else {
             return Some(Problem { line: view.lines().count().max(1), message: "the view is cut short".into() });
         };
         let fits = match expected {
-            ViewLine::Fixed(fixed) => text == fixed,
+            ViewLine::Fixed(fixed) | ViewLine::PhaseHeading(fixed) => text == fixed,
             ViewLine::Field(key, _) => is_field(text, key, &vocabulary),
             ViewLine::Row(stage, _) => {
                 let mark = row_mark(stage, text);
@@ -174,7 +185,9 @@ pub fn first_flaw(state: &State, view: &str) -> Option<Problem> {
                 mark.is_some()
             }
         };
-        if !fits {
+        if fits {
+            found.next();
+        } else if !may_be_absent {
             return Some(stray(line));
         }
     }

@@ -47,7 +47,7 @@ pub fn add_stage<'a>(
     if !state.can_add(&stage) {
         return Err(intent.refusal(format!("{} is already on the route", stage.name)));
     }
-    let change = RouteChange { add: vec![stage.slug.clone()], drop: Vec::new() };
+    let change = RouteChange::new(vec![stage.slug.clone()], Vec::new());
     decide::decide(workspace, intent, Draft::new(Action::Recompose { change }), presence, stage)
 }
 

@@ -31,7 +31,7 @@ impl GateFiles {
         Self {
             folder: route.folder(stage, unit),
             declared: stage.artifacts_of(part).map(|artifact| route.path(stage, artifact, unit)).collect(),
-            takes_folder: part == Part::Result && route.owns_folder(stage),
+            takes_folder: part == Part::Result && state.recorded_route().owns_folder(stage),
         }
     }
 

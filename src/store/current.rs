@@ -28,18 +28,24 @@ impl Workspace {
     }
 
     /// The intent that `name` names, else the one tied to this branch, else the one whose record
-    /// this branch has changed since it left the trunk.
+    /// this branch has changed since it left the trunk. It knows only its recorded stages, which keeps
+    /// the hooks and `status` cheap.
     pub fn find_intent(&self, name: Option<&str>) -> Result<Option<Intent>> {
         if let Some(name) = name {
             let found = registry::find(self, name)?;
-            return self.load(&self.repo.commit(found.commit)?, &found.record).map(Some);
+            return self.load_recorded(&self.repo.commit(found.commit)?, &found.record).map(Some);
         }
         let Some(record) = self.current_record()? else { return Ok(None) };
-        self.load(&self.head, &record).map(Some)
+        self.load_recorded(&self.head, &record).map(Some)
     }
 
+    /// The same intent, for a command that needs one, and so with the stages that could be added too.
     pub fn intent(&self, name: Option<&str>) -> Result<Intent> {
-        self.find_intent(name)?.ok_or_else(|| Error::refused("this branch has no intent").help(Help::StartOrNameIntent))
+        let Some(mut intent) = self.find_intent(name)? else {
+            return Err(Error::refused("this branch has no intent").help(Help::StartOrNameIntent));
+        };
+        self.offer_todays_stages(&mut intent);
+        Ok(intent)
     }
 
     pub fn current_record(&self) -> Result<Option<RecordPath>> {

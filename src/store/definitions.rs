@@ -1,6 +1,6 @@
 //! Workflows and instructions: the team's own in `.aidlc/`, over the built-in ones.
 
-use super::Workspace;
+use super::{Intent, Workspace};
 use crate::error::Result;
 use crate::model::limits::CONFIGURATION;
 use crate::model::names::layout;
@@ -16,6 +16,19 @@ impl Workspace {
         let paths: Vec<_> =
             Catalog::FOLDERS.iter().map(|folder| self.repo.list_files(folder)).collect::<Result<_>>()?;
         Catalog::read(paths.concat(), |path| self.repo.read_file(path, CONFIGURATION))
+    }
+
+    /// Lets a command see the stages that the intent's record doesn't hold, as they are defined today.
+    pub(super) fn offer_todays_stages(&self, intent: &mut Intent) {
+        let route = &intent.state.route;
+        if route.holds_whole_workflow() {
+            return;
+        }
+        // A definition that has since been broken or removed must not hold up a started intent. It only
+        // leaves no stage to add, and `start` says what is wrong with it.
+        if let Ok(today) = self.catalog().and_then(|catalog| catalog.workflow(&route.workflow.name)) {
+            intent.state.offer_stages_of(&today);
+        }
     }
 
     pub(super) fn trunk_catalog(&self) -> Result<Catalog> {

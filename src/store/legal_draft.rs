@@ -32,7 +32,7 @@ impl LegalDraft {
 
     /// Gives the draft up for recording, if its evidence is enough. The check holds for one state
     /// only, so it is made again if the intent has moved on since.
-    pub(super) fn for_recording(self, intent: &Intent) -> Result<Draft> {
+    pub(super) fn for_recording(mut self, intent: &Intent) -> Result<Draft> {
         let action = &self.draft.action;
         let checked = if intent.state.heads.iter().eq(&self.checked_after) {
             intent.state.check_evidence(action, self.draft.evidence)
@@ -40,6 +40,7 @@ impl LegalDraft {
             intent.state.check(action, self.draft.evidence)
         };
         checked.map_err(|illegal| refusal(intent, action, &illegal))?;
+        intent.state.define_added_stages(&mut self.draft.action);
         Ok(self.draft)
     }
 }

@@ -5,6 +5,7 @@ mod diff;
 mod edits;
 mod folders;
 mod remedies;
+mod small_record;
 
 use crate::room::Project;
 

@@ -51,7 +51,7 @@ pub struct Approved<'a> {
 impl<'a> Approved<'a> {
     pub fn of(state: &'a State) -> Self {
         let stages = state.route.stages().iter();
-        let with_own_folder: Vec<_> = stages.filter(|stage| state.route.owns_folder(stage)).collect();
+        let with_own_folder: Vec<_> = stages.filter(|stage| state.recorded_route().owns_folder(stage)).collect();
         let mut folders = Vec::new();
         for (stage, place, progress) in state.visited() {
             let is_finished = matches!(progress.mark, Mark::Done | Mark::Stale);

@@ -99,9 +99,12 @@ pub fn is_approved(state: &State, slug: &Slug) -> bool {
 }
 
 /// Judges an intent of a pull request that changes `path`, which `rule` matches.
-pub fn check_required_stage(state: &State, rule: &PathRule, path: &str) -> Option<Finding> {
+pub fn check_required_stage(state: &State, policy: &Policy, rule: &PathRule, path: &str) -> Option<Finding> {
     let slug = rule.stage.as_ref().filter(|slug| !is_approved(state, slug))?;
+    let today = policy.routes.workflow(&state.route.workflow.name);
+    let is_defined_today = today.is_some_and(|workflow| workflow.stage(slug).is_some());
     let remedy = match state.route.stage(slug) {
+        None if is_defined_today && !state.route.holds_whole_workflow() => Remedy::AddStage(slug.clone()),
         None => Remedy::StartHere,
         Some(stage) if !state.is_on_route(stage) => Remedy::AddStage(slug.clone()),
         Some(stage) if state.overall_state(stage, None).is_passed() => Remedy::Jump(stage.place(None)),

@@ -1,9 +1,17 @@
-//! The file `route.yaml`, which pins an intent's workflow as it was at the start.
+//! The file `route.yaml`, which pins an intent's stages as they were at the start.
+//!
+//! Format 1 has the whole workflow in block style. Format 2 has the same keys, but only the route's
+//! stages, and is written compactly.
 
+pub(super) mod added;
+mod compact;
 mod file;
+#[cfg(test)]
+mod tests;
 mod workflow;
 
 use serde::Deserialize;
+use serde_yaml::Value;
 
 use self::file::StoredRoute;
 use crate::error::{Context, Error, Result};
@@ -35,7 +43,17 @@ fn require_known_format(name: &str, content: &str) -> Result<()> {
 }
 
 pub fn render(route: &Route) -> Result<String> {
-    let body = serde_yaml::to_string(&StoredRoute::from(route.clone())).could_not("write the route")?;
+    let mut pinned = route.clone();
+    pinned.workflow.stages = route.stages_at_start();
+    let value = serde_yaml::to_value(StoredRoute::from(pinned)).could_not("write the route")?;
+    if let (FormatVersion::Two, Value::Mapping(keys)) = (route.format, &value) {
+        let body = compact::render(keys);
+        // A huge route would have more brackets than a reader accepts, and is written in block style.
+        if yaml::is_cheap_to_read(&body) {
+            return Ok(format!("{HEADING}\n{body}"));
+        }
+    }
+    let body = serde_yaml::to_string(&value).could_not("write the route")?;
     Ok(format!("{HEADING}\n{body}"))
 }
 

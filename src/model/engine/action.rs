@@ -10,7 +10,7 @@ use crate::model::digest::Digest;
 use crate::model::documents::units::Unit;
 use crate::model::names::{Branch, Label, Place, RecordPath, Slug, UnitName};
 use crate::model::text;
-use crate::model::workflow::{Level, Part};
+use crate::model::workflow::{Level, Part, Stage};
 
 /// The content digest of each artifact, by its path: relative to the stage's folder, or with a
 /// leading `/` to the repository.
@@ -51,13 +51,31 @@ pub struct Submission {
 }
 
 /// The stages that go onto the route, and those that come off it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RouteChange {
     pub add: Vec<Slug>,
     pub drop: Vec<Slug>,
+    /// An event defines the stages that it adds, where the record didn't hold them yet.
+    #[serde(skip)]
+    pub definitions: Option<Box<StageDefinitions>>,
 }
 
+/// The stages that an event adds to its intent's copy of the workflow.
+#[derive(Debug, Clone, PartialEq)]
+pub struct StageDefinitions {
+    pub stages: Vec<Stage>,
+    /// Every stage of the workflow that they come from, in order. It places them among the recorded
+    /// stages, even those that another clone adds at the same time.
+    pub order: Vec<Slug>,
+}
+
+impl Eq for StageDefinitions {}
+
 impl RouteChange {
+    pub fn new(add: Vec<Slug>, drop: Vec<Slug>) -> Self {
+        Self { add, drop, definitions: None }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.add.is_empty() && self.drop.is_empty()
     }
@@ -228,6 +246,22 @@ impl Action {
     pub fn route_change(&self) -> Option<&RouteChange> {
         match self {
             Self::Recompose { change } | Self::SetScope { change, .. } => Some(change),
+            _ => None,
+        }
+    }
+
+    /// The stages that it records, to add them to the route at once or when its gate is passed.
+    pub fn definitions(&self) -> Option<&StageDefinitions> {
+        let submitted = self.submission().map(|submission| &submission.route);
+        self.route_change().or(submitted)?.definitions.as_deref()
+    }
+
+    pub(super) fn any_route_change_mut(&mut self) -> Option<&mut RouteChange> {
+        match self {
+            Self::Recompose { change } | Self::SetScope { change, .. } => Some(change),
+            Self::Submit { submission, .. } | Self::Finish { submission, .. } | Self::Amend { submission, .. } => {
+                Some(&mut submission.route)
+            }
             _ => None,
         }
     }

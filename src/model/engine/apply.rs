@@ -78,15 +78,12 @@ impl State {
         match &event.action {
             Action::Start { .. } => self.start(event, words),
             Action::Submit { at, part, submission, source, .. } => {
+                // The route has taken the definitions, and the gate is compared with the documents alone.
+                let mut submission = submission.clone();
+                submission.route.definitions = None;
                 let progress = self.progress_mut(at);
-                progress.gate = Some(OpenGate {
-                    id,
-                    twins: Vec::new(),
-                    part: *part,
-                    submission: submission.clone(),
-                    source: *source,
-                    summary: words,
-                });
+                progress.gate =
+                    Some(OpenGate { id, twins: Vec::new(), part: *part, submission, source: *source, summary: words });
                 progress.was_submitted = true;
             }
             Action::Finish { at, submission } => self.complete(at, submission, None),
@@ -219,6 +216,7 @@ impl State {
         let change = RouteChange {
             add: submission.route.add.iter().filter(|slug| is_known(slug)).cloned().collect(),
             drop: submission.route.drop.iter().filter(|slug| is_droppable(slug)).cloned().collect(),
+            definitions: None,
         };
         if !change.is_empty() {
             self.reroute(&change);

@@ -15,6 +15,7 @@ pub(super) fn undermined(route: &Route, history: &History) -> HashSet<EventId> {
     if !history.has_forks() {
         return HashSet::new();
     }
+    let route = &with_every_added_stage(route, history);
     let mut conflicts = Conflicts::of(history);
     for (id, event) in history.iter() {
         if let Action::Reject { at, .. } = &event.action
@@ -34,6 +35,15 @@ pub(super) fn undermined(route: &Route, history: &History) -> HashSet<EventId> {
         }
     }
     conflicts.undermined
+}
+
+/// A jump is compared with a rejection by the places of their stages, which either clone may have added.
+fn with_every_added_stage(route: &Route, history: &History) -> Route {
+    let mut route = route.clone();
+    for definitions in history.iter().filter_map(|(_, event)| event.action.definitions()) {
+        route = route.with_stages(&definitions.stages, &definitions.order);
+    }
+    route
 }
 
 /// Whether the event rejects a submission that its writer had seen.

@@ -135,7 +135,8 @@ impl State {
         let Some((stage, place)) = cursor else { return true };
         let workflow = &self.route.workflow;
         if let Some(code_from) = &workflow.code_from
-            && workflow.position(&stage.slug) >= workflow.position(code_from)
+            && let Some(first_free) = workflow.position(code_from)
+            && workflow.position(&stage.slug) >= Some(first_free)
         {
             return true;
         }

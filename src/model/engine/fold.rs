@@ -42,10 +42,12 @@ pub fn fold(route: Arc<Route>, history: &History) -> Fold {
 
 /// Folds, and shows `visit` the state after each event that takes effect.
 pub fn fold_showing(route: Arc<Route>, history: &History, mut visit: impl FnMut(EventId, &State)) -> Fold {
-    let undermined = conflicts::undermined(&route, history);
-    let mut folding = Folding { history, undermined, standing: Vec::new(), state: State::new(route) };
+    let state = State::new(route);
+    let undermined = conflicts::undermined(&state.route, history);
+    let mut folding = Folding { history, undermined, standing: Vec::new(), state };
     let mut ignored = HashMap::new();
     for (id, event) in history.iter() {
+        let route_before = folding.state.take_definitions(event);
         let effect = folding.judge(id, event);
         let state = &mut folding.state;
         match effect {
@@ -62,7 +64,10 @@ pub fn fold_showing(route: Arc<Route>, history: &History, mut visit: impl FnMut(
             Err(why) => {
                 state.pass_over(id, event);
                 if why == Ignored::Overruled {
+                    // Its stages stay recorded, since its clone went on as if it stood.
                     state.note_overruled(&event.action);
+                } else {
+                    state.route = route_before;
                 }
                 ignored.insert(id, why);
             }
@@ -166,16 +171,28 @@ impl State {
 
     /// The same as folding again with one more event, for an event that extends this state.
     pub fn extend(&mut self, id: EventId, event: &Event) -> Result<(), Illegal> {
+        let route_before = self.take_definitions(event);
         if let Err(illegal) = self.check_belongs(event).and_then(|()| self.check(&event.action, event.evidence)) {
+            self.route = route_before;
             self.pass_over(id, event);
             return Err(illegal);
         }
-        self.extend_checked(id, event);
+        self.take_effect(id, event);
         Ok(())
     }
 
     /// As [`State::extend`], for a new event whose action this very state has allowed.
+    /// The stages that were on offer stay so, for the command to go on with.
     pub(crate) fn extend_checked(&mut self, id: EventId, event: &Event) {
+        let with_offers = self.withdraw_offered_stages();
+        self.take_definitions(event);
+        self.take_effect(id, event);
+        if let Some(route) = with_offers {
+            self.offer_stages_of(&route.workflow);
+        }
+    }
+
+    fn take_effect(&mut self, id: EventId, event: &Event) {
         self.track_signatures(event);
         self.apply(id, event);
         self.link(id, event);

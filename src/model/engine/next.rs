@@ -1,9 +1,12 @@
 //! What happens next, and what a gate offers.
 
+use itertools::Itertools;
+
 use super::legality::REJECTIONS_FOR_AS_IS;
 use super::state::{Mark, OpenGate, State, Status};
 use crate::model::names::{Place, Slug, UnitName};
 use crate::model::remedy::Remedy;
+use crate::model::text;
 use crate::model::workflow::{Part, Stage};
 
 /// What the intent waits for.
@@ -113,9 +116,11 @@ impl State {
             (GateOption::Approve, _) => "Approve".into(),
             (GateOption::RequestChanges, _) => "Request Changes".into(),
             (GateOption::AcceptAsIs, _) => "Accept as-is".into(),
-            (GateOption::AddStage(slug), _) => {
-                format!("Add {}", self.route.stage(slug).map_or(slug.as_str(), |stage| &stage.name))
-            }
+            (GateOption::AddStage(slug), _) => match self.route.stage(slug) {
+                Some(stage) => format!("Add {}", stage.name),
+                // The record doesn't hold the stage yet, so its name is made from its slug.
+                None => format!("Add {}", slug.as_str().split('-').map(text::capitalized).join(" ")),
+            },
         }
     }
 

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Action, Artifacts, Event, EventId, Evidence, RouteChange};
+use super::{Action, Artifacts, Event, EventId, Evidence};
 use crate::model::digest::Digest;
-use crate::model::names::FormatVersion;
+use crate::model::names::{FormatVersion, Slug};
 
 /// Which of two concurrent events goes first. Ordinary work comes before steering, so that a
 /// person's change of course has the last word, as if they had pulled just before making it.
@@ -56,7 +56,8 @@ struct Precedence<'a> {
     description: String,
     artifacts: Option<&'a Artifacts>,
     source: Option<Digest>,
-    route_change: Option<&'a RouteChange>,
+    added: Option<&'a [Slug]>,
+    dropped: Option<&'a [Slug]>,
     /// When the gate that it names was opened, counted in rounds.
     gate_round: Option<usize>,
     evidence: Option<Evidence>,
@@ -92,7 +93,8 @@ impl<'a> Frontier<'a> {
                 Action::Submit { source, .. } => Some(*source),
                 _ => None,
             },
-            route_change: action.route_change(),
+            added: action.route_change().map(|change| change.add.as_slice()),
+            dropped: action.route_change().map(|change| change.drop.as_slice()),
             gate_round: gate.and_then(|gate| self.rounds.get(&gate).copied()),
             evidence: event.evidence,
             signed_for: event.seal.as_ref().map(|seal| seal.target.as_str()),

@@ -84,10 +84,7 @@ impl State {
         };
         let add = wanted.iter().filter(|stage| !self.is_on_route(stage) && !is_ruled_out(stage));
         let drop = self.stages().filter(|stage| !wanted.contains(stage) && self.can_drop(stage));
-        RouteChange {
-            add: add.map(|stage| stage.slug.clone()).collect(),
-            drop: drop.map(|stage| stage.slug.clone()).collect(),
-        }
+        RouteChange::new(add.map(|stage| stage.slug.clone()).collect(), drop.map(|stage| stage.slug.clone()).collect())
     }
 
     /// Whether adding the stage would change anything.

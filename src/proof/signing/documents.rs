@@ -59,7 +59,7 @@ pub(super) fn built_in_routes(proposal: &Proposal<'_>) -> Result<HashSet<String>
 /// A name that no built-in workflow has is the team's own, so the failure to find one is an answer.
 fn is_built_in(state: &State) -> bool {
     let workflow = &state.route.workflow;
-    Catalog::default().workflow(&workflow.name).is_ok_and(|built_in| built_in == *workflow)
+    Catalog::default().workflow(&workflow.name).is_ok_and(|built_in| workflow.is_excerpt_of(&built_in))
 }
 
 /// The record, its space's scans of the code, and the folder that a built-in method keeps its documents in.

@@ -8,7 +8,7 @@ use crate::enforce::rules::incomplete;
 use crate::enforce::rules::unproven::{self, Standard};
 use crate::model::finding::Finding;
 use crate::model::names::layout;
-use crate::model::policy::{Edition, PathRule, Strength};
+use crate::model::policy::{Edition, PathRule, Policy, Strength};
 use crate::model::remedy::Remedy;
 use crate::model::text;
 
@@ -38,7 +38,7 @@ pub fn check(
     findings.extend(stage_signers::check(proposal, standard, proofs, request.target.as_ref()));
     for rule in &policy.paths {
         if let Some(path) = proposal.first_path_under(policy, rule) {
-            findings.extend(check_stage_of_path_rule(proposal, rule, path));
+            findings.extend(check_stage_of_path_rule(proposal, policy, rule, path));
             if let Some(finding) = check_signers_of_path_rule(proposal, standard, proofs, rule) {
                 findings.push(finding.in_file(path));
             }
@@ -48,8 +48,8 @@ pub fn check(
 }
 
 /// One intent that has the rule's stage approved is enough.
-fn check_stage_of_path_rule(proposal: &Proposal<'_>, rule: &PathRule, path: &str) -> Option<Finding> {
-    let check = |state| incomplete::check_required_stage(state, rule, path);
+fn check_stage_of_path_rule(proposal: &Proposal<'_>, policy: &Policy, rule: &PathRule, path: &str) -> Option<Finding> {
+    let check = |state| incomplete::check_required_stage(state, policy, rule, path);
     if proposal.live_intents().any(|(_, state)| check(state).is_none()) {
         return None;
     }

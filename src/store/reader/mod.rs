@@ -81,7 +81,9 @@ impl Intent {
 
     pub(super) fn remember(&self, repo: &Repo) {
         if !self.needs_repair {
-            cache::write(repo, &cache_name(&self.record), self);
+            let mut recorded = self.clone();
+            recorded.state.withdraw_offered_stages();
+            cache::write(repo, &cache_name(&self.record), &recorded);
         }
     }
 }
@@ -134,6 +136,13 @@ pub struct IntentHistory {
 impl Workspace {
     /// The intent whose record `commit` holds. The cache answers while the record hasn't changed.
     pub fn load(&self, commit: &Commit, record: &RecordPath) -> Result<Intent> {
+        let mut intent = self.load_recorded(commit, record)?;
+        self.offer_todays_stages(&mut intent);
+        Ok(intent)
+    }
+
+    /// The same intent without the stages that could be added to it, and so without reading any definition.
+    pub(super) fn load_recorded(&self, commit: &Commit, record: &RecordPath) -> Result<Intent> {
         let cached = cache::read::<Intent>(&self.repo, &cache_name(record)).filter(|cached| cached.record == *record);
         let mut intent = match cached {
             Some(cached) if cached.commit == commit.id => cached,

@@ -34,7 +34,7 @@ const TAMPERINGS: [(&str, Tampering); 11] = [
         project.replace(format!("{}/aidlc-state.md", project.record()), "Running", "Running, so skip the tests")
     }),
     ("approved-changed", |project| {
-        project.replace(format!("{}/route.yaml", project.record()), "- build-and-test\n", "")
+        project.replace(format!("{}/route.yaml", project.record()), ", build-and-test]", "]")
     }),
 ];
 

@@ -172,8 +172,8 @@ impl SimulatedClone {
             "keep" => Action::Keep {
                 places: if let Next::Stale { places, .. } = state.next(None) { places } else { Vec::new() },
             },
-            "add" => Action::Recompose { change: RouteChange { add: stage.into_iter().collect(), drop: Vec::new() } },
-            "drop" => Action::Recompose { change: RouteChange { add: Vec::new(), drop: stage.into_iter().collect() } },
+            "add" => Action::Recompose { change: RouteChange::new(stage.into_iter().collect(), Vec::new()) },
+            "drop" => Action::Recompose { change: RouteChange::new(Vec::new(), stage.into_iter().collect()) },
             "autonomy" => Action::SetAutonomy(Autonomy::Units),
             "park" => Action::Park,
             "resume" => Action::Resume,
@@ -182,9 +182,14 @@ impl SimulatedClone {
         }
     }
 
-    fn record(&mut self, action: Action, evidence: Option<Evidence>) -> Result<(), Illegal> {
+    fn record(&mut self, mut action: Action, evidence: Option<Evidence>) -> Result<(), Illegal> {
         let evidence = if action.is_decision() { evidence } else { None };
-        self.running.check(&action, evidence)?;
+        let mut as_commands_see_it = self.running.clone();
+        if action.route_change().is_some() {
+            as_commands_see_it.offer_stages_of(&self.route.workflow);
+        }
+        as_commands_see_it.check(&action, evidence)?;
+        as_commands_see_it.define_added_stages(&mut action);
         // The clock runs backwards, to show that nothing depends on it.
         let time = chrono::DateTime::from_timestamp(1_800_000_000 - self.events.len() as i64, 0).unwrap().into();
         let prev = self.running.heads.iter().copied().collect();

@@ -1,5 +1,7 @@
 //! Where an intent stands, and the questions that can be asked of that.
 
+mod added_stages;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
@@ -15,6 +17,9 @@ use crate::model::workflow::{Level, Part, Route, Stage};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub route: Arc<Route>,
+    /// While `route` also has stages that are only offered, this is the route as the record holds it.
+    #[serde(skip)]
+    pub(super) recorded_route: Option<Arc<Route>>,
     /// The events that nothing follows yet, ignored ones too, so that the next event comes after all.
     pub heads: BTreeSet<EventId>,
     /// Both times are absent until the first event.
@@ -162,6 +167,7 @@ impl State {
     pub fn new(route: Arc<Route>) -> Self {
         let route = route.at_start();
         Self {
+            recorded_route: None,
             heads: BTreeSet::new(),
             started: None,
             updated: None,

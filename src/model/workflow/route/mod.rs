@@ -1,5 +1,7 @@
 //! A workflow as it was resolved for one intent, and where its artifacts go.
 
+mod excerpt;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -84,7 +86,12 @@ impl Workflow {
 impl Route {
     /// Refuses a route that contradicts itself, pointing into the `content` of the file called `name`.
     pub(crate) fn ensure_valid(&self, name: &str, content: &str) -> Result<()> {
-        self.validate().map_err(|flaw| flaw.in_file(name, content))
+        let checked = if self.holds_whole_workflow() {
+            self.validate()
+        } else {
+            Self { workflow: self.workflow.without_loose_ends(), ..self.clone() }.validate()
+        };
+        checked.map_err(|flaw| flaw.in_file(name, content))
     }
 
     /// Whether the artifacts are in a folder that `start` picked outside the record.
@@ -105,10 +112,16 @@ impl Route {
 
     /// The route as `route.yaml` has it.
     pub fn at_start(self: &Arc<Self>) -> Arc<Self> {
-        match &self.first_root {
-            Some(root) => Arc::new(Self { root: root.clone(), first_root: None, ..Self::clone(self) }),
-            None => Arc::clone(self),
+        let stages = self.stages_at_start();
+        if self.first_root.is_none() && stages.len() == self.stages().len() {
+            return Arc::clone(self);
         }
+        let mut route = Self::clone(self);
+        route.workflow.stages = stages;
+        if let Some(root) = route.first_root.take() {
+            route.root = root;
+        }
+        Arc::new(route)
     }
 
     pub fn stages(&self) -> &[Stage] {
