@@ -186,7 +186,7 @@ impl RawFields<'_> {
             work: self.one("Work")?,
             events: self.one("Covers")?,
             signatures: self.maybe("Countersigns")?,
-            is_by_author: self.maybe("By-Author")?.unwrap_or(false),
+            is_by_author: self.maybe("By-Author")?,
             signature,
         }))
     }
@@ -238,7 +238,7 @@ fn require_fitting_format(event: &Event) -> Result<(), Malformed> {
     if event.gate_notes.is_some() && (is_format_1 || !is_submission) {
         return Err(invalid(GATE_NOTES));
     }
-    if is_format_1 && event.seal.as_ref().is_some_and(|seal| seal.is_by_author) {
+    if is_format_1 && event.seal.as_ref().is_some_and(|seal| seal.is_by_author.is_some()) {
         return Err(invalid("By-Author"));
     }
     Ok(())

@@ -74,9 +74,7 @@ impl Fields {
         const LONGEST_WORD: usize = 70;
         self.put("Target", percent_encoded(&seal.target)).put("Base", seal.base).put("Work", seal.work);
         self.put("Covers", seal.events).put_all("Countersigns", seal.signatures);
-        if seal.is_by_author {
-            self.put("By-Author", true);
-        }
+        self.put_all("By-Author", seal.is_by_author);
         self.put_all(SIGNATURE, seal.signature.as_bytes().chunks(LONGEST_WORD).map(String::from_utf8_lossy));
     }
 

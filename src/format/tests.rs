@@ -83,7 +83,7 @@ proptest! {
             base: gix::hash::Kind::Sha1.null(),
             work: Digest::of("w"),
             events: Digest::of("e"),
-            is_by_author: true,
+            is_by_author: Some(true),
             signature: "QUJD".repeat(60),
         };
         let removes = Vec::from_iter(format!("aidlc/spaces/default/intents/{name}").parse());

@@ -150,8 +150,9 @@ pub struct Seal {
     pub work: Digest,
     /// The digest of the ids of the other events that the branch adds, those that only sign aside.
     pub events: Digest,
-    /// The signer wrote some of the work, and policy asks for someone who didn't.
-    pub is_by_author: bool,
+    /// Where policy asks for an independent signer, this is true if they wrote some of the work, and false
+    /// if the commits name them only because they squashed it. Otherwise there is nothing to say.
+    pub is_by_author: Option<bool>,
     /// The digest of the signatures that it covers, which ids leave out. Format 1 doesn't have it.
     pub signatures: Option<Digest>,
     /// An SSHSIG blob in base64. Empty in the event that is about to be signed.

@@ -97,7 +97,7 @@ impl<'a> Signing<'a> {
         if let Ok(trust) = &trust
             && let Some(signer) = trust.approvers.owner(key, Utc::now())
         {
-            seal.is_by_author = authors::is_author(&proposal, trust, &signer)?;
+            seal.is_by_author = authors::to_attest(&proposal, trust, &signer)?;
         }
 
         // On the target itself, what is judged is what a push would add.

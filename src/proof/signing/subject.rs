@@ -45,7 +45,7 @@ impl<'a> Subject<'a> {
             work: work_digest::of(proposal.work()),
             events: proposal.events_digest(Some(pending)),
             signatures: proposal.signatures_digest(pending),
-            is_by_author: false,
+            is_by_author: None,
             signature: String::new(),
         };
         Ok(Self { proposal, seal })

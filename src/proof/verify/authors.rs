@@ -3,9 +3,10 @@
 
 use std::collections::BTreeSet;
 
+use super::own_history::OwnHistory;
 use super::proofs::Proofs;
 use super::{Proposal, Trust};
-use crate::enforce::branch_commits::BranchCommit;
+use crate::enforce::branch_commits::{BranchCommit, BranchCommits};
 use crate::error::Result;
 use crate::format::spec_json;
 use crate::git::Change;
@@ -44,21 +45,42 @@ pub fn among_signers(
             authors.extend(writers.iter().map(|person| person.name().to_owned()));
         }
     }
+    let mut admitted = Vec::new();
     for (_, id, event) in proposal.events() {
-        if let Some(proof) = proofs.by_event.get(&id)
-            && event.seal.as_ref().is_some_and(|seal| seal.is_by_author)
-        {
-            authors.insert(proof.person.name().to_owned());
+        let Some(proof) = proofs.by_event.get(&id) else { continue };
+        let name = proof.person.name();
+        match event.seal.as_ref().and_then(|seal| seal.is_by_author) {
+            Some(true) => admitted.push(name.to_owned()),
+            // A signature speaks only of the work that it covers.
+            Some(false) if proofs.fresh_events.contains(&id) => {
+                authors.remove(name);
+            }
+            Some(false) | None => {}
         }
     }
+    authors.extend(admitted);
     Ok(authors)
 }
 
-/// Whether the person who is about to sign is an author. Their signature says so, since a squash
-/// would leave no other trace of it.
-pub fn is_author(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<bool> {
-    let authors = among_signers(proposal, trust, &trust.policy, &Proofs::default())?;
-    Ok(authors.iter().any(|author| signer.is_called(author)))
+/// What a signature is to say of whether its signer is an author. Only their own clone knows who
+/// resolved a rebase's conflicts or whose commits were squashed, and a later squash would hide the rest.
+pub fn to_attest(proposal: &Proposal<'_>, trust: &Trust, signer: &Person) -> Result<Option<bool>> {
+    if !trust.policy.independent_signer {
+        return Ok(None);
+    }
+    let search = AuthorSearch::new(proposal, trust);
+    let history = OwnHistory::read(proposal.repo)?;
+    let mut attestation = None;
+    for made in proposal.branch_commits.iter() {
+        if !search.is_written_by(made, signer, &history)? {
+            continue;
+        }
+        if !search.is_squash_of_others(made, signer, &history)? {
+            return Ok(Some(true));
+        }
+        attestation = Some(false);
+    }
+    Ok(attestation)
 }
 
 /// Matches the commits of a branch to the people who could sign it.
@@ -87,6 +109,31 @@ impl<'a> AuthorSearch<'a> {
 
     fn is_work(&self, change: &Change) -> bool {
         !self.proposal.is_left_out(change) && !self.specs.contains(&change.path)
+    }
+
+    fn is_written_by(&self, made: &BranchCommit<'_>, person: &Person, history: &OwnHistory<'_>) -> Result<bool> {
+        let is_work = made.diff.own.iter().any(|change| self.is_work(change));
+        if !is_work && !self.resolves_a_conflict(made)? {
+            return Ok(false);
+        }
+        let mut writers = self.writers_of(made);
+        for resolver in history.resolvers_of(&made.commit)? {
+            writers.extend(self.people_behind(&resolver));
+        }
+        Ok(writers.contains(&person))
+    }
+
+    /// Whether the commit only gathers commits of which `person` wrote none.
+    fn is_squash_of_others(&self, made: &BranchCommit<'_>, person: &Person, history: &OwnHistory<'_>) -> Result<bool> {
+        let Some(former_tip) = history.squashed_into(&made.commit)? else { return Ok(false) };
+        let bases = [&[self.proposal.base], made.commit.parents.as_slice()].concat();
+        let gathered = BranchCommits::walk(self.proposal.repo, &bases, &[former_tip])?;
+        for original in gathered.iter() {
+            if self.is_written_by(original, person, history)? {
+                return Ok(false);
+            }
+        }
+        Ok(gathered.iter().next().is_some())
     }
 
     /// Whether the commit is a merge whose work differs from what git makes of its parents.

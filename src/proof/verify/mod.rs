@@ -18,6 +18,7 @@ mod freshness;
 mod landings;
 mod loosening;
 pub mod merged;
+mod own_history;
 pub(crate) mod prefetch;
 mod proofs;
 mod proposal;

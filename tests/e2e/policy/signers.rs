@@ -216,3 +216,38 @@ fn a_second_waiver_adds_a_signer_and_a_reason() {
     bob.with_key(&["waive", "This too", "--yes"]);
     p.assert_verify_says("unproven", "has 1; approver@example.com signed only part of this, and must sign again");
 }
+
+#[test]
+fn resolving_a_conflict_in_a_rebase_makes_an_author_and_a_clean_rebase_does_not() {
+    let p = with_policy("independent_signer: true");
+    edit_as(&p, "Ann", "ann@example.com");
+    p.change_main(SOURCE, "line_20 = 20\n", "line_20 = 'other'\n");
+    p.git(&["rebase", "main"]);
+    p.waive();
+    p.assert_verifies();
+    p.change_main(SOURCE, "line_1 = 1\n", "line_1 = 'other'\n");
+    p.try_git(&["rebase", "main"]).failure();
+    p.git(&["checkout", "--theirs", SOURCE]);
+    p.git(&["add", SOURCE]);
+    p.with_env("GIT_EDITOR", "true").git(&["rebase", "--continue"]);
+    p.change_main(SOURCE, "line_10 = 10\n", "line_10 = 'other'\n");
+    p.git(&["rebase", "main"]);
+    p.sign();
+    p.assert_verify_says("unproven", "approver@example.com is an author");
+}
+
+#[test]
+fn squashing_before_signing_makes_an_author_only_of_whoever_wrote_something() {
+    let p = with_policy("independent_signer: true");
+    edit_as(&p, "Ann", "ann@example.com");
+    p.git(&["reset", "--soft", "main"]);
+    p.commit("Squash Ann's work");
+    p.waive();
+    p.assert_verifies();
+    p.edit_line(10);
+    p.commit("Add to it");
+    p.git(&["reset", "--soft", "main"]);
+    p.commit("Squash both");
+    p.sign();
+    p.assert_verify_says("unproven", "approver@example.com is an author");
+}
