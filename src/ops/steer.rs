@@ -133,6 +133,7 @@ pub struct Settings {
 /// The change of one setting, which is an event of its own.
 pub struct SettingChange {
     action: Action,
+    passed: Vec<Slug>,
     is_last: bool,
 }
 
@@ -140,24 +141,36 @@ pub struct SettingChange {
 pub fn set(workspace: &Workspace, intent: &Intent, settings: Settings) -> Result<Vec<SettingChange>> {
     // The decisions come first, since any event uses up the person's turn.
     let mut actions = Vec::new();
+    let mut passed = Vec::new();
     if let Some(name) = &settings.scope {
         let scope = workspace.catalog()?.scope(&intent.state.route.workflow, name)?;
         workspace.policy().require_route(&scope.name)?;
-        actions.push(Action::SetScope { change: intent.state.change_to(&scope), scope: scope.name });
+        let mut change = intent.state.change_to(&scope);
+        passed = intent.state.leave_out_passed(&mut change);
+        actions.push(Action::SetScope { change, scope: scope.name });
     }
     actions.extend(settings.autonomy.map(Action::SetAutonomy));
     actions.extend(settings.depth.map(Action::SetDepth));
     actions.extend(settings.test_strategy.map(Action::SetTestStrategy));
 
     let count = actions.len();
-    let numbered = actions.into_iter().zip(1..);
-    Ok(numbered.map(|(action, number)| SettingChange { action, is_last: number == count }).collect())
+    let mut changes = Vec::new();
+    for (action, number) in actions.into_iter().zip(1..) {
+        // A change of scope comes first, so it takes the passed stages.
+        changes.push(SettingChange { action, passed: std::mem::take(&mut passed), is_last: number == count });
+    }
+    Ok(changes)
 }
 
 impl SettingChange {
     /// What it does.
     pub fn action(&self) -> &Action {
         &self.action
+    }
+
+    /// The stages of a new scope that the work has already passed. They stay off the route unless a person adds them.
+    pub fn passed_stages(&self) -> &[Slug] {
+        &self.passed
     }
 
     /// Makes the change. A signer signs each decision, and the last change, whose signature covers the others.

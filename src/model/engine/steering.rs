@@ -87,6 +87,20 @@ impl State {
         RouteChange::new(add.map(|stage| stage.slug.clone()).collect(), drop.map(|stage| stage.slug.clone()).collect())
     }
 
+    /// Takes out of `change` the stages that lie before code which has begun, and returns them. They would
+    /// send the work back and freeze its source, so a person adds them one by one, if at all.
+    pub fn leave_out_passed(&self, change: &mut RouteChange) -> Vec<Slug> {
+        let stages = self.route.stages();
+        let Some(begun) = stages.iter().position(|stage| self.has_begun_code(stage)) else { return Vec::new() };
+        let is_passed = |slug: &mut Slug| stages[..begun].iter().any(|stage| stage.slug == *slug);
+        change.add.extract_if(.., is_passed).collect()
+    }
+
+    fn has_begun_code(&self, stage: &Stage) -> bool {
+        let is_approved = stage.writes_code && !self.can_drop(stage);
+        self.is_on_route(stage) && (is_approved || self.route.is_code_first(stage))
+    }
+
     /// Whether adding the stage would change anything.
     pub fn can_add(&self, stage: &Stage) -> bool {
         !self.is_on_route(stage)

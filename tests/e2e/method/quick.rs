@@ -119,3 +119,56 @@ fn a_teams_scope_can_override_a_stage() {
     assert_omits(&p.aidlc(&["next"]), "missing: say");
     p.assert_completes();
 }
+
+fn move_to(p: &Project, scope: &str) -> String {
+    p.with_key(&["set", "--scope", scope, "--sign"])
+}
+
+#[test]
+fn a_fuller_scope_keeps_the_work_and_only_offers_the_passed_stages() {
+    let p = with_page();
+    p.submit();
+    p.approve();
+    assert_says(&move_to(&p, "bugfix"), "left out: reverse-engineering, requirements-analysis");
+    let next = p.next();
+    assert_eq!(next["stage"], "code-generation");
+    assert_eq!(next["writes_code"], true);
+    p.advance_to("build-and-test");
+    assert_omits(&p.aidlc(&["next"]), "missing: say");
+    p.assert_completes();
+}
+
+#[test]
+fn a_passed_stage_can_be_added_after_all() {
+    let p = spike("x = 1\n");
+    assert_says(&move_to(&p, "bugfix"), "git aidlc add-stage");
+    assert_eq!(p.next()["stage"], "code-generation");
+    p.with_key(&["add-stage", "requirements-analysis", "--sign"]);
+    assert_eq!(p.next()["stage"], "requirements-analysis");
+    p.assert_completes();
+}
+
+#[test]
+fn a_fuller_scope_that_is_chosen_at_the_pages_gate_runs_whole() {
+    let p = with_page();
+    p.submit();
+    assert_omits(&move_to(&p, "bugfix"), "left out");
+    assert_eq!(p.next()["stage"], "reverse-engineering");
+    p.advance_to("code-generation");
+    assert_eq!(p.read(p.artifact("plan")), PAGE);
+    assert_says(&p.aidlc(&["next"]), "requirements.md");
+    p.assert_completes();
+}
+
+#[test]
+fn signing_passes_the_last_gate() {
+    let after_its_page = with_page();
+    after_its_page.submit();
+    after_its_page.approve();
+    for p in [after_its_page, spike("x = 1\n")] {
+        p.submit();
+        p.sign();
+        assert_eq!(p.status()["status"], "completed");
+        p.assert_verifies();
+    }
+}

@@ -2,6 +2,7 @@ use clap::{ArgGroup, Args};
 use git_aidlc::error::Result;
 use git_aidlc::model::engine::Autonomy;
 use git_aidlc::model::names::Slug;
+use git_aidlc::model::text;
 use git_aidlc::model::workflow::Level;
 use git_aidlc::ops::steer::{self, Settings};
 
@@ -46,6 +47,12 @@ impl Set {
                 Some(route_change) if route_change.is_empty() => out::line("The route would stay as it is."),
                 Some(route_change) => out::line(format!("The route would {route_change}.")),
                 None => {}
+            }
+            if !change.passed_stages().is_empty() {
+                out::line(format!(
+                    "The code has begun, so these are left out: {}. To run one after all: `git aidlc add-stage STAGE`.",
+                    text::listed(change.passed_stages())
+                ));
             }
             decide::settle(change.decide(&mut workspace, &mut intent, &self.decision.presence())?)?;
             out::line(format!("Done: {}.", change.action()));
