@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::content;
 use crate::git::{File, Repo, Snapshot};
 use crate::model::digest::Digest;
-use crate::model::engine::{Next, State};
+use crate::model::engine::State;
 use crate::model::finding::{Finding, Rule};
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::Place;
@@ -127,15 +127,5 @@ impl Workspace {
             }
         }
         Ok(texts)
-    }
-
-    /// What the work in hand still owes its gate.
-    pub fn missing_artifacts(&self, intent: &Intent) -> Vec<String> {
-        let Next::Work { stage, at, part } = intent.next() else { return Vec::new() };
-        let state = &intent.state;
-        let owed = stage.artifacts_of(part).filter(|artifact| artifact.is_owed_by(state.unit_kind(&at)));
-        owed.map(|artifact| state.route.path(stage, artifact, at.unit.as_ref()))
-            .filter(|path| !self.repo.exists(path))
-            .collect()
     }
 }

@@ -7,7 +7,7 @@ use super::words::only_rejects;
 use super::{Action, Artifacts, Event, EventId, RouteChange, Submission};
 use crate::model::names::{Place, Slug};
 use crate::model::text;
-use crate::model::workflow::{ArtifactKind, Part, Stage};
+use crate::model::workflow::{Artifact, ArtifactKind, Part, Stage};
 
 /// The state keeps only so much of what the audit holds in full.
 const LONGEST_TEXT: usize = 2_000;
@@ -230,9 +230,14 @@ impl State {
         let folder = route.folder(producer, unit);
         let before = before.resolved(&folder);
         let after = after.resolved(&folder);
-        let differs = |path: String| before.get(&path) != after.get(&path);
-        let changed: Vec<_> =
-            producer.artifacts().filter(|artifact| differs(route.path(producer, artifact, unit))).collect();
+        let has_changed = |artifact: &&Artifact| {
+            let own = route.path(producer, artifact, unit);
+            let stand_in = producer.stand_in_for(artifact).map(|main| route.path(producer, main, unit));
+            // Whoever needed a document that wasn't written has read its stand-in.
+            let stand_in = stand_in.as_ref().unwrap_or(&own);
+            before.get(&own).or(before.get(stand_in)) != after.get(&own).or(after.get(stand_in))
+        };
+        let changed: Vec<_> = producer.artifacts().filter(has_changed).collect();
         let consumes =
             |stage: &&Stage| stage.inputs().any(|name| changed.iter().any(|artifact| artifact.name == *name));
         for consumer in route.stages().iter().filter(consumes) {

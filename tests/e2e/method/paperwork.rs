@@ -72,6 +72,24 @@ fn questions_and_traceability_are_never_owed_but_are_checked_when_written() {
 }
 
 #[test]
+fn a_change_to_the_main_document_reaches_whoever_needed_another() {
+    let p = Project::new();
+    p.aidlc(&["start", "fix add", "--scope", "mvp", "--depth", "minimal"]);
+    p.advance_to("units-generation");
+    let graph = p.output("unit-of-work-dependency.md");
+    // Functional Design names only the other documents of Units Generation as its inputs.
+    p.advance_to("functional-design");
+    assert!(file_names(&p.next()["inputs"]).contains(&"unit-of-work-dependency.md".to_owned()));
+    p.submit();
+    p.approve();
+    p.on_words("go back to units-generation", &["jump", "units-generation"]);
+    p.append(&graph, "\ncore also owns the prices.\n");
+    p.aidlc(&["submit"]);
+    p.approve();
+    assert_eq!(p.state_of("functional-design"), "stale");
+}
+
+#[test]
 fn a_change_of_depth_counts_from_the_gate_in_hand() {
     let p = Project::new();
     p.start();
