@@ -37,6 +37,10 @@ paths:
     stage: nfr-requirements
     role: security
 
+# What `start` uses, and proposes, where it is told no workflow and nothing points to another scope.
+workflow: aidlc
+scope: bugfix
+
 # The scopes that may merge. A workflow without scopes goes by its own name.
 scopes: [feature, bugfix, hotfix, security-patch, cc-sdd, decision]
 
@@ -63,9 +67,9 @@ bots:
 # (verbatim), or none (digest).
 prompts: decisions
 
-# The messages that approve a gate, in place of the built-in ones. An option's label and number
+# The messages that approve a gate, besides the built-in ones. An option's label and number
 # always work.
-approving_phrases: [approve, lgtm, ship it, 承認]
+approving_phrases: [ship it, make it so]
 
 # What `submit` runs before a stage's last gate opens. Hooks, `status` and `verify` run nothing.
 commands:

@@ -10,6 +10,7 @@ use crate::git::{Change, Commit, Edit, Repo};
 use crate::model::engine::{Action, Event, EventId, Evidence, Next, State};
 use crate::model::names::ObjectId;
 use crate::model::workflow::Stage;
+use crate::store::event_commit::generated;
 use crate::store::{Intent, Workspace, artifacts, work_digest};
 
 /// The work that a person has not yet seen.
@@ -145,7 +146,9 @@ fn came_with(workspace: &Workspace, state: &State, decided: &Decided, change: &C
     if !route.holds(path) || repo.snapshot(decided.commit.tree).file(path)? != change.new {
         return Ok(false);
     }
-    if *path == route.record.route() || spec_json::path(state).as_ref() == Some(path) {
+    if [route.record.route(), generated::file_in(&route.record)].contains(path)
+        || spec_json::path(state).as_ref() == Some(path)
+    {
         return Ok(true);
     }
     let Some(file) = change.new else { return Ok(false) };

@@ -5,12 +5,12 @@ use crate::error::Result;
 use crate::git::{Change, Repo};
 use crate::model::documents::plan::Plan;
 use crate::model::documents::{Problem, diagrams, questions, traceability, units};
-use crate::model::finding::{Finding, Rule};
+use crate::model::finding::Finding;
 use crate::model::limits::TEXT_ARTIFACT;
 use crate::model::names::{RecordPath, layout};
-use crate::model::remedy::Remedy;
 use crate::model::text;
 use crate::model::workflow::{ArtifactKind, Route};
+use crate::store::artifacts::content_finding;
 
 pub fn check_commit(commit: &JudgedCommit<'_>) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
@@ -29,7 +29,7 @@ fn check_change(repo: &Repo, route: &Route, change: &Change) -> Result<Vec<Findi
         return Ok(Vec::new());
     }
     if let Err(too_large) = TEXT_ARTIFACT.check(path, repo.size(file.id)?) {
-        return Ok(vec![finding(path, too_large)]);
+        return Ok(vec![content_finding(path, too_large)]);
     }
     Ok(check(path, route.kind_of(path), &text::decode(&repo.blob(file.id)?)))
 }
@@ -51,10 +51,5 @@ pub fn check(path: &str, kind: ArtifactKind, content: &str) -> Vec<Finding> {
         ArtifactKind::Units => problems.extend(units::parse(content).err()),
         ArtifactKind::Traceability => problems.extend(traceability::gaps(content).err()),
     }
-    problems.into_iter().map(|Problem { line, message }| finding(path, message).on_line(line)).collect()
-}
-
-pub fn finding(path: &str, message: impl std::fmt::Display) -> Finding {
-    let remedy = Remedy::Stage { path: path.into() };
-    Finding::new(Rule::Content, format!("{message}; correct the file and stage it again"), remedy).in_file(path)
+    problems.into_iter().map(|Problem { line, message }| content_finding(path, message).on_line(line)).collect()
 }

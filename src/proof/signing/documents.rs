@@ -14,7 +14,7 @@ use crate::model::limits::{CONFIGURATION, TEXT_ARTIFACT};
 use crate::model::names::layout::{self, SPACES};
 use crate::model::names::paths;
 use crate::model::text;
-use crate::model::workflow::Catalog;
+use crate::model::workflow::{Catalog, Route};
 use crate::proof::verify::Proposal;
 use crate::proof::verify::record_change::RecordChange;
 use crate::store::artifacts;
@@ -58,8 +58,17 @@ pub(super) fn built_in_routes(proposal: &Proposal<'_>) -> Result<HashSet<String>
 
 /// A name that no built-in workflow has is the team's own, so the failure to find one is an answer.
 fn is_built_in(state: &State) -> bool {
-    let workflow = &state.route.workflow;
-    Catalog::default().workflow(&workflow.name).is_ok_and(|built_in| workflow.is_excerpt_of(&built_in))
+    let route = &*state.route;
+    let catalog = Catalog::default();
+    let Ok(workflow) = catalog.workflow(&route.workflow.name) else { return false };
+    if route.workflow.is_excerpt_of(&workflow) {
+        return true;
+    }
+    // A built-in scope may have overridden a stage when the intent started.
+    let Some(Ok(scope)) = route.scope.as_ref().map(|name| catalog.scope(&workflow, name)) else { return false };
+    let mut built_in = Route { workflow, ..route.clone() };
+    built_in.apply_overrides(&scope);
+    route.workflow.is_excerpt_of(&built_in.workflow)
 }
 
 /// The record, its space's scans of the code, and the folder that a built-in method keeps its documents in.

@@ -106,6 +106,8 @@ fn digest_commits_none_of_a_persons_words_and_still_briefs_the_agent() {
     project.aidlc(&["resume"]);
     project.advance_to("requirements-analysis");
     project.write_artifacts();
+    let questions = project.artifact("document").replace("requirements.md", "requirements-analysis-questions.md");
+    project.write(questions, "## Q1. Rename it too?\nA. No\nB. Yes\n\n[Answer]:\n");
     project.aidlc(&["answer", "1", "Only if Kenji agrees"]);
     assert_says(&project.aidlc(&["next"]), "Only if Kenji agrees");
     project.advance();
