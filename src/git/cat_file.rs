@@ -1,6 +1,5 @@
 //! A running `git cat-file --batch`, which reads the objects that gix can't reach.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Stdio};
@@ -48,7 +47,7 @@ impl Drop for CatFile {
         // With its output closed, git can't be left waiting to write. Waiting closes its input, which ends it.
         self.0.stdout = None;
         if let Ok(status) = self.0.wait() {
-            process::log_exit(|| ARGUMENTS.map(Cow::from).to_vec(), status);
+            process::log_exit("cat-file", status);
         }
     }
 }

@@ -13,8 +13,6 @@ use crate::model::names::ObjectId;
 pub(super) struct Git {
     command: Command,
     input: Vec<u8>,
-    /// The position of the argument that holds a message, which is kept out of the log.
-    message_position: Option<usize>,
 }
 
 impl Git {
@@ -33,7 +31,7 @@ impl Git {
                 command.env("GIT_WORK_TREE", root);
             }
         }
-        Self { command, input: Vec::new(), message_position: None }
+        Self { command, input: Vec::new() }
     }
 
     /// Runs in a bare repository, with none of the settings of the system, the user or the environment.
@@ -58,13 +56,6 @@ impl Git {
     /// Adds paths that start at the top of the working tree. No character in them is a wildcard.
     pub(super) fn paths<P: AsRef<str>>(self, paths: impl IntoIterator<Item = P>) -> Self {
         self.args(["--"]).args(paths.into_iter().map(|path| format!(":(literal){}", path.as_ref())))
-    }
-
-    /// Adds `-m` and a message. It may hold a person's words, so it is never logged.
-    pub(super) fn message(mut self, message: &str) -> Self {
-        self.command.arg("-m");
-        self.message_position = Some(self.command.get_args().len());
-        self.args([message])
     }
 
     pub(super) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
@@ -102,7 +93,7 @@ impl Git {
             }
             child.wait_with_output().could_not("wait for git")
         })?;
-        log_exit(|| self.loggable_arguments(), output.status);
+        log_exit(&self.subcommand(), output.status);
         Ok(output)
     }
 
@@ -149,19 +140,12 @@ impl Git {
         let mut words = self.command.get_args().map(OsStr::to_string_lossy);
         words.find(|word| !word.starts_with('-') && !word.contains('=')).unwrap_or_default()
     }
-
-    fn loggable_arguments(&self) -> Vec<Cow<'_, str>> {
-        let mut arguments: Vec<_> = self.command.get_args().map(OsStr::to_string_lossy).collect();
-        if let Some(position) = self.message_position {
-            arguments[position] = "<message>".into();
-        }
-        arguments
-    }
 }
 
-/// Logs the end of a git process. `arguments` is called only while the log is on.
-pub(super) fn log_exit<'a>(arguments: impl FnOnce() -> Vec<Cow<'a, str>>, status: ExitStatus) {
-    tracing::debug!(arguments = ?arguments(), %status, "ran git");
+/// Logs the end of a git process. Its arguments stay out, since messages, branch names and a record's paths all
+/// hold a person's words.
+pub(super) fn log_exit(subcommand: &str, status: ExitStatus) {
+    tracing::debug!(subcommand, %status, "ran git");
 }
 
 fn trimmed(printed: &[u8]) -> String {
@@ -176,12 +160,6 @@ pub(super) fn parse_ids(listed: &str) -> Result<Vec<ObjectId>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_message_stays_out_of_the_log() {
-        let git = Git::new(Path::new("."), None, ["commit"]).message("Private words").paths(["a"]);
-        assert_eq!(git.loggable_arguments(), ["commit", "-m", "<message>", "--", ":(literal)a"]);
-    }
 
     #[test]
     fn only_finding_nothing_is_a_no() {

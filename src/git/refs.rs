@@ -237,7 +237,7 @@ impl Repo {
 
     /// Moves HEAD's branch, if it still stands at `old`.
     pub(crate) fn advance_head(&self, old: ObjectId, new: ObjectId, reason: &str) -> Result<()> {
-        let git = self.git(["update-ref"]).message(&format!("aidlc: {reason}"));
+        let git = self.git(["update-ref", "-m", &format!("aidlc: {reason}")]);
         let moved = git.args(["HEAD", &new.to_string(), &old.to_string()]).run();
         moved.map_err(|error| error.help("nothing was changed; run the command again"))
     }

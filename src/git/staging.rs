@@ -116,7 +116,7 @@ impl Repo {
         if changed.is_empty() {
             return Ok(());
         }
-        let commit = self.git(["commit", "--quiet", "--only"]).message(message).paths(changed.split_terminator('\0'));
+        let commit = self.git(["commit", "--quiet", "--only", "-m", message]).paths(changed.split_terminator('\0'));
         if let Err(failure) = commit.run() {
             self.git(["update-index", "--force-remove", "-z", "--stdin"]).input(paths.join("\0")).run()?;
             self.git(["update-index", "-z", "--index-info"]).input(entries_before).run()?;
