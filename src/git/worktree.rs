@@ -82,6 +82,13 @@ impl Repo {
         disk::replace(&self.on_disk(path)?, content.as_ref())
     }
 
+    /// Removes a file, and its folder if that held nothing else.
+    pub(crate) fn remove_file(&self, path: &str) -> Result<()> {
+        let full = self.on_disk(path)?;
+        disk::remove(&full)?;
+        full.parent().map_or(Ok(()), disk::remove_if_empty)
+    }
+
     /// Puts a file in another's place.
     pub(crate) fn move_file(&self, from: &str, to: &str) -> Result<()> {
         disk::rename(&self.on_disk(from)?, &self.on_disk(to)?)

@@ -138,11 +138,15 @@ impl Workspace {
     /// Commits files as the user would, and catches up. A project's first policy brings the file that marks
     /// what is generated.
     pub fn commit_files(&mut self, paths: &[String], subject: &str) -> Result<()> {
-        let mut paths = paths.to_vec();
-        if paths.iter().any(|path| path == CONFIG) && !self.committed().has(CONFIG)? {
-            paths.extend(generated::write_shared_file(&self.repo)?);
+        let is_first_policy = paths.iter().any(|path| path == CONFIG) && !self.committed().has(CONFIG)?;
+        let marks = if is_first_policy { generated::write_shared_file(&self.repo)? } else { None };
+        let committed = self.repo.commit_files(&[paths, marks.as_slice()].concat(), subject);
+        if let (Err(_), Some(marks)) = (&committed, &marks)
+            && !self.committed().has(marks)?
+        {
+            self.repo.remove_file(marks)?;
         }
-        self.repo.commit_files(&paths, subject)?;
+        committed?;
         self.reload()
     }
 
