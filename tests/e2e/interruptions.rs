@@ -29,6 +29,13 @@ fn at_a_gate(p: &Project) {
     p.say("approve");
 }
 
+fn asked_for_changes(p: &Project) {
+    p.start();
+    p.submit();
+    p.say(PROMPT);
+    p.say("Mention the overflow as well");
+}
+
 fn parked(p: &Project) {
     p.start();
     p.aidlc(&["park"]);
@@ -49,7 +56,7 @@ const CASES: &[Case] = &[
     Case { prepare: working, args: &["submit"] },
     Case { prepare: at_a_gate, args: &["approve"] },
     Case { prepare: corrected, args: &["amend", "ARTIFACT", "--sign"] },
-    Case { prepare: at_a_gate, args: &["reject"] },
+    Case { prepare: asked_for_changes, args: &["reject"] },
     Case { prepare: at_a_gate, args: &["sign", "--yes"] },
     Case { prepare: working, args: &["park"] },
     Case { prepare: parked, args: &["resume"] },
