@@ -196,8 +196,8 @@ fn an_edit_to_one_of_our_files_is_saved_before_it_is_replaced_or_deleted() {
         let edited = format!("{}Always ask Ann.\n", p.read(skill));
         p.write(skill, &edited);
         assert_says(&p.aidlc(&["harness", action, "claude"]), "SKILL.md.1");
-        assert_eq!(p.read(".git/aidlc/saved/SKILL.md.1"), edited);
-        assert_eq!(std::fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+        assert_eq!(p.read(p.shared_path("saved/SKILL.md.1")), edited);
+        assert_eq!(std::fs::read_dir(p.shared_path("saved")).unwrap().count(), 1);
     }
 }
 

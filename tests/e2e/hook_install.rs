@@ -165,12 +165,12 @@ fn lines_added_to_a_shim_are_saved_before_it_is_replaced_or_deleted() {
     for command in ["init", "uninstall"] {
         let p = Project::without_the_tool();
         p.aidlc(&["init"]);
-        let shim = p.path(".git/hooks/pre-commit");
+        let shim = p.git_path("hooks/pre-commit");
         let edited = fs::read_to_string(&shim).unwrap().replace("\nexec ", "\nmake lint || exit\nexec ");
         fs::write(&shim, &edited).unwrap();
         assert_says(&p.aidlc(&[command]), "pre-commit.1");
-        assert_eq!(p.read(".git/aidlc/saved/pre-commit.1"), edited);
-        assert_eq!(fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+        assert_eq!(p.read(p.shared_path("saved/pre-commit.1")), edited);
+        assert_eq!(fs::read_dir(p.shared_path("saved")).unwrap().count(), 1);
     }
 }
 
@@ -180,10 +180,10 @@ fn a_hook_that_was_put_into_our_folder_is_saved() {
     logging_hook(&p, &p.path(".githooks/pre-commit"));
     p.git(&["config", "core.hooksPath", ".githooks"]);
     p.aidlc(&["init"]);
-    write_script(&p.path(".git/aidlc/hooks/post-checkout"), "echo mine");
+    write_script(&p.shared_path("hooks/post-checkout"), "echo mine");
     p.aidlc(&["uninstall"]);
-    assert_says(&p.read(".git/aidlc/saved/post-checkout.1"), "echo mine");
-    assert_eq!(fs::read_dir(p.path(".git/aidlc/saved")).unwrap().count(), 1);
+    assert_says(&p.read(p.shared_path("saved/post-checkout.1")), "echo mine");
+    assert_eq!(fs::read_dir(p.shared_path("saved")).unwrap().count(), 1);
 }
 
 #[cfg(unix)]

@@ -18,7 +18,7 @@ fn git_finds_the_man_pages() {
 #[test]
 fn help_and_the_man_page_begin_with_the_persons_commands() {
     let p = Project::without_the_tool();
-    p.aidlc(&["man", "pages"]);
+    p.aidlc(&["man", p.path("pages").to_str().unwrap()]);
     for (text, sign, next) in
         [(p.aidlc(&["-h"]), "  sign ", "  next "), (p.read("pages/git-aidlc.1"), "sign(1)", "next(1)")]
     {

@@ -31,7 +31,7 @@ fn with_no_hint_a_project_with_code_starts_quick_and_one_without_is_asked() {
     assert_starts(&p, &["rename _isnumber"], "scope", "quick");
     assert_starts(&p, &["注文を修正できる画面を作る"], "scope", "quick");
     assert_proposes(&p, &["fix the XSS vulnerability"], "security-patch");
-    p.git(&["rm", "--quiet", SOURCE]);
+    p.git(&["rm", "--quiet", "--sparse", "*.py"]);
     p.commit("Start afresh");
     assert_proposes(&p, &["a wish list"], "feature");
 }

@@ -1,14 +1,16 @@
 //! The audit, the view and the route are marked as generated, and nothing else is.
 
-use crate::room::Project;
+use crate::room::{GitSetup, Project};
 
 const SHARED: &str = "aidlc/.gitattributes";
 
 /// A project that was set up before there was a shared file.
 fn without_the_shared_file() -> Project {
     let project = Project::new();
-    project.git(&["rm", SHARED]);
-    project.commit_past_hooks("Go without attributes");
+    if project.path(SHARED).exists() {
+        project.git(&["rm", SHARED]);
+        project.commit_past_hooks("Go without attributes");
+    }
     project
 }
 
@@ -26,9 +28,11 @@ fn assert_marked(project: &Project, record: &str) {
 #[test]
 fn the_trunk_of_a_new_project_has_the_marks_before_any_intent() {
     let project = Project::signed();
-    project.git(&["cat-file", "-e", &format!("main:{SHARED}")]);
     assert_marked(&project, &project.record());
-    assert!(!project.git(&["diff", "--name-only", "main"]).contains(".gitattributes"));
+    // A sparse checkout may not be able to stage the shared file, so there each record brings its own.
+    let is_shared = !GitSetup::SparseIndex.is_chosen();
+    assert_eq!(project.git(&["ls-tree", "--name-only", "main", SHARED]) == SHARED, is_shared);
+    assert_eq!(project.git(&["diff", "--name-only", "main"]).contains(".gitattributes"), !is_shared);
 }
 
 #[test]

@@ -165,6 +165,11 @@ impl Project {
         self.git(&["rev-parse", "--path-format=absolute", "--git-path", path]).into()
     }
 
+    /// A path in the tool's folder that all worktrees share.
+    pub fn shared_path(&self, path: &str) -> PathBuf {
+        Path::new(&self.git(&["rev-parse", "--path-format=absolute", "--git-common-dir"])).join("aidlc").join(path)
+    }
+
     #[track_caller]
     pub fn read(&self, path: impl AsRef<Path>) -> String {
         let text = fs::read_to_string(self.path(path)).unwrap();
