@@ -211,7 +211,7 @@ fn a_line_with_a_set_up_of_its_own_does_not_replace_the_trunks() {
     let p = Project::new();
     branch_from_before_adoption(&p);
     let stranger = p.with_new_key("stranger");
-    p.git(&["checkout", "main", "--", ".aidlc", "aidlc"]);
+    p.git(&["checkout", "main", "--", "*aidlc/*"]);
     p.write(".aidlc/approvers", format!("stranger {}", p.read(format!("{}.pub", stranger.key))));
     p.commit_past_hooks("Set up again");
     p.plain_git(&["merge", "--no-edit", "-X", "ours", "main"]);
