@@ -23,6 +23,13 @@ pub(super) fn restore(survey: &Survey<'_>, record: &RecordPath, trees: &[ObjectI
     if present.is_empty() {
         wanted.extend(removed_with(record, &survey.commits, &required));
     }
+    // A record that was removed here, and not yet in a commit, gets its marks back along with its route.
+    let marks = event_commit::generated::file_in(record);
+    if survey.dirty.contains(&record.route())
+        && let Some(file) = committed.file(&marks)?
+    {
+        wanted.insert(marks, Some(file));
+    }
     // Every audit file goes, unless it is put back below.
     for path in present.into_keys().filter(|path| record.audit_owner(path).is_some()) {
         wanted.insert(path, None);

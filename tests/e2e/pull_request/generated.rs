@@ -58,6 +58,15 @@ fn in_an_older_project_each_intent_brings_its_own_and_a_revert_leaves_the_others
 }
 
 #[test]
+fn repair_brings_back_the_marks_of_a_removed_record() {
+    let project = without_the_shared_file();
+    project.start();
+    project.git(&["rm", "-r", "--", &project.record()]);
+    project.aidlc(&["repair"]);
+    assert_eq!(project.dirty(), "");
+}
+
+#[test]
 fn a_team_can_keep_the_files_unfolded() {
     let project = Project::new();
     project.write(SHARED, "* -linguist-generated\n");
